@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.16)
+project(MsOpProfCollect VERSION 0.1.0 LANGUAGES C)
+
+option(MSOPPROF_BUILD_TESTS "Build the tests" OFF)
+option(MSOPPROF_WERROR "Treat compiler warnings as errors" OFF)
+set(MSOPPROF_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(GNUInstallDirs)
+add_subdirectory(src)
+
+if(MSOPPROF_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

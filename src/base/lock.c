@@ -1,0 +1,83 @@
+#include "base/lock.h"
+
+#include "base/message.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pwd.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* In a sticky folder O_CREAT is refused on another user's file (fs.protected_regular), so try without it first. */
+static int open_lock_file(const char *path)
+{
+    const int flags = O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
+    int descriptor = open(path, O_RDWR | flags);
+    if (descriptor < 0 && errno == ENOENT) {
+        mode_t mask = umask(0);
+        descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | flags, 0666);
+        umask(mask);
+        if (descriptor < 0 && errno == EEXIST)
+            descriptor = open(path, O_RDWR | flags);
+    }
+    if (descriptor < 0 && errno == EACCES && access(path, F_OK) == 0)
+        descriptor = open(path, O_RDONLY | flags);
+    return descriptor;
+}
+
+static void say_who_holds(int descriptor, const char *subject)
+{
+    char note[512] = "";
+    char *rest = note;
+    long pid = pread(descriptor, note, sizeof(note) - 1, 0) > 0 ? strtol(note, &rest, 10) : 0;
+    if (pid <= 0) {
+        message_note("waiting for %s, held by another process", subject);
+        return;
+    }
+    const struct passwd *user = getpwuid((uid_t)strtol(rest, &rest, 10));
+    message_note("waiting for %s, held by pid %ld of %s, working in %s", subject, pid,
+                 user ? user->pw_name : "another user", text_trim(rest));
+}
+
+/* The note is a courtesy to waiters: failing to write it loses nothing. */
+static void leave_note(int descriptor)
+{
+    AUTO_FREE char *folder = getcwd(NULL, 0);
+    struct stat status;
+    if (fstat(descriptor, &status) == 0 && status.st_nlink == 1 && ftruncate(descriptor, 0) == 0)
+        dprintf(descriptor, "%ld %ld %s\n", (long)getpid(), (long)getuid(), folder ? folder : "?");
+}
+
+bool lock_acquire(struct lock *lock, const char *path, enum lock_mode mode, const char *subject, struct error *err)
+{
+    int descriptor = open_lock_file(path);
+    if (descriptor < 0)
+        return fail_errno(err, "cannot open the lock file %s", path);
+    int operation = mode == LOCK_MODE_SHARED ? LOCK_SH : LOCK_EX;
+    int status = flock(descriptor, operation | LOCK_NB);
+    if (status != 0 && errno == EWOULDBLOCK) {
+        say_who_holds(descriptor, subject);
+        status = flock(descriptor, operation);
+    }
+    if (status != 0) {
+        error_set_errno(err, "cannot lock %s", path);
+        close(descriptor);
+        return false;
+    }
+    leave_note(descriptor);
+    *lock = (struct lock){descriptor, true};
+    return true;
+}
+
+void lock_release(struct lock *lock)
+{
+    /* Unlocked outright, because the keeper of an unrelated child may have inherited the descriptor. */
+    if (lock->held) {
+        flock(lock->descriptor, LOCK_UN);
+        close(lock->descriptor);
+    }
+    lock->held = false;
+}

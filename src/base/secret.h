@@ -1,0 +1,16 @@
+/* Keeps credentials out of what we write. */
+#pragma once
+
+#include "base/strvec.h"
+
+#include <jansson.h>
+
+/* Whether a variable or flag of this name is taken to hold a credential. */
+bool secret_is_name(const char *name);
+/* Remembers the values of the secret variables in a list of NAME=VALUE, beside those of our own environment. */
+void secret_learn(const struct strvec *environment);
+/* A copy in which "<redacted>" stands for each remembered value, for the value after a secret name in NAME=VALUE,
+ * `--name VALUE` or `Name: VALUE`, and for the user and password of a URL. */
+char *secret_redact(const char *text);
+/* Redacts every string below `value`, in place, and returns `value`. */
+json_t *secret_redact_json(json_t *value);

@@ -1,0 +1,98 @@
+# shellcheck shell=bash
+# Installs what is missing: system packages by apt or dnf, and test-only programs from conda-forge.
+
+CONDA_ROOT=${MSOPPROF_TOOL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/msopprof-collect}
+
+die() {
+    printf '%s\n' "$*" >&2
+    exit 1
+}
+
+# package_row NAME: how to tell that it is there | its Debian packages | its RPM packages.
+# A name with no row is a Debian package that provides the program of the same name.
+package_row() {
+    case $1 in
+    cc) echo 'type cc|gcc libc6-dev|gcc' ;;
+    c++) echo 'type c++|g++|gcc-c++' ;;
+    ninja) echo 'type ninja|ninja-build|ninja-build' ;;
+    pkg-config) echo 'type pkg-config|pkg-config|pkgconf' ;;
+    ps) echo 'type ps|procps|procps-ng' ;;
+    jansson) echo 'pkg-config jansson|libjansson-dev|jansson-devel' ;;
+    libarchive) echo 'pkg-config libarchive|libarchive-dev|libarchive-devel' ;;
+    libelf) echo 'pkg-config libelf|libelf-dev|elfutils-libelf-devel' ;;
+    libcrypto) echo 'pkg-config libcrypto|libssl-dev|openssl-devel' ;;
+    cmocka) echo 'pkg-config cmocka|libcmocka-dev|libcmocka-devel' ;;
+    libasan) echo 'can_link cc -fsanitize=address,undefined|gcc|libasan libubsan' ;;
+    libfuzzer) echo 'can_link clang -fsanitize=fuzzer-no-link,address|clang libclang-rt-dev|clang compiler-rt' ;;
+    cmake-lint) echo 'type cmake-lint|cmake-format|cmakelang' ;;
+    clang-format | clang-tidy) echo "type $1|$1|clang-tools-extra" ;;
+    npm) echo 'type npm|nodejs npm|nodejs npm' ;;
+    *) echo "type $1|$1|$1" ;;
+    esac
+}
+
+can_link() {
+    echo 'int main(void) { return 0; }' | "$@" -x c - -o /dev/null
+}
+
+install_packages() {
+    local manager=$1 command
+    shift
+    if [[ $manager == apt-get ]]; then
+        command="apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $*"
+    else
+        command="dnf install -y $*"
+    fi
+    echo "Installing $*"
+    if ((EUID == 0)); then
+        sh -c "$command" >/dev/null && return
+    elif type sudo &>/dev/null; then
+        sudo sh -c "$command" >/dev/null && return
+    fi
+    die "Could not install them. Run this as root, then try again:"$'\n'"  $command"
+}
+
+# need_packages NAME...
+need_packages() {
+    local name check debian rpm for_apt=() for_dnf=()
+    for name; do
+        IFS='|' read -r check debian rpm < <(package_row "$name")
+        if ! $check &>/dev/null; then
+            for_apt+=("$debian")
+            for_dnf+=("$rpm")
+        fi
+    done
+    if ((${#for_apt[@]} == 0)); then
+        return
+    elif type apt-get &>/dev/null; then
+        install_packages apt-get "${for_apt[@]}"
+    elif type dnf &>/dev/null; then
+        install_packages dnf "${for_dnf[@]}"
+    else
+        die "Found neither apt nor dnf. Install your system's equivalent of: ${for_apt[*]}"
+    fi
+}
+
+need_basics() {
+    need_packages cc c++ make cmake ninja pkg-config jansson libarchive libelf libcrypto cmocka valgrind perl git jq \
+        zstd unzip ps
+}
+
+# need_conda NAME SPEC...: installs the conda-forge packages into $CONDA_ROOT/NAME, once.
+need_conda() {
+    local prefix=$CONDA_ROOT/$1 installer
+    shift
+    [[ ! -f $prefix/.complete ]] || return 0
+    installer=$(type -p micromamba mamba conda | head -n 1) || true
+    [[ -n $installer ]] || die "This needs $* from conda-forge. Install micromamba, mamba or conda, then try again."
+    echo "Installing $* from conda-forge into $prefix"
+    rm -rf "$prefix"
+    "$installer" create -y -q -p "$prefix" --override-channels -c conda-forge "$@" >/dev/null
+    touch "$prefix/.complete"
+}
+
+# The linters and the browser driver of package.json.
+need_node_modules() {
+    need_packages npm
+    [[ $ROOT/node_modules/.package-lock.json -nt $ROOT/package-lock.json ]] || (cd "$ROOT" && npm ci --silent)
+}

@@ -1,0 +1,125 @@
+/* A back end describes and reads; the driver in src/collect runs, reuses and publishes.
+ *
+ * To add one, create src/backend/NAME/backend.c defining `NAME_backend`; the build finds it. Hooks marked optional may
+ * be NULL. A collection calls them in this order:
+ *
+ *     locate, probe, wants_file, survey, plan, then for each pass: settle, invoke, finish, judge, follow_up */
+#pragma once
+
+#include "backend/job.h"
+#include "backend/plan.h"
+#include "base/option.h"
+#include "profile/profile.h"
+
+/* Native output to read. */
+struct native {
+    const char *path;       /* a pass's `location`, or one result that `recognise` returned */
+    block_set blocks;       /* the usable blocks that it serves; BLOCK_ALL for output that we did not collect */
+    const json_t *findings; /* its own verdict's; NULL for output that we did not collect */
+    const char *profiler;   /* what --profiler named, or NULL: for formats that only the vendor's program can read */
+};
+
+enum file_class {
+    FILE_PLAIN,
+    FILE_DUMP,   /* raw dumps and device binaries: packed only on request */
+    FILE_SOURCE, /* holds source text */
+};
+
+enum check_state { CHECK_OK, CHECK_NOTE, CHECK_FAILED };
+
+/* One line of `doctor`. */
+struct check {
+    char *name; /* "driver" */
+    enum check_state state;
+    char *status; /* one word for programs: "available", "missing", "permission_required"... */
+    char *detail;
+    char *fix;
+};
+
+typedef VECTOR(struct check) check_list;
+
+/* How the CMake package's builds are treated. */
+struct build_rules {
+    const char *const *languages; /* CMake languages that choose this back end */
+    const char *const
+        *device_sections; /* globs of the host ELF sections that embed device images; NULL for host code */
+};
+
+struct backend {
+    const char *name;
+    const char *title; /* for people */
+    bool is_default;   /* on the command line */
+    const struct build_rules *build;
+
+    const struct option_row *option_rows; /* optional. Names must be unique among all back ends */
+    size_t options_size_bytes;
+
+    const char *device_variable;        /* what --device sets; NULL if there is no device, and so no device lock */
+    const char *const *reuse_variables; /* globs of the variables that change what is measured */
+    const char *const *saved_variables; /* globs of the toolkit's variables, which environment profiles keep */
+    int stop_signal;                    /* see process_spec */
+    double grace_seconds;
+    /* Optional: per block, the metrics that could serve it, best first, ending with NULL. For the catalog. */
+    const char *const *metric_candidates[BLOCK_COUNT];
+
+    /* Finds the profiler; `requested` is --profiler or NULL. The error names the fix. `companions` gets other files
+     * whose content is part of its identity, such as the real program behind a front end. */
+    bool (*locate)(const struct job *job, const char *requested, char **path, struct strvec *companions,
+                   struct error *err);
+    bool (*probe)(const struct job *job, struct offer *out, struct error *err);
+    /* Optional: false if this job occupies no device after all, as in a simulator. */
+    bool (*uses_device)(const struct job *job);
+    /* Optional: asked with a NULL name whether the operator tree must be searched at all, then about each file name. */
+    bool (*wants_file)(const struct job *job, const char *name);
+    /* Optional: adds to job->findings what can be learnt without running anything. */
+    bool (*survey)(const struct job *job, struct error *err);
+
+    /* A pure function of the job. Each block of `wanted` gets a pass or a reason; when BLOCK_DISCOVERY gets neither,
+     * the back end has no need of it. Every conflict of options is an error here, before anything is written. It is
+     * called for the whole request, then again for the blocks that cannot be reused. */
+    bool (*plan)(const struct job *job, block_set wanted, struct plan *out, struct error *err);
+    /* Optional: narrows a conditional pass now that job->findings are in, giving `plan_refuse` the blocks it drops. A
+     * pass left with no block is not run. It must leave the pass alone while the finding it needs is still unknown. */
+    void (*settle)(const struct job *job, struct pass *pass, struct plan *plan);
+    /* The command that writes into `run_folder`: absolute, empty, mode 0700. Files that the command needs may be put in
+     * `aside_folder`, but not in a dry run, when neither folder exists. */
+    bool (*invoke)(const struct job *job, const struct pass *pass, const char *run_folder, const char *aside_folder,
+                   struct invocation *out, struct error *err);
+    /* Optional: adds files to the run folder once the profiler has ended, such as source snapshots and extracts. Native
+     * files are never changed. An error fails the pass's blocks with its message. */
+    bool (*finish)(const struct job *job, const struct pass *pass, const char *run_folder, struct error *err);
+    /* Gives each of the pass's blocks a status, from parsed content and the log, and fills `profile` as `read` would,
+     * so that nothing is parsed twice. Bad output is a verdict, not an error. `job` is NULL for imported output. */
+    void (*judge)(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,
+                  struct profile *profile);
+    /* Optional: passes to try for the blocks that `pass` did not give: the same apart, or a fallback metric. It must
+     * come to an end. */
+    void (*follow_up)(const struct job *job, const struct pass *pass, const struct verdict *verdict, struct plan *out);
+    /* Optional: after a timeout or a failed canary, writes what helps to find a stuck device into `folder`, and adds
+     * keys to `record`, which becomes device_diagnostics.json. */
+    void (*diagnose)(const struct job *job, const char *folder, json_t *record);
+
+    /* Appends each separate result of this profiler's at `path`, which is a file or folder as a user has it: none if it
+     * is something else, several for a folder of runs. It looks at names and first bytes only. */
+    void (*recognise)(const char *path, struct strvec *results);
+    /* Cut or partly unreadable output gives what is sound, and a warning. Output with nothing usable is an error. */
+    bool (*read)(const struct native *native, struct profile *profile, struct error *err);
+    /* Optional: what one of its files holds. `relative` is its path in the collection. */
+    enum file_class (*classify)(const char *path, const char *relative);
+    /* For `doctor`. `job->profiler` and `job->offer` are NULL; `requested` is as for `locate`. */
+    void (*examine)(const struct job *job, const char *requested, check_list *checks);
+};
+
+/* Ends with NULL. */
+extern const struct backend *const backends[];
+
+/* NULL asks for the default. The error lists the names. */
+const struct backend *backend_find(const char *name, struct error *err);
+/* The usual `locate`: `requested`, else `program` on the job's PATH. `remedy` says how to get it. */
+bool backend_locate_program(const struct job *job, const char *requested, const char *program, const char *remedy,
+                            char **path, struct error *err);
+
+/* `fix` may be NULL. */
+void check_add(check_list *checks, const char *name, enum check_state state, const char *status, const char *fix,
+               const char *detail_format, ...) PRINTF_LIKE(6);
+void check_list_release(check_list *checks);

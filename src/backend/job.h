@@ -1,0 +1,66 @@
+/* What a back end is told: the request, resolved. Everything is borrowed. */
+#pragma once
+
+#include "base/strvec.h"
+#include "profile/feature.h"
+
+#include <jansson.h>
+
+/* Which launches to capture, and how. Integers are OPTION_UNSET and strings NULL when not given; the back end supplies
+ * its own defaults, and refuses in `plan` what it cannot honour. */
+struct capture {
+    char *kernel_name;
+    char *op_type;
+    long launch_count;
+    long launch_skip;
+    long warm_up;
+    char *replay_mode;
+};
+
+struct program {
+    const char *path;
+    const struct strvec *arguments;
+    const char *working_folder;
+    const struct strvec *binaries; /* the program and the libraries it loads */
+    const struct strvec *environment;
+};
+
+enum line_tables {
+    LINES_UNKNOWN, /* no kernel code could be recognised: try Source and judge the result */
+    LINES_ABSENT,
+    LINES_PRESENT,
+};
+
+/* What the profiler on this machine can do now. Filled by `probe`. */
+struct offer {
+    struct strvec metrics; /* recorded as supported_metrics */
+    struct strvec options; /* recorded as supported_options */
+    char *help_text;       /* whatever the two lists were read from; part of the profiler's identity for reuse */
+};
+
+struct job {
+    const struct capture *capture;
+    const void *options;  /* the back end's own, as its rows describe them */
+    const char *profiler; /* absolute */
+    const struct offer *offer;
+    const struct strvec *environment;
+
+    /* The rest is unset for `locate`, `probe` and `examine`. */
+    struct program program; /* while a pass is prepared, run and judged: the program that this pass runs */
+    const char *operator_root;
+    const char *output_root;
+    const struct strvec *tree_files; /* the files under the operator root that `wants_file` chose; absolute, sorted */
+    block_set requested;             /* all that the request asks for, discovery aside */
+    block_set named;                 /* those of them that a --feature brought in */
+    enum line_tables lines;
+    bool lines_apart;     /* Source must run another build, so it cannot share a pass with counters */
+    bool separate_passes; /* never merge */
+    bool dry_run;
+
+    /* What earlier steps learnt: an object that `survey` starts and each verdict adds to, also when its pass is reused.
+     * Three keys are recorded in the manifest: "operator_type" (string), "simt_evidence" (bool) and
+     * "kernel_scale_instrumentation" ({detected, source_files, binary_evidence, reason?}). */
+    json_t *findings;
+};
+
+void offer_release(struct offer *offer);

@@ -1,0 +1,40 @@
+/* A streaming CSV reader that also takes files as spreadsheets and Windows leave them: a byte-order mark, UTF-16 or a
+ * legacy encoding, CRLF or CR, semicolons or tabs, decimal commas, quotes, padding, empty rows, title rows. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+enum { CSV_ROW_LIMIT_BYTES = 64 << 20, CSV_COLUMN_LIMIT = 65536 };
+
+struct csv;
+
+#define AUTO_CSV AUTO(csv_auto_close) struct csv *
+#define CSV_NO_COLUMN SIZE_MAX
+
+/* The header is the first row with one of `known_columns`, a list ending with NULL; with no list, the first row of
+ * several cells. Empty cells at the header's end are not columns. */
+bool csv_open(const char *path, const char *const *known_columns, struct csv **out, struct error *err);
+void csv_auto_close(struct csv **csv);
+
+size_t csv_column_count(const struct csv *csv);
+const char *csv_column_name(const struct csv *csv, size_t column);
+/* Compares letters, digits and `%` only, in any case. CSV_NO_COLUMN if absent. */
+size_t csv_find_column(const struct csv *csv, const char *name);
+
+/* Moves to the next row that is not empty. False at the end or on an error: `csv_finish` tells which. */
+bool csv_next_row(struct csv *csv);
+/* How many cells the row has, empty ones at its end included. */
+size_t csv_cell_count(const struct csv *csv);
+/* Trimmed and unquoted; "" for a cell the row lacks, or CSV_NO_COLUMN. Valid until the next row. */
+const char *csv_cell(const struct csv *csv, size_t column);
+/* NAN for an empty cell or a mark for no value (NA, N/A, -). Anything else that is not clearly one number is NAN too,
+ * and an error for `csv_finish`. */
+double csv_number(struct csv *csv, size_t column);
+/* Whether the row ended at the end of the file with no line break: with too few cells, the sign of a cut file. */
+bool csv_row_is_unterminated(const struct csv *csv);
+/* Records an error at the current row, and ends the reading. */
+void csv_reject_row(struct csv *csv, const char *format, ...) PRINTF_LIKE(2);
+/* Fails with the first error, naming the file, line and byte offset. */
+bool csv_finish(const struct csv *csv, struct error *err);

@@ -1,0 +1,23 @@
+/* ELF files and the device images embedded in them, through libelf. */
+#pragma once
+
+#include "base/error.h"
+#include "base/hash.h"
+
+struct elf_facts {
+    bool is_elf;       /* or an archive of them; if not, the rest is zero */
+    char *interpreter; /* PT_INTERP, or NULL */
+    /* These describe the kernel code: the images in the sections asked for, else the file itself. */
+    size_t image_count;
+    size_t images_with_lines; /* a non-empty .debug_line, compressed or not */
+    size_t images_with_info;  /* .debug_info */
+    struct digest code;       /* of the executable sections of every image, in order; "" with no image */
+};
+
+#define AUTO_ELF_FACTS AUTO(elf_facts_release) struct elf_facts
+
+/* `device_sections` holds globs and ends with NULL; pass NULL for host code. An ELF file that is cut short is an error,
+ * never "no debug information". Without `hash_code`, only headers are read. */
+bool elf_inspect(const char *path, const char *const *device_sections, bool hash_code, struct elf_facts *out,
+                 struct error *err);
+void elf_facts_release(struct elf_facts *facts);

@@ -1,0 +1,181 @@
+/* From launches to kernels, and from passes to one profile. */
+#include "profile/profile.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
+
+static int compare_launches(const void *left, const void *right)
+{
+    const struct launch *a = left;
+    const struct launch *b = right;
+    if (a->repeat != b->repeat)
+        return COMPARE(a->repeat, b->repeat);
+    return a->device != b->device ? COMPARE(a->device, b->device) : COMPARE(a->index, b->index);
+}
+
+static int compare_lines(const void *left, const void *right)
+{
+    const struct line_cost *a = left;
+    const struct line_cost *b = right;
+    if (a->cost != b->cost)
+        return COMPARE(b->cost, a->cost);
+    int by_file = strcmp(a->file, b->file);
+    return by_file ? by_file : COMPARE(a->line, b->line);
+}
+
+static int compare_functions(const void *left, const void *right)
+{
+    const struct function_cost *a = left;
+    const struct function_cost *b = right;
+    return a->cost != b->cost ? COMPARE(b->cost, a->cost) : strcmp(a->name, b->name);
+}
+
+static void add_median(struct profile *profile, struct kernel *kernel, const struct measure *like, double *scratch)
+{
+    size_t count = 0;
+    VECTOR_EACH (launch, &kernel->launches) {
+        double value = measure_get(&launch->measures, like->name);
+        if (!isnan(value))
+            scratch[count++] = value;
+    }
+    metric_add_sample(profile, &kernel->metrics, like->name, like->unit, spread_of(scratch, count).median);
+}
+
+static void pick_busiest_pipe(struct profile *profile, struct kernel *kernel)
+{
+    double highest = 0;
+    VECTOR_EACH (metric, &kernel->metrics) {
+        AUTO_FREE char *pipe = metric_pipe_name(metric->name);
+        if (pipe && metric_spread(metric).median > highest) {
+            highest = metric_spread(metric).median;
+            kernel->limiter.unit = arena_copy(&profile->arena, pipe);
+            kernel->limiter.percent = highest;
+        }
+    }
+}
+
+void profile_finish(struct profile *profile)
+{
+    VECTOR_EACH (slot, &profile->kernels) {
+        struct kernel *kernel = *slot;
+        VECTOR_SORT(&kernel->launches, compare_launches);
+        VECTOR_SORT(&kernel->lines, compare_lines);
+        VECTOR_SORT(&kernel->functions, compare_functions);
+        if (!kernel->launch_count)
+            kernel->launch_count = (long)kernel->launches.count;
+        AUTO_FREE double *scratch = xcalloc(kernel->launches.count, sizeof(*scratch));
+        VECTOR_EACH (launch, &kernel->launches)
+            VECTOR_EACH (measure, &launch->measures)
+                if (!metric_find(&kernel->metrics, measure->name))
+                    add_median(profile, kernel, measure, scratch);
+        if (!kernel->limiter.unit)
+            pick_busiest_pipe(profile, kernel);
+    }
+}
+
+static void merge_metrics(struct profile *into, metric_list *list, const metric_list *more, long repeat)
+{
+    VECTOR_EACH (metric, more) {
+        const struct metric *known = metric_find(list, metric->name);
+        if (metric->samples.count && (!known || known->samples.count <= (size_t)repeat))
+            metric_add_sample(into, list, metric->name, metric->unit, metric->samples.items[0]);
+    }
+}
+
+static void merge_sources(struct profile *into, detail_source_list *list, const detail_source_list *more)
+{
+    VECTOR_EACH (source, more)
+        *ARENA_PUSH(&into->arena, list) = *source;
+}
+
+static void merge_launches(struct profile *into, struct kernel *kernel, struct kernel *more, long repeat, bool may_add)
+{
+    size_t sorted_count = kernel->launches.count;
+    VECTOR_EACH (launch, &more->launches) {
+        launch->repeat = repeat;
+        struct launch *known =
+            sorted_count ? bsearch(launch, kernel->launches.items, sorted_count, sizeof(*launch), compare_launches)
+                         : NULL;
+        if (!known) {
+            if (may_add)
+                *ARENA_PUSH(&into->arena, &kernel->launches) = *launch;
+            continue;
+        }
+        VECTOR_EACH (measure, &launch->measures)
+            if (isnan(measure_get(&known->measures, measure->name)))
+                *ARENA_PUSH(&into->arena, &known->measures) = *measure;
+        merge_sources(into, &known->sources, &launch->sources);
+    }
+    if (kernel->launches.count > sorted_count && sorted_count &&
+        compare_launches(&kernel->launches.items[sorted_count - 1], &kernel->launches.items[sorted_count]) > 0)
+        VECTOR_SORT(&kernel->launches, compare_launches);
+}
+
+static void merge_kernel(struct profile *into, struct kernel *kernel, struct kernel *more, long repeat, bool may_add)
+{
+    kernel->type = kernel->type ? kernel->type : more->type;
+    kernel->grid = kernel->grid ? kernel->grid : more->grid;
+    kernel->block_dim = kernel->block_dim >= 0 ? kernel->block_dim : more->block_dim;
+    kernel->launch_count = kernel->launch_count ? kernel->launch_count : more->launch_count;
+    if (!kernel->limiter.unit) {
+        kernel->limiter.unit = more->limiter.unit;
+        kernel->limiter.percent = more->limiter.percent;
+    }
+    if (!kernel->limiter.verdict)
+        kernel->limiter.verdict = more->limiter.verdict;
+    if (!kernel->lines.count && more->lines.count)
+        kernel->lines = more->lines;
+    if (!kernel->functions.count)
+        kernel->functions = more->functions;
+    VECTOR_EACH (advice, &more->advice)
+        if (!repeat)
+            text_list_add(into, &kernel->advice, *advice);
+    merge_metrics(into, &kernel->metrics, &more->metrics, repeat);
+    merge_launches(into, kernel, more, repeat, may_add);
+}
+
+/* A supplement may know a kernel by its name alone, where the counters pass also had its symbol. */
+static struct kernel *find_known(const struct profile *profile, const struct kernel *kernel)
+{
+    size_t index = intern_find_text(&profile->kernel_keys, kernel->symbol ? kernel->symbol : kernel->name);
+    if (index != INTERN_ABSENT)
+        return profile->kernels.items[index];
+    VECTOR_EACH (known, &profile->kernels)
+        if (text_equal((*known)->name, kernel->name))
+            return *known;
+    return NULL;
+}
+
+void profile_merge(struct profile *into, struct profile *pass, long repeat, enum merge_mode mode)
+{
+    bool may_add = mode == MERGE_MEASUREMENT || !into->kernels.count;
+    bool had_lines = false;
+    VECTOR_EACH (kernel, &into->kernels)
+        had_lines |= (*kernel)->lines.count > 0;
+    if (!had_lines && pass->line_cost_unit)
+        into->line_cost_unit = pass->line_cost_unit;
+    if (!into->main_metric) {
+        into->main_metric = pass->main_metric;
+        into->exact = pass->exact;
+    }
+    VECTOR_EACH (slot, &pass->kernels) {
+        struct kernel *kernel =
+            may_add ? profile_kernel(into, (*slot)->name, (*slot)->symbol) : find_known(into, *slot);
+        if (kernel)
+            merge_kernel(into, kernel, *slot, repeat, may_add);
+    }
+    merge_metrics(into, &into->metrics, &pass->metrics, repeat);
+    if (!repeat)
+        merge_sources(into, &into->sources, &pass->sources);
+    VECTOR_EACH (warning, &pass->warnings)
+        text_list_add(into, &into->warnings, *warning);
+    json_object_update_missing(into->conditions, pass->conditions);
+    json_object_update_missing(into->gaps, pass->gaps);
+    arena_absorb(&into->arena, &pass->arena);
+    profile_free(pass);
+}

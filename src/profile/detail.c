@@ -1,0 +1,72 @@
+#include "profile/detail.h"
+
+#include "base/strbuf.h"
+
+static unsigned kept_parts(const struct detail *detail)
+{
+    const struct {
+        enum detail_part part;
+        size_t count;
+    } parts[] = {
+        {DETAIL_FACTS, detail->facts.count},
+        {DETAIL_CORES, detail->cores.count},
+        {DETAIL_MEMORY_PATHS, detail->memory_paths.count},
+        {DETAIL_ROOFLINES, detail->rooflines.count},
+        {DETAIL_HEAT_MAPS, detail->heat_maps.count},
+        {DETAIL_BUFFERS, detail->buffers.count},
+        {DETAIL_SOURCE, detail->lines.count},
+        {DETAIL_STALLS, detail->stalls.count},
+        {DETAIL_TABLES, detail->tables.count},
+        {DETAIL_SERIES, detail->series.count},
+    };
+    unsigned found = 0;
+    for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
+        found |= parts[i].count ? parts[i].part : 0U;
+    return found;
+}
+
+void detail_load(const detail_source_list *sources, struct detail *out)
+{
+    unsigned wanted = out->wanted;
+    VECTOR_EACH (source, sources) {
+        struct error err = {0};
+        out->wanted = wanted & ~out->found;
+        if (out->wanted && !source->load(source, out, &err))
+            detail_note(out, "%s", err.message);
+        out->found |= kept_parts(out);
+    }
+    out->wanted = wanted;
+}
+
+void detail_emit_span(struct detail *detail, const struct span *span)
+{
+    if (!(detail->wanted & span->part) || !detail->visit_span)
+        return;
+    detail->found |= span->part;
+    detail->visit_span(span, detail->context);
+}
+
+void detail_emit_instruction(struct detail *detail, const struct instruction *instruction)
+{
+    if (!(detail->wanted & DETAIL_INSTRUCTIONS) || !detail->visit_instruction)
+        return;
+    detail->found |= DETAIL_INSTRUCTIONS;
+    detail->visit_instruction(instruction, detail->context);
+}
+
+void detail_note(struct detail *detail, const char *format, ...)
+{
+    AUTO_STRBUF text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    strbuf_vformat(&text, format, arguments);
+    va_end(arguments);
+    const char *note = arena_copy(&detail->arena, text.data);
+    *ARENA_PUSH(&detail->arena, &detail->notes) = note;
+}
+
+void detail_release(struct detail *detail)
+{
+    arena_release(&detail->arena);
+    *detail = (struct detail){0};
+}

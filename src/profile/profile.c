@@ -1,0 +1,164 @@
+#include "profile/profile.h"
+
+#include "base/path.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct profile *profile_new(const char *backend)
+{
+    struct profile *profile = xcalloc(1, sizeof(*profile));
+    profile->backend = arena_copy(&profile->arena, backend);
+    profile->conditions = json_object();
+    profile->gaps = json_object();
+    profile->provenance = json_object();
+    return profile;
+}
+
+void profile_free(struct profile *profile)
+{
+    if (!profile)
+        return;
+    json_decref(profile->conditions);
+    json_decref(profile->gaps);
+    json_decref(profile->provenance);
+    intern_release(&profile->kernel_keys);
+    arena_release(&profile->arena);
+    free(profile);
+}
+
+void profile_auto_free(struct profile **profile)
+{
+    profile_free(STEAL(profile));
+}
+
+struct kernel *profile_kernel(struct profile *profile, const char *name, const char *symbol)
+{
+    size_t index = intern_add_text(&profile->kernel_keys, symbol ? symbol : name);
+    if (index == profile->kernels.count) {
+        struct kernel *kernel = arena_allocate(&profile->arena, sizeof(*kernel));
+        kernel->name = arena_copy(&profile->arena, name);
+        kernel->symbol = text_equal(symbol, name) ? NULL : arena_copy(&profile->arena, symbol);
+        kernel->block_dim = -1;
+        kernel->limiter.percent = NAN;
+        *ARENA_PUSH(&profile->arena, &profile->kernels) = kernel;
+    }
+    return profile->kernels.items[index];
+}
+
+struct launch *kernel_add_launch(struct profile *profile, struct kernel *kernel, long index, long device)
+{
+    struct launch *launch = ARENA_PUSH(&profile->arena, &kernel->launches);
+    launch->index = index;
+    launch->device = device;
+    return launch;
+}
+
+static struct measure *measure_find(const measure_list *list, const char *name)
+{
+    VECTOR_EACH (measure, list)
+        if (measure->name == name || strcmp(measure->name, name) == 0)
+            return measure;
+    return NULL;
+}
+
+void measure_set(struct profile *profile, measure_list *list, const char *name, const char *unit, double value)
+{
+    if (!isfinite(value))
+        return;
+    struct measure *measure = measure_find(list, name);
+    *(measure ? measure : ARENA_PUSH(&profile->arena, list)) = (struct measure){name, unit, value};
+}
+
+double measure_get(const measure_list *list, const char *name)
+{
+    const struct measure *measure = measure_find(list, name);
+    return measure ? measure->value : (double)NAN;
+}
+
+const struct metric *metric_find(const metric_list *list, const char *name)
+{
+    VECTOR_EACH (metric, list)
+        if (text_equal(metric->name, name))
+            return metric;
+    return NULL;
+}
+
+void metric_add_sample(struct profile *profile, metric_list *list, const char *name, const char *unit, double value)
+{
+    if (!isfinite(value))
+        return;
+    struct metric *metric = (struct metric *)metric_find(list, name);
+    if (!metric) {
+        metric = ARENA_PUSH(&profile->arena, list);
+        metric->name = name;
+        metric->unit = unit;
+    }
+    *ARENA_PUSH(&profile->arena, &metric->samples) = value;
+}
+
+void text_list_add(struct profile *profile, text_list *list, const char *text)
+{
+    VECTOR_EACH (item, list)
+        if (text_equal(*item, text))
+            return;
+    const char *copy = arena_copy(&profile->arena, text);
+    *ARENA_PUSH(&profile->arena, list) = copy;
+}
+
+void profile_warn(struct profile *profile, const char *format, ...)
+{
+    AUTO_STRBUF text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    strbuf_vformat(&text, format, arguments);
+    va_end(arguments);
+    text_list_add(profile, &profile->warnings, text.data);
+}
+
+static const char *shorten(struct profile *profile, const char *file, const char *root, const char *prefix)
+{
+    const char *relative = file ? path_below(root, file) : NULL;
+    return relative ? arena_format(&profile->arena, "%s%s", prefix, relative) : file;
+}
+
+void profile_shorten_paths(struct profile *profile, const char *root, const char *prefix)
+{
+    VECTOR_EACH (kernel, &profile->kernels) {
+        VECTOR_EACH (line, &(*kernel)->lines)
+            line->file = shorten(profile, line->file, root, prefix);
+        VECTOR_EACH (function, &(*kernel)->functions)
+            function->file = shorten(profile, function->file, root, prefix);
+    }
+}
+
+static int compare_doubles(const void *left, const void *right)
+{
+    double a = *(const double *)left;
+    double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+struct spread spread_of(const double *values, size_t count)
+{
+    if (!count)
+        return (struct spread){NAN, NAN, NAN};
+    AUTO_FREE double *sorted = xcalloc(count, sizeof(*sorted));
+    memcpy(sorted, values, count * sizeof(*sorted));
+    sort_array(sorted, count, sizeof(*sorted), compare_doubles);
+    return (struct spread){sorted[(count - 1) / 2] / 2 + sorted[count / 2] / 2, sorted[0], sorted[count - 1]};
+}
+
+struct spread metric_spread(const struct metric *metric)
+{
+    return metric ? spread_of(metric->samples.items, metric->samples.count) : spread_of(NULL, 0);
+}
+
+char *metric_pipe_name(const char *metric_name)
+{
+    size_t length = strlen(metric_name);
+    bool is_pipe = length > 9 && text_starts_with(metric_name, "pipe_") && text_ends_with(metric_name, "_pct");
+    return is_pipe ? xstrndup(metric_name + 5, length - 9) : NULL;
+}

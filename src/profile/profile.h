@@ -1,0 +1,161 @@
+/* The vendor-neutral model. Back ends fill it; every output reads only it.
+ *
+ * This part is small enough to hold for every launch and is what summary.json records. The bulky part (detail.h) is
+ * loaded on demand through `detail_source`s.
+ *
+ * Every string and vector lives in the profile's arena: grow vectors with ARENA_PUSH, and store only literals or arena
+ * strings. What was not measured is absent: NULL, NAN, or -1 for an integer. It is never 0. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/intern.h"
+
+#include <jansson.h>
+
+struct detail;
+
+/* Names are lower-case words with `_`, listed in docs/metrics.md. Outputs rely on one convention: `pipe_<unit>_pct` is
+ * how busy a hardware unit was, from 0 to 100. */
+struct measure {
+    const char *name;
+    const char *unit; /* "us", "%", "GB/s", "bytes", "count"... */
+    double value;
+};
+
+struct metric {
+    const char *name;
+    const char *unit;
+    VECTOR(double) samples; /* one per repeat: the median over that repeat's launches */
+};
+
+typedef VECTOR(struct measure) measure_list;
+typedef VECTOR(struct metric) metric_list;
+typedef VECTOR(const char *) text_list;
+
+/* Where more can be read. `load` adds to `out` whatever it has of `out->wanted`. */
+struct detail_source {
+    bool (*load)(const struct detail_source *source, struct detail *out, struct error *err);
+    const char *path;
+    const char *key; /* `key` and `number` mean what `load` wants them to */
+    long number;
+};
+
+typedef VECTOR(struct detail_source) detail_source_list;
+
+struct launch {
+    long index; /* from 0, per kernel and device */
+    long device;
+    long repeat; /* set by profile_merge */
+    measure_list measures;
+    detail_source_list sources;
+};
+
+struct line_cost {
+    const char *file;
+    long line;
+    double cost; /* in the profile's `line_cost_unit`, summed over the launches of one repeat */
+};
+
+struct function_cost {
+    const char *name;
+    const char *file;
+    double calls;
+    double cost; /* its own, in the main metric */
+    double inclusive_cost;
+    measure_list measures; /* its own */
+};
+
+/* What limits the kernel. */
+struct limiter {
+    const char *unit; /* the busiest unit, as in `pipe_<unit>_pct` */
+    double percent;
+    const char *verdict; /* a few words: "memory bound" */
+};
+
+struct kernel {
+    const char *name;   /* for people */
+    const char *symbol; /* as --kernel-name needs it; NULL when that is `name` */
+    const char *type;   /* "vector", "cuda", "function", "program"... */
+    long block_dim;
+    const char *grid;  /* "256x256x1" */
+    long launch_count; /* per repeat. Set it only if `launches` lists fewer; else profile_finish counts them */
+    VECTOR(struct launch) launches;
+    metric_list metrics;            /* profile_finish adds those of the launches that the back end did not set */
+    VECTOR(struct line_cost) lines; /* one row per file and line; profile_finish sorts by falling cost */
+    VECTOR(struct function_cost) functions; /* likewise sorted */
+    struct limiter limiter;                 /* profile_finish picks the busiest pipe if `unit` is NULL */
+    text_list advice;                       /* the most valuable first */
+};
+
+struct profile {
+    struct arena arena;
+    const char *backend;
+    const char *main_metric;    /* what kernels are ranked and gated by; lower is better */
+    const char *line_cost_unit; /* "instructions", "cycles", "samples" */
+    bool exact;                 /* counts repeat exactly, so any difference is real */
+
+    VECTOR(struct kernel *) kernels;
+    struct intern kernel_keys;
+    metric_list metrics;        /* of the whole program: copies, API time, device idle time */
+    detail_source_list sources; /* of the whole program: its timeline, its buffers */
+    text_list warnings;         /* what a reader must know to trust the figures: cut data, a low clock */
+
+    /* Never NULL. `conditions` holds strings and numbers that decide whether two results can be compared: "chip",
+     * "replay_mode" and "mode" must be equal; others ("clock_mhz", "profiler_version", "cache_geometry", "flags",
+     * "inputs") are shown when they differ. No times, pids or absolute paths. */
+    json_t *conditions;
+    /* Never NULL. Feature name to the reason why it is missing. */
+    json_t *gaps;
+    /* Never NULL. Of a collection: "name", "group", "status", "source_root", "build_root", "build" (the manifest's
+     * build_provenance), "commands" ([{label, command, elapsed_seconds}]), "created_at", "collector_version". */
+    json_t *provenance;
+};
+
+#define AUTO_PROFILE AUTO(profile_auto_free) struct profile *
+
+struct profile *profile_new(const char *backend);
+void profile_free(struct profile *profile);
+void profile_auto_free(struct profile **profile);
+
+/* Finds or adds a kernel, told apart by `symbol`, or by `name` when that is NULL. Copies both. The pointer is stable.
+ */
+struct kernel *profile_kernel(struct profile *profile, const char *name, const char *symbol);
+/* The pointer is valid until the kernel's next launch is added. */
+struct launch *kernel_add_launch(struct profile *profile, struct kernel *kernel, long index, long device);
+/* Replaces a measure of that name; does nothing if `value` is not finite. The strings are not copied. */
+void measure_set(struct profile *profile, measure_list *list, const char *name, const char *unit, double value);
+/* NAN if absent. */
+double measure_get(const measure_list *list, const char *name);
+/* Appends a sample, unless it is not finite. The strings are not copied. */
+void metric_add_sample(struct profile *profile, metric_list *list, const char *name, const char *unit, double value);
+const struct metric *metric_find(const metric_list *list, const char *name);
+/* Copies the text, unless the list has it already. */
+void text_list_add(struct profile *profile, text_list *list, const char *text);
+void profile_warn(struct profile *profile, const char *format, ...) PRINTF_LIKE(2);
+
+/* Sorts, and derives what the comments above say. The caller of a back end's reader does this, once. */
+void profile_finish(struct profile *profile);
+
+enum merge_mode {
+    MERGE_MEASUREMENT, /* a counters pass: it may add kernels, launches and samples */
+    MERGE_SUPPLEMENT,  /* any other: it adds lines, advice, detail and metrics that are still missing */
+};
+
+/* Moves one finished pass into `into` as repeat `repeat`, and frees it. Merge the repeats in order. */
+void profile_merge(struct profile *into, struct profile *pass, long repeat, enum merge_mode mode);
+/* Rewrites the source files below `root` as `prefix` + their relative path. */
+void profile_shorten_paths(struct profile *profile, const char *root, const char *prefix);
+
+struct spread {
+    double median;
+    double minimum;
+    double maximum;
+};
+
+/* All NAN for no values. */
+struct spread spread_of(const double *values, size_t count);
+/* All NAN for NULL. */
+struct spread metric_spread(const struct metric *metric);
+/* The `<unit>` of `pipe_<unit>_pct`, which the caller frees, or NULL for any other metric. */
+char *metric_pipe_name(const char *metric_name);

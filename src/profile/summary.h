@@ -1,0 +1,10 @@
+/* summary.json: the profile without its detail. */
+#pragma once
+
+#include "profile/profile.h"
+
+#define SUMMARY_SCHEMA "msopprof-summary/v1"
+
+json_t *summary_from_profile(const struct profile *profile);
+/* Checks a document that a person may have edited. `name` is for messages. The profile is finished. */
+bool summary_to_profile(const json_t *summary, const char *name, struct profile **out, struct error *err);

@@ -1,0 +1,29 @@
+/* Opens any RESULT as a profile: a collection, its archive, a summary.json, or a profiler's native output. */
+#pragma once
+
+#include "profile/profile.h"
+
+struct result {
+    char *label;             /* a short name for tables: the case's, or the file's */
+    struct profile *profile; /* finished; its detail can be loaded until the list is released */
+    bool summary_only;       /* read from a summary, so there is no detail */
+};
+
+struct result_list {
+    VECTOR(struct result) results;
+    VECTOR(char *) scratch_folders; /* unpacked archives */
+};
+
+#define AUTO_RESULTS AUTO(result_list_release) struct result_list
+
+struct result_options {
+    const char *profiler; /* --profiler, or NULL */
+    bool prefer_summary;  /* no detail is needed, so a collection's current summary.json will do */
+};
+
+/* Appends one result, or several for a folder of runs or of cases. */
+bool result_open(const char *path, const struct result_options *options, struct result_list *list, struct error *err);
+/* Appends exactly one; several are an error that names them. */
+bool result_open_one(const char *path, const struct result_options *options, struct result_list *list,
+                     struct error *err);
+void result_list_release(struct result_list *list);

@@ -1,0 +1,36 @@
+/* A collection on disk: its names, its manifest and its list of files.
+ *
+ * Beside the v2 keys, a manifest of ours holds:
+ *   backend      the back end's name; absent in the reference collector's manifests, which mean the default one
+ *   passes       [{id, location, blocks (usable ones), metric, repeat, gives_samples, findings, command,
+ *                  elapsed_seconds}], the passes that make up the profile, in the order to merge them
+ *   files        {relative path: {size, sha256}} for every native file, `last_good` ones too
+ *   content_id   changes exactly when the profile does
+ *   conditions, gaps, case {name, group, source_root, build_root}: see profile.h */
+#pragma once
+
+#include "base/error.h"
+#include "base/strvec.h"
+
+#include <jansson.h>
+
+#define COLLECTION_SCHEMA "msopprof-collection/v2"
+#define COLLECTION_MANIFEST "collection_manifest.json"
+#define COLLECTION_SUMMARY "summary.json"
+#define COLLECTION_SUMS "SHA256SUMS"
+#define COLLECTION_REPORT "report.html"
+#define COLLECTION_CATALOG "feature_catalog.json"
+#define COLLECTION_INTERNAL "_internal"
+#define COLLECTION_LOCK COLLECTION_INTERNAL "/lock"
+#define COLLECTION_HASH_CACHE COLLECTION_INTERNAL "/hash_cache.json"
+
+bool collection_exists(const char *root);
+/* Checks the schema. The caller owns *out. */
+bool collection_read_manifest(const char *root, json_t **out, struct error *err);
+/* The relative paths, sorted, of what belongs to the collection: the manifest, the derived files but SHA256SUMS, our
+ * records and logs, and the native files. Never the lock, the cache, unfinished work or a file someone else put there.
+ */
+bool collection_list_files(const char *root, const json_t *manifest, struct strvec *out, struct error *err);
+/* Rewrites SHA256SUMS. A writer removes that file before its first change and calls this after its last, so one that
+ * exists is never stale; a collection without one is checked by its manifest alone. */
+bool collection_write_sums(const char *root, const json_t *manifest, struct error *err);

@@ -83,6 +83,7 @@ struct kernel {
     VECTOR(struct launch) launches;
     metric_list metrics;            /* profile_finish adds those of the launches that the back end did not set */
     VECTOR(struct line_cost) lines; /* one row per file and line; profile_finish sorts by falling cost */
+    double omitted_line_cost;       /* of the cheaper lines that a summary left out; else 0 */
     VECTOR(struct function_cost) functions; /* likewise sorted */
     struct limiter limiter;                 /* profile_finish picks the busiest pipe if `unit` is NULL */
     text_list advice;                       /* the most valuable first */

@@ -5,6 +5,13 @@
 
 #define SUMMARY_SCHEMA "msopprof-summary/v1"
 
+/* The costliest of each kernel's are kept. */
+enum { SUMMARY_LINE_LIMIT = 50, SUMMARY_FUNCTION_LIMIT = 50 };
+
+/* It holds no source text, times or process ids. */
 json_t *summary_from_profile(const struct profile *profile);
 /* Checks a document that a person may have edited. `name` is for messages. The profile is finished. */
 bool summary_to_profile(const json_t *summary, const char *name, struct profile **out, struct error *err);
+
+/* {unit, percent, verdict}, or null when nothing is known. */
+json_t *summary_limiter(const struct limiter *limiter);

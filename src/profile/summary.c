@@ -1,0 +1,149 @@
+#include "profile/summary.h"
+
+#include "base/json.h"
+
+static void put_known_text(json_t *object, const char *key, const char *text)
+{
+    if (text)
+        json_put_text(object, key, text);
+}
+
+static void put_known_number(json_t *object, const char *key, double value)
+{
+    json_t *number = json_quantity(value);
+    if (!json_is_null(number))
+        json_put(object, key, number);
+}
+
+static json_t *count_or_null(long value)
+{
+    return value < 0 ? json_null() : json_integer(value);
+}
+
+static json_t *texts_to_json(const text_list *texts)
+{
+    json_t *array = json_array();
+    VECTOR_EACH (text, texts)
+        json_array_append_new(array, json_text(*text));
+    return array;
+}
+
+static void put_measures(json_t *object, const measure_list *measures)
+{
+    VECTOR_EACH (measure, measures)
+        if (!json_object_get(object, measure->name))
+            put_known_number(object, measure->name, measure->value);
+}
+
+static json_t *metrics_to_json(const metric_list *metrics)
+{
+    json_t *object = json_object();
+    VECTOR_EACH (metric, metrics) {
+        struct spread spread = metric_spread(metric);
+        json_t *samples = json_array();
+        VECTOR_EACH (sample, &metric->samples)
+            json_array_append_new(samples, json_quantity(*sample));
+        json_put(object, metric->name,
+                 json_pack("{so so so so so}", "unit", json_text(metric->unit), "median", json_quantity(spread.median),
+                           "min", json_quantity(spread.minimum), "max", json_quantity(spread.maximum), "samples",
+                           samples));
+    }
+    return object;
+}
+
+static json_t *launches_to_json(const struct kernel *kernel)
+{
+    json_t *array = json_array();
+    VECTOR_EACH (launch, &kernel->launches) {
+        json_t *object = json_object();
+        json_put(object, "index", count_or_null(launch->index));
+        json_put(object, "device", count_or_null(launch->device));
+        json_put(object, "repeat", json_integer(launch->repeat));
+        put_measures(object, &launch->measures);
+        json_array_append_new(array, object);
+    }
+    return array;
+}
+
+static void put_lines(json_t *object, const struct kernel *kernel)
+{
+    json_t *array = json_array();
+    double omitted = kernel->omitted_line_cost;
+    VECTOR_EACH (line, &kernel->lines) {
+        if (json_array_size(array) == SUMMARY_LINE_LIMIT)
+            omitted += line->cost;
+        else
+            json_array_append_new(array, json_pack("{so so so}", "file", json_text(line->file), "line",
+                                                   count_or_null(line->line), "cost", json_quantity(line->cost)));
+    }
+    json_put(object, "hot_lines", array);
+    if (omitted > 0)
+        json_put(object, "omitted_line_cost", json_quantity(omitted));
+}
+
+static json_t *functions_to_json(const struct kernel *kernel)
+{
+    json_t *array = json_array();
+    for (size_t i = 0; i < kernel->functions.count && i < SUMMARY_FUNCTION_LIMIT; i++) {
+        const struct function_cost *function = &kernel->functions.items[i];
+        json_t *object = json_object();
+        json_put_text(object, "name", function->name);
+        put_known_text(object, "file", function->file);
+        put_known_number(object, "calls", function->calls);
+        put_known_number(object, "cost", function->cost);
+        put_known_number(object, "inclusive_cost", function->inclusive_cost);
+        put_measures(object, &function->measures);
+        json_array_append_new(array, object);
+    }
+    return array;
+}
+
+json_t *summary_limiter(const struct limiter *limiter)
+{
+    if (!limiter->unit && !limiter->verdict)
+        return json_null();
+    return json_pack("{so so so}", "unit", json_text(limiter->unit), "percent", json_quantity(limiter->percent),
+                     "verdict", json_text(limiter->verdict));
+}
+
+static json_t *kernel_to_json(const struct kernel *kernel)
+{
+    json_t *object = json_object();
+    json_put_text(object, "name", kernel->name);
+    put_known_text(object, "symbol", kernel->symbol);
+    json_put_text(object, "type", kernel->type);
+    json_put(object, "block_dim", count_or_null(kernel->block_dim));
+    put_known_text(object, "grid", kernel->grid);
+    json_put(object, "launch_count", json_integer(kernel->launch_count));
+    json_put(object, "limiter", summary_limiter(&kernel->limiter));
+    json_put(object, "launches", launches_to_json(kernel));
+    json_put(object, "metrics", metrics_to_json(&kernel->metrics));
+    put_lines(object, kernel);
+    if (kernel->functions.count)
+        json_put(object, "functions", functions_to_json(kernel));
+    json_put(object, "advice", texts_to_json(&kernel->advice));
+    return object;
+}
+
+json_t *summary_from_profile(const struct profile *profile)
+{
+    json_t *summary = json_object();
+    json_put_text(summary, "schema", SUMMARY_SCHEMA);
+    json_put_text(summary, "backend", profile->backend);
+    static const char *const about[] = {"name", "group", "status"};
+    for (size_t i = 0; i < ARRAY_SIZE(about); i++)
+        put_known_text(summary, about[i], json_get_text(profile->provenance, about[i]));
+    put_known_text(summary, "main_metric", profile->main_metric);
+    put_known_text(summary, "line_cost_unit", profile->line_cost_unit);
+    json_put(summary, "exact", json_boolean(profile->exact));
+    json_put(summary, "conditions", json_deep_copy(profile->conditions));
+
+    json_t *kernels = json_array();
+    VECTOR_EACH (kernel, &profile->kernels)
+        json_array_append_new(kernels, kernel_to_json(*kernel));
+    json_put(summary, "kernels", kernels);
+    json_put(summary, "metrics", metrics_to_json(&profile->metrics));
+    json_put(summary, "warnings", texts_to_json(&profile->warnings));
+    json_put(summary, "gaps", json_deep_copy(profile->gaps));
+    return summary;
+}

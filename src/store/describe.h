@@ -1,0 +1,8 @@
+/* What a collection's manifest adds to the profile that its passes gave. */
+#pragma once
+
+#include "profile/profile.h"
+
+/* Adds conditions, gaps and provenance, and makes source paths relative to the project: those under the build folder
+ * start with "<build>/". Call it once, after the last merge. */
+void collection_describe(const json_t *manifest, struct profile *profile);

@@ -36,6 +36,7 @@ struct offer {
     struct strvec metrics; /* recorded as supported_metrics */
     struct strvec options; /* recorded as supported_options */
     char *help_text;       /* whatever the two lists were read from; part of the profiler's identity for reuse */
+    bool provisional;      /* read without the device, so it may be wrong: no environment profile keeps it */
 };
 
 struct job {

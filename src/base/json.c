@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define DUMP_FLAGS (JSON_INDENT(2) | JSON_REAL_PRECISION(15) | JSON_ENCODE_ANY)
+
 enum { RAW_BYTE_BASE = 0xEF00, FILE_LIMIT_BYTES = 256 << 20 };
 
 static void encode_bytes(struct strbuf *out, const char *bytes, size_t length)
@@ -222,8 +224,22 @@ static int write_unlocked(const char *bytes, size_t length, void *stream)
 
 void json_print(FILE *stream, const json_t *value)
 {
-    json_dump_callback(value, write_unlocked, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(15) | JSON_ENCODE_ANY);
+    json_dump_callback(value, write_unlocked, stream, DUMP_FLAGS);
     fputc('\n', stream);
+}
+
+static int append_bytes(const char *bytes, size_t length, void *text)
+{
+    strbuf_add_bytes(text, bytes, length);
+    return 0;
+}
+
+char *json_to_text(const json_t *value)
+{
+    AUTO_STRBUF text = {0};
+    json_dump_callback(value, append_bytes, &text, DUMP_FLAGS);
+    strbuf_add_char(&text, '\n');
+    return strbuf_detach(&text);
 }
 
 bool json_write_file(const char *path, const json_t *value, struct error *err)

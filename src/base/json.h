@@ -48,4 +48,6 @@ bool json_read_file(const char *path, json_t **out, struct error *err);
 bool json_read_bytes(const char *bytes, size_t length, const char *name, json_t **out, struct error *err);
 /* Indented by 2, in insertion order, with a final newline. */
 void json_print(FILE *stream, const json_t *value);
+/* The same as a string, which the caller frees. */
+char *json_to_text(const json_t *value);
 bool json_write_file(const char *path, const json_t *value, struct error *err);

@@ -5,12 +5,14 @@
  *   passes       [{id, location, blocks (usable ones), metric, repeat, gives_samples, findings, command,
  *                  elapsed_seconds}], the passes that make up the profile, in the order to merge them
  *   files        {relative path: {size, sha256}} for every native file, `last_good` ones too
+ *   report       true if report.html is ours
  *   content_id   changes exactly when the profile does
  *   conditions, gaps, case {name, group, source_root, build_root}: see profile.h */
 #pragma once
 
 #include "base/error.h"
 #include "base/strvec.h"
+#include "store/hash_cache.h"
 
 #include <jansson.h>
 
@@ -22,7 +24,9 @@
 #define COLLECTION_CATALOG "feature_catalog.json"
 #define COLLECTION_INTERNAL "_internal"
 #define COLLECTION_LOCK COLLECTION_INTERNAL "/lock"
-#define COLLECTION_HASH_CACHE COLLECTION_INTERNAL "/hash_cache.json"
+#define COLLECTION_HASH_CACHE COLLECTION_INTERNAL "/hash_cache"
+#define COLLECTION_RUN_STATE COLLECTION_INTERNAL "/run_state.json"
+#define COLLECTION_JOURNAL COLLECTION_INTERNAL "/passes"
 
 bool collection_exists(const char *root);
 /* Checks the schema. The caller owns *out. */
@@ -33,4 +37,6 @@ bool collection_read_manifest(const char *root, json_t **out, struct error *err)
 bool collection_list_files(const char *root, const json_t *manifest, struct strvec *out, struct error *err);
 /* Rewrites SHA256SUMS. A writer removes that file before its first change and calls this after its last, so one that
  * exists is never stale; a collection without one is checked by its manifest alone. */
-bool collection_write_sums(const char *root, const json_t *manifest, struct error *err);
+bool collection_write_sums(const char *root, const json_t *manifest, struct hash_cache *hashes, struct error *err);
+/* Appends the relative paths of the records and logs that a collector keeps beside the native files. */
+void collection_list_records(const char *root, struct strvec *out);

@@ -1,0 +1,192 @@
+#include "store/collection.h"
+
+#include "base/file.h"
+#include "base/json.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "base/tree.h"
+#include "profile/feature.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+bool collection_exists(const char *root)
+{
+    AUTO_FREE char *path = path_join(root, COLLECTION_MANIFEST);
+    return path_is_file(path);
+}
+
+bool collection_read_manifest(const char *root, json_t **out, struct error *err)
+{
+    AUTO_FREE char *path = tree_contained_path(root, COLLECTION_MANIFEST, err);
+    json_auto_t *manifest = NULL;
+    if (!path || !json_read_file(path, &manifest, err))
+        return false;
+    const char *schema = json_get_text(manifest, "schema");
+    if (!text_equal(schema, COLLECTION_SCHEMA) && !text_equal(schema, "msopprof-collection/v1"))
+        return fail(err, ERROR_INPUT,
+                    "%s has the schema \"%s\", not " COLLECTION_SCHEMA "; a newer release may read it", path,
+                    schema ? schema : "");
+    if (!json_is_object(json_object_get(manifest, "blocks")))
+        return fail(err, ERROR_INPUT, "%s has no \"blocks\" object; collect again to replace it", path);
+    *out = STEAL(&manifest);
+    return true;
+}
+
+static void add_if_present(const char *root, const char *relative, struct strvec *out)
+{
+    struct error ignored;
+    struct stat status;
+    AUTO_FREE char *path = tree_contained_path(root, relative, &ignored);
+    if (path && lstat(path, &status) == 0 && S_ISREG(status.st_mode))
+        strvec_push(out, relative);
+}
+
+/* Logs, commands, states and diagnostics are named after a block or a step, perhaps with an attempt or a repeat. */
+static bool is_step_name(const char *name)
+{
+    AUTO_FREE char *step = xstrndup(name, strcspn(name, "./"));
+    static const char *const endings[] = {"_attempt_", "_repeat_", "_standard_counter_bundle"};
+    for (size_t i = 0; i < ARRAY_SIZE(endings); i++) {
+        char *ending = strstr(step, endings[i]);
+        if (ending)
+            *ending = '\0';
+    }
+    return block_find(step) != BLOCK_COUNT || text_equal(step, "preflight") || text_equal(step, "preflight_canary") ||
+           text_equal(step, "debug_rebuild");
+}
+
+static bool is_record(const char *relative)
+{
+    static const char *const fixed[] = {"collection_plan.json",
+                                        "environment.json",
+                                        "environment_profile_status.json",
+                                        "executable_selection.json",
+                                        "*_op_help.txt",
+                                        "output_permission_fixes.json",
+                                        "preflight.json",
+                                        "timeout_profile.json",
+                                        "timing_summary.json",
+                                        NULL};
+    static const char *const per_step[] = {"logs/*.stdout.log",
+                                           "logs/*.stderr.log",
+                                           "logs/*.progress.log",
+                                           "commands/*.json",
+                                           "state/*.json",
+                                           "diagnostics/*/*.json",
+                                           "diagnostics/*/*.log",
+                                           "diagnostics/*/proc_locks.txt",
+                                           NULL};
+    const char *slash = strchr(relative, '/');
+    return slash ? text_matches_any(relative, per_step) && is_step_name(slash + 1) : text_matches_any(relative, fixed);
+}
+
+static enum tree_step add_record(const struct tree_entry *entry, void *out)
+{
+    if (entry->kind == TREE_FILE && is_record(entry->relative))
+        strvec_format(out, COLLECTION_INTERNAL "/%s", entry->relative);
+    bool holds_native = text_equal(entry->relative, "passes") || text_equal(entry->relative, "preflight_output");
+    return holds_native ? TREE_SKIP : TREE_CONTINUE;
+}
+
+void collection_list_records(const char *root, struct strvec *out)
+{
+    struct error ignored;
+    AUTO_FREE char *internal = tree_contained_path(root, COLLECTION_INTERNAL, &ignored);
+    if (internal)
+        tree_walk(internal, add_record, out, &ignored);
+    add_if_present(root, COLLECTION_CATALOG, out);
+    BLOCK_EACH (block, BLOCK_ALL) {
+        AUTO_FREE char *reference = path_join(block_rows[block].folder, "block_reference.json");
+        add_if_present(root, reference, out);
+    }
+}
+
+/* The reference collector keeps no list of files, so its result folders stand for one. */
+static bool add_result_folder(const char *root, const json_t *entry, struct strvec *out, struct error *err)
+{
+    AUTO_FREE char *relative = json_get_bytes(entry, "result_dir");
+    AUTO_FREE char *folder = relative ? tree_contained_path(root, relative, err) : NULL;
+    AUTO_STRVEC names = {0};
+    if (relative && (!folder || (path_is_folder(folder) && !tree_list_files(folder, &names, err))))
+        return false;
+    AUTO_FREE char *memory_info = json_get_bytes(json_object_get(entry, "artifacts"), "memory_info");
+    if (memory_info) {
+        add_if_present(root, memory_info, out);
+        return true;
+    }
+    /* Anything but a run's own folder may hold files that are not the collector's. */
+    if (!relative || !strchr(relative, '/'))
+        return true;
+    VECTOR_EACH (name, &names)
+        strvec_take(out, path_join(relative, *name));
+    return true;
+}
+
+static bool add_native_files(const char *root, const json_t *manifest, struct strvec *out, struct error *err)
+{
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_t *files = json_object_get(manifest, "files");
+    json_object_foreach (files, key, value) {
+        if (!path_is_contained(key))
+            return fail(err, ERROR_INPUT, "the manifest of %s names \"%s\", which is outside it", root, key);
+        strvec_take(out, json_bytes(key));
+    }
+    if (files)
+        return true;
+    json_object_foreach (json_object_get(manifest, "blocks"), key, value)
+        if (!add_result_folder(root, value, out, err))
+            return false;
+    return add_result_folder(root, json_object_get(manifest, "preflight"), out, err);
+}
+
+bool collection_list_files(const char *root, const json_t *manifest, struct strvec *out, struct error *err)
+{
+    AUTO_STRVEC all = {0};
+    if (!add_native_files(root, manifest, &all, err))
+        return false;
+    collection_list_records(root, &all);
+    add_if_present(root, COLLECTION_MANIFEST, &all);
+    if (json_object_get(manifest, "files"))
+        add_if_present(root, COLLECTION_SUMMARY, &all);
+    if (json_get_bool(manifest, "report"))
+        add_if_present(root, COLLECTION_REPORT, &all);
+    strvec_sort(&all);
+    for (size_t i = 0; i < all.count; i++)
+        if (!i || strcmp(all.items[i - 1], all.items[i]) != 0)
+            strvec_push(out, all.items[i]);
+    return true;
+}
+
+/* As sha256sum writes it: a name with a backslash or a line break is escaped, and its line is marked. */
+static void print_sum(FILE *stream, const char *hex, const char *name)
+{
+    fprintf(stream, "%s%s  ", strpbrk(name, "\\\n") ? "\\" : "", hex);
+    for (; *name; name++) {
+        if (*name == '\\' || *name == '\n')
+            fputc('\\', stream);
+        fputc(*name == '\n' ? 'n' : *name, stream);
+    }
+    fputc('\n', stream);
+}
+
+bool collection_write_sums(const char *root, const json_t *manifest, struct hash_cache *hashes, struct error *err)
+{
+    AUTO_STRVEC files = {0};
+    AUTO_FREE char *sums_path = path_join(root, COLLECTION_SUMS);
+    AUTO_WRITER writer = {0};
+    if (!collection_list_files(root, manifest, &files, err) || !file_writer_open(&writer, sums_path, 0644, err))
+        return false;
+    VECTOR_EACH (file, &files) {
+        json_auto_t *key = json_text(*file);
+        const json_t *listed = json_object_get(json_object_get(manifest, "files"), json_string_value(key));
+        const char *known = json_get_text(listed, "sha256");
+        AUTO_FREE char *path = path_join(root, *file);
+        struct digest digest;
+        if (!known && !hash_cache_own_file(hashes, path, &digest, err))
+            return false;
+        print_sum(writer.stream, known ? known : digest.hex, *file);
+    }
+    return file_writer_commit(&writer, err);
+}

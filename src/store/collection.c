@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "profile/feature.h"
+#include "store/sums.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -159,24 +160,12 @@ bool collection_list_files(const char *root, const json_t *manifest, struct strv
     return true;
 }
 
-/* As sha256sum writes it: a name with a backslash or a line break is escaped, and its line is marked. */
-static void print_sum(FILE *stream, const char *hex, const char *name)
-{
-    fprintf(stream, "%s%s  ", strpbrk(name, "\\\n") ? "\\" : "", hex);
-    for (; *name; name++) {
-        if (*name == '\\' || *name == '\n')
-            fputc('\\', stream);
-        fputc(*name == '\n' ? 'n' : *name, stream);
-    }
-    fputc('\n', stream);
-}
-
 bool collection_write_sums(const char *root, const json_t *manifest, struct hash_cache *hashes, struct error *err)
 {
     AUTO_STRVEC files = {0};
     AUTO_FREE char *sums_path = path_join(root, COLLECTION_SUMS);
-    AUTO_WRITER writer = {0};
-    if (!collection_list_files(root, manifest, &files, err) || !file_writer_open(&writer, sums_path, 0644, err))
+    AUTO_STRBUF sums = {0};
+    if (!collection_list_files(root, manifest, &files, err))
         return false;
     VECTOR_EACH (file, &files) {
         json_auto_t *key = json_text(*file);
@@ -186,7 +175,7 @@ bool collection_write_sums(const char *root, const json_t *manifest, struct hash
         struct digest digest;
         if (!known && !hash_cache_own_file(hashes, path, &digest, err))
             return false;
-        print_sum(writer.stream, known ? known : digest.hex, *file);
+        sums_add_line(&sums, *file, known ? known : digest.hex);
     }
-    return file_writer_commit(&writer, err);
+    return file_write(sums_path, sums.data, sums.length, err);
 }

@@ -98,7 +98,7 @@ static bool add_file(struct packer *packer, const char *path, const char *relati
         left -= (uint64_t)got;
     }
     *digest = hasher_finish(&hasher);
-    sums_add_line(&packer->sums, relative, digest);
+    sums_add_line(&packer->sums, relative, digest->hex);
     return true;
 }
 
@@ -149,7 +149,7 @@ static bool add_lists(struct packer *packer, struct error *err)
     AUTO_FREE char *dumped = json_dumps(list, JSON_INDENT(2) | JSON_SORT_KEYS);
     AUTO_FREE char *text = xasprintf("%s\n", dumped);
     struct digest digest = hash_bytes(text, strlen(text));
-    sums_add_line(&packer->sums, LEDGER_LEFT_OUT, &digest);
+    sums_add_line(&packer->sums, LEDGER_LEFT_OUT, digest.hex);
     return add_text(packer, LEDGER_LEFT_OUT, text, err) && add_text(packer, COLLECTION_SUMS, packer->sums.data, err);
 }
 

@@ -12,9 +12,9 @@ enum { DIGITS = 64, LIMIT_BYTES = 1 << 30 };
 static const char plain[] = "\\\n\r";
 static const char escaped[] = "\\nr";
 
-void sums_add_line(struct strbuf *out, const char *path, const struct digest *digest)
+void sums_add_line(struct strbuf *out, const char *path, const char *hex)
 {
-    strbuf_format(out, "%s%s  ", strpbrk(path, plain) ? "\\" : "", digest->hex);
+    strbuf_format(out, "%s%s  ", strpbrk(path, plain) ? "\\" : "", hex);
     for (; *path; path++) {
         const char *special = strchr(plain, *path);
         if (special)

@@ -1,4 +1,10 @@
 cmake_minimum_required(VERSION 3.16)
+
+if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  include(cmake/project/Embed.cmake)
+  return()
+endif()
+
 project(MsOpProfCollect VERSION 0.1.0 LANGUAGES C)
 
 option(MSOPPROF_BUILD_TESTS "Build the tests" OFF)
@@ -11,6 +17,7 @@ endif()
 
 include(GNUInstallDirs)
 add_subdirectory(src)
+include(cmake/project/Install.cmake)
 
 if(MSOPPROF_BUILD_TESTS)
   enable_testing()

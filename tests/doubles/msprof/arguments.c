@@ -84,7 +84,7 @@ static bool suits_mode(const struct offer *offer)
 static _Noreturn void refuse(const char *reason)
 {
     say("ERROR", "%s", reason);
-    say("INFO", "Use msprof op --help or msprof op simulator --help for more information");
+    say("INFO", "Use msprof op --help or msprof op simulator --help for more details");
     leave(255);
 }
 

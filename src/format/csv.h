@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-enum { CSV_ROW_LIMIT_BYTES = 64 << 20, CSV_COLUMN_LIMIT = 65536 };
+enum { CSV_ROW_LIMIT_BYTES = 64 << 20, CSV_COLUMN_LIMIT = 65536, CSV_TITLE_ROW_LIMIT = 100 };
 
 struct csv;
 
@@ -23,7 +23,8 @@ const char *csv_column_name(const struct csv *csv, size_t column);
 /* Compares letters, digits and `%` only, in any case. CSV_NO_COLUMN if absent. */
 size_t csv_find_column(const struct csv *csv, const char *name);
 
-/* Moves to the next row that is not empty. False at the end or on an error: `csv_finish` tells which. */
+/* Moves to the next row that is neither empty nor the header again. False at the end or on an error: `csv_finish` tells
+ * which. */
 bool csv_next_row(struct csv *csv);
 /* How many cells the row has, empty ones at its end included. */
 size_t csv_cell_count(const struct csv *csv);

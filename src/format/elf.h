@@ -7,7 +7,8 @@
 struct elf_facts {
     bool is_elf;       /* or an archive of them; if not, the rest is zero */
     char *interpreter; /* PT_INTERP, or NULL */
-    /* These describe the kernel code: the images in the sections asked for, else the file itself. */
+    /* These describe the kernel code: the images in the sections asked for; or the file itself, if none are asked for
+     * or it is built for a device. Host code never stands in for device code that was not found. */
     size_t image_count;
     size_t images_with_lines; /* a non-empty .debug_line, compressed or not */
     size_t images_with_info;  /* .debug_info */

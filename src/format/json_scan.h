@@ -8,7 +8,7 @@
 
 #include <stdint.h>
 
-enum { JSON_SCAN_DEPTH_LIMIT = 256, JSON_SCAN_TOKEN_LIMIT_BYTES = 16 << 20 };
+enum { JSON_SCAN_DEPTH_LIMIT = 256, JSON_SCAN_TOKEN_LIMIT_BYTES = 16 << 20, JSON_SCAN_WINDOW_BYTES = 128 << 10 };
 
 enum json_token {
     JSON_TOKEN_ERROR,

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-enum { LINES_LIMIT_BYTES = 1 << 20 };
+enum { LINES_LIMIT_BYTES = 1 << 20, LINES_READ_BYTES = 128 << 10 };
 
 struct line {
     char *text; /* without LF or CRLF; NUL-terminated and writable until the next line is read */

@@ -1,0 +1,301 @@
+#include "format/csv.h"
+
+#include "base/file.h"
+#include "base/strvec.h"
+#include "base/text.h"
+#include "format/csv_rows.h"
+#include "format/number.h"
+#include "format/numeral.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* What the numbers that can be read only one way say about the file. */
+struct notation {
+    bool surveyed;
+    bool decimal_points;
+    bool decimal_commas;
+    bool points_before_commas; /* 1.234,5 */
+};
+
+struct csv {
+    char *path;
+    int descriptor;
+    struct csv_rows rows;
+    struct strvec columns;
+    uint64_t header_line;
+    struct notation notation;
+    char *problem;
+};
+
+static const char *next_significant(const char *name)
+{
+    while (*name && !isalnum((unsigned char)*name) && *name != '%' && !(*name & 0x80))
+        name++;
+    return name;
+}
+
+static bool names_match(const char *left, const char *right)
+{
+    for (;; left++, right++) {
+        left = next_significant(left);
+        right = next_significant(right);
+        if (tolower((unsigned char)*left) != tolower((unsigned char)*right))
+            return false;
+        if (!*left)
+            return true;
+    }
+}
+
+static bool is_header(const struct csv_rows *rows, const char *const *known_columns)
+{
+    size_t filled = 0;
+    for (size_t i = 0; i < rows->filled_count; i++) {
+        filled += rows->cells.items[i].length > 0;
+        for (const char *const *known = known_columns; known && *known; known++)
+            if (names_match(csv_rows_cell(rows, i), *known))
+                return true;
+    }
+    return !known_columns && filled > 1;
+}
+
+static bool seek_header(struct csv *csv, char delimiter, const char *const *known_columns)
+{
+    csv_rows_start(&csv->rows, csv->descriptor, delimiter);
+    for (size_t row = 0; row <= CSV_TITLE_ROW_LIMIT && csv_rows_next(&csv->rows); row++)
+        if (is_header(&csv->rows, known_columns))
+            return true;
+    return false;
+}
+
+static bool holds_other_delimiters(const struct csv_rows *rows)
+{
+    return memchr(rows->text.data, ';', rows->text.length) || memchr(rows->text.data, '\t', rows->text.length);
+}
+
+/* Leaves the reader on the header. Of the delimiters that give one, the one that gives most columns wins. */
+static bool find_header(struct csv *csv, const char *const *known_columns)
+{
+    char best = '\0';
+    size_t best_count = 0;
+    for (const char *delimiter = ",;\t"; *delimiter; delimiter++) {
+        if (!seek_header(csv, *delimiter, known_columns))
+            continue;
+        if (*delimiter == ',' && known_columns && csv->rows.cells.count > 1 && !holds_other_delimiters(&csv->rows))
+            return true;
+        /* A lone column has no delimiter, so a comma in it belongs to the value. */
+        if (csv->rows.cells.count > best_count || (best_count == 1 && *delimiter == '\t')) {
+            best = *delimiter;
+            best_count = csv->rows.cells.count;
+        }
+    }
+    return seek_header(csv, best ? best : ',', known_columns);
+}
+
+static bool fail_without_header(const struct csv *csv, const char *const *known_columns, struct error *err)
+{
+    if (csv->rows.problem)
+        return csv_finish(csv, err);
+    if (csv->rows.line == 0)
+        return fail(err, ERROR_INPUT, "%s is empty; expected a CSV header", csv->path);
+    if (!known_columns || !known_columns[0])
+        return fail(err, ERROR_INPUT, "%s has no header: expected column names apart by commas, semicolons or tabs",
+                    csv->path);
+    return fail(err, ERROR_INPUT, "%s has no header: expected a row with a column such as '%s' among its first %d",
+                csv->path, known_columns[0], CSV_TITLE_ROW_LIMIT);
+}
+
+bool csv_open(const char *path, const char *const *known_columns, struct csv **out, struct error *err)
+{
+    int descriptor = file_open(path, err);
+    if (descriptor < 0)
+        return false;
+    AUTO_CSV csv = xcalloc(1, sizeof(*csv));
+    csv->path = xstrdup(path);
+    csv->descriptor = descriptor;
+    if (!find_header(csv, known_columns))
+        return fail_without_header(csv, known_columns, err);
+    csv->header_line = csv->rows.line;
+    for (size_t i = 0; i < csv->rows.filled_count; i++)
+        strvec_push(&csv->columns, csv_rows_cell(&csv->rows, i));
+    *out = STEAL(&csv);
+    return true;
+}
+
+void csv_auto_close(struct csv **csv)
+{
+    if (!*csv)
+        return;
+    close((*csv)->descriptor);
+    csv_rows_release(&(*csv)->rows);
+    strvec_release(&(*csv)->columns);
+    free((*csv)->path);
+    free((*csv)->problem);
+    free(STEAL(csv));
+}
+
+size_t csv_column_count(const struct csv *csv)
+{
+    return csv->columns.count;
+}
+
+const char *csv_column_name(const struct csv *csv, size_t column)
+{
+    return column < csv->columns.count ? csv->columns.items[column] : "";
+}
+
+size_t csv_find_column(const struct csv *csv, const char *name)
+{
+    for (size_t i = 0; i < csv->columns.count; i++)
+        if (names_match(csv->columns.items[i], name))
+            return i;
+    return CSV_NO_COLUMN;
+}
+
+static bool repeats_header(const struct csv *csv)
+{
+    for (size_t i = 0; i < csv->columns.count; i++)
+        if (strcmp(csv_cell(csv, i), csv->columns.items[i]) != 0)
+            return false;
+    return true;
+}
+
+bool csv_next_row(struct csv *csv)
+{
+    while (!csv->problem && csv_rows_next(&csv->rows))
+        if (!repeats_header(csv))
+            return true;
+    return false;
+}
+
+size_t csv_cell_count(const struct csv *csv)
+{
+    return csv->rows.cells.count;
+}
+
+const char *csv_cell(const struct csv *csv, size_t column)
+{
+    return csv_rows_cell(&csv->rows, column);
+}
+
+static void note_notation(struct notation *notation, const char *cell)
+{
+    struct numeral numeral = numeral_read(cell);
+    bool has_point = strchr(cell, '.');
+    bool has_comma = strchr(cell, ',');
+    if (isnan(numeral.with_comma) && !isnan(numeral.with_point))
+        notation->decimal_points = true;
+    if (isnan(numeral.with_point) && !isnan(numeral.with_comma) && has_comma) {
+        notation->decimal_commas = true;
+        notation->points_before_commas |= has_point;
+    }
+}
+
+/* Reads the whole file once more, so that a cell means the same wherever the telling one stands. */
+static const struct notation *survey_notation(struct csv *csv)
+{
+    if (csv->notation.surveyed)
+        return &csv->notation;
+    csv->notation.surveyed = true;
+    AUTO_CSV_ROWS rows = {0};
+    csv_rows_start(&rows, csv->descriptor, csv->rows.delimiter);
+    while (csv_rows_next(&rows))
+        for (size_t i = 0; rows.line > csv->header_line && i < rows.filled_count; i++)
+            if (strpbrk(csv_rows_cell(&rows, i), ".,"))
+                note_notation(&csv->notation, csv_rows_cell(&rows, i));
+    return &csv->notation;
+}
+
+/* For 1,234 and 1.234, which fit both notations, and 16.500.000, which is also what a spreadsheet that expects decimal
+ * commas makes of 16.500000. NAN if the file does not settle it. */
+static double settle(struct csv *csv, const char *cell, struct numeral numeral)
+{
+    const struct notation *seen = survey_notation(csv);
+    if (strchr(cell, ',')) {
+        if (seen->decimal_points)
+            return seen->decimal_commas ? NAN : numeral.with_point;
+        /* Spreadsheets turn to semicolons because the comma is taken. */
+        return seen->decimal_commas || csv->rows.delimiter == ';' ? numeral.with_comma : NAN;
+    }
+    if (!seen->decimal_commas)
+        return numeral.with_point;
+    bool points_group = seen->points_before_commas || isnan(numeral.with_point);
+    return points_group && !seen->decimal_points ? numeral.with_comma : NAN;
+}
+
+static double read_unusual_number(struct csv *csv, size_t column)
+{
+    const char *cell = csv_cell(csv, column);
+    if (numeral_is_absent(cell))
+        return NAN;
+    struct numeral numeral = numeral_read(cell);
+    if (isnan(numeral.with_point) && isnan(numeral.with_comma)) {
+        csv_reject_row(csv, "column '%.80s': expected a number, found '%.80s'; use the file as the profiler wrote it",
+                       csv_column_name(csv, column), cell);
+        return NAN;
+    }
+    if (isnan(numeral.with_comma) || numeral.with_point == numeral.with_comma)
+        return numeral.with_point;
+    if (isnan(numeral.with_point) && strchr(cell, ','))
+        return numeral.with_comma;
+    double value = settle(csv, cell, numeral);
+    if (isnan(value))
+        csv_reject_row(
+            csv,
+            "column '%.80s': '%.80s' is ambiguous: the file does not show whether its mark is a decimal mark "
+            "or a thousands separator; save it with decimal points and no thousands separators",
+            csv_column_name(csv, column), cell);
+    return value;
+}
+
+double csv_number(struct csv *csv, size_t column)
+{
+    if (column >= csv->rows.cells.count)
+        return NAN;
+    const struct csv_span *span = &csv->rows.cells.items[column];
+    const char *cell = csv_cell(csv, column);
+    bool as_written = csv->rows.delimiter == ',' && !span->quoted;
+    bool may_group = !as_written && span->length > 4 && cell[span->length - 4] == '.';
+    double value = may_group ? NAN : number_parse(cell, span->length);
+    return isnan(value) ? read_unusual_number(csv, column) : value;
+}
+
+bool csv_row_is_unterminated(const struct csv *csv)
+{
+    return csv->rows.unterminated;
+}
+
+static char *describe_place(const struct csv *csv)
+{
+    if (csv->rows.decoder.unit_bytes != 1)
+        return xasprintf("%s:%" PRIu64, csv->path, csv->rows.line);
+    return xasprintf("%s:%" PRIu64 ": byte %" PRIu64, csv->path, csv->rows.line, csv->rows.offset);
+}
+
+void csv_reject_row(struct csv *csv, const char *format, ...)
+{
+    if (csv->problem || csv->rows.problem)
+        return;
+    AUTO_FREE char *place = describe_place(csv);
+    struct strbuf message = {0};
+    strbuf_format(&message, "%s: ", place);
+    va_list arguments;
+    va_start(arguments, format);
+    strbuf_vformat(&message, format, arguments);
+    va_end(arguments);
+    csv->problem = strbuf_detach(&message);
+}
+
+bool csv_finish(const struct csv *csv, struct error *err)
+{
+    if (csv->problem)
+        return fail(err, ERROR_INPUT, "%s", csv->problem);
+    if (!csv->rows.problem)
+        return true;
+    AUTO_FREE char *place = describe_place(csv);
+    return fail(err, ERROR_INPUT, "%s: %s", place, csv->rows.problem);
+}

@@ -1,0 +1,23 @@
+/* Text files as Windows programs save them, read as UTF-8. */
+#pragma once
+
+#include "base/error.h"
+#include "base/strbuf.h"
+
+#include <stdint.h>
+
+enum { ENCODING_READ_BYTES = 64 << 10 };
+
+/* Drops a byte-order mark, and converts UTF-16 and UTF-32. Other bytes pass unchanged. */
+struct decoder {
+    int descriptor; /* borrowed */
+    uint64_t offset;
+    unsigned unit_bytes; /* 1, 2 or 4; 0 before the first read */
+    bool big_endian;
+};
+
+/* Replaces `out` with the next piece, which is empty at the end. False on a read error, with errno set. */
+bool decoder_read(struct decoder *decoder, struct strbuf *out);
+
+/* Appends `text`; if it is not UTF-8, converted from the Chinese or the Western code page, whichever it fits. */
+void encoding_add_as_utf8(struct strbuf *out, const char *text, size_t length);

@@ -1,0 +1,131 @@
+#include "base/json.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "output/ranking.h"
+#include "output/show.h"
+#include "profile/summary.h"
+#include "result/result.h"
+
+struct show_options {
+    char *format;
+    char *kernel;
+    bool all;
+    char *profiler;
+};
+
+static const struct option_row rows[] = {
+    OPTION_CHOICE("format", struct show_options, format, "text|json|csv|markdown|github-benchmark", "what to print",
+                  .fallback = "text"),
+    OPTION_TEXT("kernel", struct show_options, kernel, "GLOB", "only the kernels whose name or symbol matches"),
+    OPTION_FLAG("all", struct show_options, all, "every kernel, metric, line and piece of advice, not the first few"),
+    OPTION_TEXT("profiler", struct show_options, profiler, "PATH", "the profiler, for output that only it can read"),
+    {0},
+};
+
+/* The profile cannot be merged or searched by key afterwards. */
+static bool keep_kernels(struct result_list *list, const char *glob, struct error *err)
+{
+    AUTO_STRBUF others = {0};
+    bool found = false;
+    VECTOR_EACH (result, &list->results) {
+        size_t kept = 0;
+        VECTOR_EACH (kernel, &result->profile->kernels) {
+            if (kernel_matches(*kernel, glob))
+                result->profile->kernels.items[kept++] = *kernel;
+            else
+                strbuf_add_item(&others, ", ", (*kernel)->name);
+        }
+        result->profile->kernels.count = kept;
+        found |= kept > 0;
+    }
+    return found || fail(err, ERROR_INPUT, "no kernel matches \"%s\"; the kernels are: %s", glob, strbuf_text(&others));
+}
+
+static void print_owned_json(json_t *value)
+{
+    json_print(stdout, value);
+    json_decref(value);
+}
+
+static void print_benchmarks(const struct result_list *list)
+{
+    json_t *array = json_array();
+    VECTOR_EACH (result, &list->results) {
+        /* The name of a lone native result often holds a time, and would start a new series on each run. */
+        bool named = list->results.count > 1 || json_get_text(result->profile->provenance, "name");
+        show_add_benchmarks(array, result->profile, named ? result->label : NULL);
+    }
+    print_owned_json(array);
+}
+
+static void print_one(const struct result *result, const struct show_options *options)
+{
+    if (text_equal(options->format, "json"))
+        print_owned_json(summary_from_profile(result->profile));
+    else if (text_equal(options->format, "csv"))
+        show_print_csv(stdout, result->profile);
+    else
+        show_print(stdout, text_equal(options->format, "text") ? PAGE_TEXT : PAGE_MARKDOWN, result->profile,
+                   result->label, options->all);
+}
+
+static void print_ranking(const struct result_list *list, const char *format)
+{
+    AUTO_RANKING ranking = {0};
+    VECTOR_EACH (result, &list->results) {
+        const text_list *warnings = &result->profile->warnings;
+        ranking_add(&ranking,
+                    &(struct ranking_case){.name = result->label, .reason = warnings->count ? warnings->items[0] : NULL},
+                    result->profile);
+    }
+    VECTOR_EACH (failure, &list->failures)
+        ranking_add(&ranking,
+                    &(struct ranking_case){failure->label, failure->group, "failed", failure->reason, .failed = true},
+                    NULL);
+    ranking_finish(&ranking);
+    if (text_equal(format, "json"))
+        print_owned_json(ranking_to_json(&ranking));
+    else if (text_equal(format, "csv"))
+        ranking_print_csv(stdout, &ranking);
+    else if (text_equal(format, "markdown"))
+        ranking_print_markdown(stdout, &ranking);
+    else
+        ranking_print_text(stdout, &ranking);
+}
+
+static bool show(const struct show_options *options, const struct strvec *paths, struct error *err)
+{
+    if (!paths->count)
+        return fail(err, ERROR_USAGE, "name a result: a collection, its archive, a summary or a profiler's output");
+    bool for_people = text_equal(options->format, "text") || text_equal(options->format, "markdown");
+    struct result_options reading = {options->profiler, .prefer_summary = !for_people, .keep_going = true};
+    AUTO_RESULTS list = {0};
+    if (!result_open_all(paths, &reading, &list, err) || (options->kernel && !keep_kernels(&list, options->kernel, err)))
+        return false;
+
+    if (text_equal(options->format, "github-benchmark"))
+        print_benchmarks(&list);
+    else if (list.results.count == 1 && !list.failures.count)
+        print_one(&list.results.items[0], options);
+    else
+        print_ranking(&list, options->format);
+    return !list.failures.count ||
+           fail(err, ERROR_INPUT, "%zu of %zu results cannot be read; the first: %s", list.failures.count,
+                list.failures.count + list.results.count, list.failures.items[0].reason);
+}
+
+static bool run(const struct command *command, const struct strvec *words, struct error *err)
+{
+    struct show_options options = {0};
+    const struct option_group groups[] = {{"Options", rows, &options}, {0}};
+    if (command_help(command, groups, words))
+        return true;
+    AUTO_STRVEC paths = {0};
+    options_init(rows, &options);
+    bool done = options_parse(groups, words, &paths, err) && show(&options, &paths, err);
+    options_release(rows, &options);
+    return done;
+}
+
+const struct command show_command = {
+    "show", "RESULT... [OPTIONS]", "Prints how long kernels take, what limits them and where; ranks several results.", run};

@@ -1,0 +1,9 @@
+/* What stays the same in a kernel's name from one build to the next. The caller frees each result. */
+#pragma once
+
+/* Without content hashes and the compiler's clone suffixes: "Add_0" for "Add_<hash>_0", "f" for "f.constprop.0". */
+char *kernel_name_stable(const char *name);
+/* Also without a return type and parameters: "ns::f<float>". A mangled name that is no template is decoded. */
+char *kernel_name_qualified(const char *name);
+/* Also without template arguments and whatever follows a hash: "ns::f", "Add". Any mangled name is decoded. */
+char *kernel_name_bare(const char *name);

@@ -1,0 +1,50 @@
+#include "output/source_text.h"
+
+#include "base/json.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#include <string.h>
+
+enum { LINE_LIMIT_BYTES = 160 };
+
+void source_text_load(const struct profile *profile, const struct kernel *kernel, struct detail *out)
+{
+    out->wanted = DETAIL_SOURCE;
+    VECTOR_EACH (launch, &kernel->launches)
+        if (launch->sources.count) {
+            detail_load(&launch->sources, out);
+            break;
+        }
+    detail_load(&profile->sources, out);
+}
+
+static const char *find_file(const struct profile *profile, const struct detail *detail, const char *file)
+{
+    bool built = text_starts_with(file, PROFILE_BUILD_PREFIX);
+    AUTO_FREE char *root = json_get_bytes(profile->provenance, built ? "build_root" : "source_root");
+    AUTO_FREE char *whole = path_join(root ? root : "", file + (built ? strlen(PROFILE_BUILD_PREFIX) : 0));
+    VECTOR_EACH (source, &detail->files)
+        if (text_equal(source->path, file) || text_equal(source->path, whole))
+            return source->text;
+    return NULL;
+}
+
+const char *source_text_line(const struct profile *profile, const struct detail *detail, const char *file, long line,
+                             struct arena *arena)
+{
+    const char *text = line > 0 ? find_file(profile, detail, file) : NULL;
+    for (; text && line > 1; line--) {
+        text = strchr(text, '\n');
+        text = text ? text + 1 : NULL;
+    }
+    if (!text)
+        return NULL;
+    text += strspn(text, " \t");
+    size_t length = strcspn(text, "\r\n");
+    if (length <= LINE_LIMIT_BYTES)
+        return length ? arena_copy_bytes(arena, text, length) : NULL;
+    for (length = LINE_LIMIT_BYTES; length && ((unsigned char)text[length] & 0xC0) == 0x80;)
+        length--;
+    return arena_format(arena, "%.*s...", (int)length, text);
+}

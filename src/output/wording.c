@@ -1,0 +1,46 @@
+#include "output/wording.h"
+
+#include "base/json.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+char *wording_metric_title(const char *metric_name)
+{
+    char *title = xstrndup(metric_name, strlen(metric_name) - (text_ends_with(metric_name, "_us") ? 3 : 0));
+    for (char *at = title; (at = strchr(at, '_'));)
+        *at = ' ';
+    title[0] = (char)toupper((unsigned char)title[0]);
+    return title;
+}
+
+const char *wording_limiter_short(struct arena *arena, const struct limiter *limiter)
+{
+    if (limiter->unit && !isnan(limiter->percent))
+        return arena_format(arena, "%s %.0f%%", limiter->unit, limiter->percent);
+    return limiter->unit ? limiter->unit : limiter->verdict;
+}
+
+const char *wording_condition(struct arena *arena, const json_t *value)
+{
+    if (!value || json_is_null(value))
+        return NULL;
+    if (json_is_number(value))
+        return arena_format(arena, "%.15g", json_number_value(value));
+    AUTO_FREE char *text = json_is_string(value) ? json_bytes(json_string_value(value))
+                                                 : json_dumps(value, JSON_ENCODE_ANY | JSON_SORT_KEYS);
+    return arena_copy(arena, text);
+}
+
+const char *wording_setting(struct arena *arena, const struct profile *profile)
+{
+    static const char *const keys[] = {"chip", "mode"};
+    const char *setting = profile->backend;
+    for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
+        const char *value = wording_condition(arena, json_object_get(profile->conditions, keys[i]));
+        setting = value ? arena_format(arena, "%s, %s", setting, value) : setting;
+    }
+    return setting;
+}

@@ -74,13 +74,13 @@ static void print_ranking(const struct result_list *list, const char *format)
     AUTO_RANKING ranking = {0};
     VECTOR_EACH (result, &list->results) {
         const text_list *warnings = &result->profile->warnings;
-        ranking_add(&ranking,
-                    &(struct ranking_case){.name = result->label, .reason = warnings->count ? warnings->items[0] : NULL},
-                    result->profile);
+        ranking_add(
+            &ranking,
+            &(struct ranking_case){.name = result->label, .reason = warnings->count ? warnings->items[0] : NULL},
+            result->profile);
     }
     VECTOR_EACH (failure, &list->failures)
-        ranking_add(&ranking,
-                    &(struct ranking_case){failure->label, failure->group, "failed", failure->reason, .failed = true},
+        ranking_add(&ranking, &(struct ranking_case){failure->label, NULL, "failed", failure->reason, .failed = true},
                     NULL);
     ranking_finish(&ranking);
     if (text_equal(format, "json"))
@@ -98,9 +98,10 @@ static bool show(const struct show_options *options, const struct strvec *paths,
     if (!paths->count)
         return fail(err, ERROR_USAGE, "name a result: a collection, its archive, a summary or a profiler's output");
     bool for_people = text_equal(options->format, "text") || text_equal(options->format, "markdown");
-    struct result_options reading = {options->profiler, .prefer_summary = !for_people, .keep_going = true};
+    struct result_options reading = {options->profiler, .prefer_summary = !for_people};
     AUTO_RESULTS list = {0};
-    if (!result_open_all(paths, &reading, &list, err) || (options->kernel && !keep_kernels(&list, options->kernel, err)))
+    if (!result_open_all(paths, &reading, &list, err) ||
+        (options->kernel && !keep_kernels(&list, options->kernel, err)))
         return false;
 
     if (text_equal(options->format, "github-benchmark"))
@@ -127,5 +128,6 @@ static bool run(const struct command *command, const struct strvec *words, struc
     return done;
 }
 
-const struct command show_command = {
-    "show", "RESULT... [OPTIONS]", "Prints how long kernels take, what limits them and where; ranks several results.", run};
+const struct command show_command = {"show", "RESULT... [OPTIONS]",
+                                     "Prints how long kernels take, what limits them and where; ranks several results.",
+                                     run};

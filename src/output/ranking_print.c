@@ -44,10 +44,11 @@ static void print_group(struct page *page, const struct ranking_row *first, cons
         mixed |= row->metric && !text_equal(row->metric, first->metric);
     AUTO_FREE char *title = wording_metric_title(mixed || !first->metric ? "median" : first->metric);
     const struct column columns[] = {
-        {"#", COLUMN_NUMBER, 1},  {"Case", COLUMN_NAME, 0},       {"Kernel", COLUMN_NAME, 6},
-        {title, COLUMN_NUMBER, 0}, {"Spread", COLUMN_NUMBER, 3},   {"To best", COLUMN_NUMBER, 2},
-        {"", COLUMN_BAR, 5},      {"Limited by", COLUMN_WORDS, 4}, {"Status", COLUMN_WORDS, 0},
-        {0},
+        {"#", COLUMN_NUMBER, 1},      {"Case", COLUMN_NAME, 0},
+        {"Kernel", COLUMN_NAME, 6},   {title, COLUMN_NUMBER, 0},
+        {"Spread", COLUMN_NUMBER, 3}, {"To best", COLUMN_NUMBER, 2},
+        {"", COLUMN_BAR, 5},          {"Limited by", COLUMN_WORDS, 4},
+        {"Status", COLUMN_WORDS, 0},  {0},
     };
     AUTO_TABLE table = {.page = page, .columns = columns};
     for (const struct ranking_row *row = first; row < end; row++)
@@ -89,14 +90,10 @@ void ranking_print_csv(FILE *stream, const struct ranking *ranking)
     VECTOR_EACH (row, &ranking->rows) {
         const char *texts[] = {row->about.name, row->about.group, row->about.status, row->backend,
                                row->kernel,     row->metric,      row->unit,         row->limiter.unit};
-        const double numbers[] = {row->spread.median,
-                                  row->spread.minimum,
-                                  row->spread.maximum,
-                                  row->metric ? (double)row->repeats : (double)NAN,
-                                  row->spread_pct,
-                                  row->metric ? (double)row->rank : (double)NAN,
-                                  row->ratio,
-                                  row->limiter.percent};
+        const double numbers[] = {row->spread.median,  row->spread.minimum,
+                                  row->spread.maximum, row->metric ? (double)row->repeats : (double)NAN,
+                                  row->spread_pct,     row->metric ? (double)row->rank : (double)NAN,
+                                  row->ratio,          row->limiter.percent};
         AUTO_STRBUF line = {0};
         for (size_t i = 0; i < ARRAY_SIZE(texts); i++) {
             escape_csv(&line, texts[i]);

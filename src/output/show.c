@@ -71,7 +71,8 @@ static void print_cost(struct view *view, const struct kernel *kernel)
         return;
     }
     const char *range = describe_range(view, metric);
-    page_item(&view->page, STYLE_ACCENT, title, "%s%s%s%s", figure_exact(metric_spread(metric).median, metric->unit).text,
+    page_item(&view->page, STYLE_ACCENT, title, "%s%s%s%s",
+              figure_exact(metric_spread(metric).median, metric->unit).text,
               kernel->launch_count > 1 ? " a launch (median)" : "", range ? "; " : "", range ? range : "");
 }
 
@@ -98,7 +99,8 @@ static size_t print_pipes(struct view *view, const struct kernel *kernel)
             *ARENA_PUSH(&view->arena, &pipes) = (struct weighed){metric_spread(&kernel->metrics.items[i]).median, i};
     }
     VECTOR_SORT(&pipes, compare_weighed);
-    static const struct column columns[] = {{"Unit", COLUMN_WORDS, 0}, {"Busy", COLUMN_NUMBER, 0}, {"", COLUMN_BAR, 1}, {0}};
+    static const struct column columns[] = {
+        {"Unit", COLUMN_WORDS, 0}, {"Busy", COLUMN_NUMBER, 0}, {"", COLUMN_BAR, 1}, {0}};
     AUTO_TABLE table = {.page = &view->page, .columns = columns};
     for (size_t i = 0; i < pipes.count && i < view->lengths->rows; i++) {
         AUTO_FREE char *pipe = metric_pipe_name(kernel->metrics.items[pipes.items[i].index].name);
@@ -145,9 +147,10 @@ static void print_lines(struct view *view, const struct kernel *kernel)
         return;
     AUTO_DETAIL source = {0};
     source_text_load(view->profile, kernel, &source);
-    AUTO_FREE char *title = wording_metric_title(view->profile->line_cost_unit ? view->profile->line_cost_unit : "cost");
-    const struct column columns[] = {{"Line", COLUMN_PATH, 0},  {title, COLUMN_NUMBER, 0},  {"Share", COLUMN_NUMBER, 1},
-                                     {"", COLUMN_BAR, 3},       {"Source", COLUMN_NAME, 2}, {0}};
+    AUTO_FREE char *title =
+        wording_metric_title(view->profile->line_cost_unit ? view->profile->line_cost_unit : "cost");
+    const struct column columns[] = {{"Line", COLUMN_PATH, 0}, {title, COLUMN_NUMBER, 0},  {"Share", COLUMN_NUMBER, 1},
+                                     {"", COLUMN_BAR, 3},      {"Source", COLUMN_NAME, 2}, {0}};
     AUTO_TABLE table = {.page = &view->page, .columns = columns};
     double total = total_line_cost(view->profile, kernel);
     for (size_t i = 0; i < kernel->lines.count && i < view->lengths->rows; i++) {
@@ -156,7 +159,8 @@ static void print_lines(struct view *view, const struct kernel *kernel)
         page_table_add(&table, STYLE_PLAIN, figure_rounded(line->cost, NULL).text);
         add_share(&table, line->cost, total);
         page_table_add_bar(&table, STYLE_ACCENT, line->cost / (total > 0 ? total : kernel->lines.items[0].cost));
-        page_table_add(&table, STYLE_PLAIN, source_text_line(view->profile, &source, line->file, line->line, &view->arena));
+        page_table_add(&table, STYLE_PLAIN,
+                       source_text_line(view->profile, &source, line->file, line->line, &view->arena));
     }
     page_table_print(&table);
 }
@@ -165,9 +169,9 @@ static void print_functions(struct view *view, const struct kernel *kernel)
 {
     if (kernel->functions.count < 2)
         return;
-    static const struct column columns[] = {
-        {"Function", COLUMN_NAME, 0},       {"Own cost", COLUMN_NUMBER, 0}, {"", COLUMN_BAR, 3},
-        {"With callees", COLUMN_NUMBER, 2}, {"Calls", COLUMN_NUMBER, 1},    {0}};
+    static const struct column columns[] = {{"Function", COLUMN_NAME, 0}, {"Own cost", COLUMN_NUMBER, 0},
+                                            {"", COLUMN_BAR, 3},          {"With callees", COLUMN_NUMBER, 2},
+                                            {"Calls", COLUMN_NUMBER, 1},  {0}};
     AUTO_TABLE table = {.page = &view->page, .columns = columns};
     for (size_t i = 0; i < kernel->functions.count && i < view->lengths->rows; i++) {
         const struct function_cost *function = &kernel->functions.items[i];
@@ -211,8 +215,13 @@ static void print_kernel_list(struct view *view, const weighed_list *order)
 {
     const struct profile *profile = view->profile;
     AUTO_FREE char *title = wording_metric_title(profile->main_metric ? profile->main_metric : "cost");
-    const struct column columns[] = {{"Kernel", COLUMN_NAME, 0},  {"Launches", COLUMN_NUMBER, 1}, {title, COLUMN_NUMBER, 0},
-                                     {"Share", COLUMN_NUMBER, 2}, {"", COLUMN_BAR, 4},  {"Limited by", COLUMN_WORDS, 3}, {0}};
+    const struct column columns[] = {{"Kernel", COLUMN_NAME, 0},
+                                     {"Launches", COLUMN_NUMBER, 1},
+                                     {title, COLUMN_NUMBER, 0},
+                                     {"Share", COLUMN_NUMBER, 2},
+                                     {"", COLUMN_BAR, 4},
+                                     {"Limited by", COLUMN_WORDS, 3},
+                                     {0}};
     AUTO_TABLE table = {.page = &view->page, .columns = columns};
     double total = 0;
     VECTOR_EACH (entry, order)
@@ -222,7 +231,8 @@ static void print_kernel_list(struct view *view, const weighed_list *order)
         const struct metric *metric = metric_find(&kernel->metrics, profile->main_metric);
         page_table_add(&table, STYLE_PLAIN, kernel->name);
         page_table_add(&table, STYLE_PLAIN, figure_exact((double)kernel->launch_count, NULL).text);
-        page_table_add(&table, STYLE_PLAIN, figure_rounded(metric_spread(metric).median, metric ? metric->unit : NULL).text);
+        page_table_add(&table, STYLE_PLAIN,
+                       figure_rounded(metric_spread(metric).median, metric ? metric->unit : NULL).text);
         add_share(&table, order->items[i].value, metric ? total : 0);
         page_table_add_bar(&table, STYLE_ACCENT, order->items[i].value / total);
         page_table_add(&table, STYLE_PLAIN, wording_limiter_short(&view->arena, &kernel->limiter));
@@ -279,7 +289,8 @@ void show_print(FILE *stream, enum page_format format, const struct profile *pro
     VECTOR_EACH (warning, &profile->warnings)
         page_item(&view.page, STYLE_WARNING, NULL, "%s", *warning);
     if (profile->kernels.count > view.lengths->described_kernels)
-        page_footer(&view.page, STYLE_FAINT, "The costliest %zu kernels are described; show --kernel or --all gives others.",
+        page_footer(&view.page, STYLE_FAINT,
+                    "The costliest %zu kernels are described; show --kernel or --all gives others.",
                     view.lengths->described_kernels);
     arena_release(&view.arena);
 }

@@ -59,6 +59,7 @@ void show_add_benchmarks(json_t *array, const struct profile *profile, const cha
         AUTO_FREE char *name = kernel_name_stable(kernel->name);
         const char *unique = kernel->symbol ? kernel->symbol : kernel->name;
         if (metric)
-            json_array_append_new(array, benchmark_to_json(prefix, uses[intern_find_text(&names, name)] > 1 ? unique : name, metric));
+            json_array_append_new(
+                array, benchmark_to_json(prefix, uses[intern_find_text(&names, name)] > 1 ? unique : name, metric));
     }
 }

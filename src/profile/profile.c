@@ -156,6 +156,18 @@ struct spread metric_spread(const struct metric *metric)
     return metric ? spread_of(metric->samples.items, metric->samples.count) : spread_of(NULL, 0);
 }
 
+double kernel_total_cost(const struct profile *profile, const struct kernel *kernel)
+{
+    double median = metric_spread(metric_find(&kernel->metrics, profile->main_metric)).median;
+    return isnan(median) ? 0 : median * fmax(1, (double)kernel->launch_count);
+}
+
+bool kernel_matches(const struct kernel *kernel, const char *glob)
+{
+    return text_equal(kernel->name, glob) || text_matches(kernel->name, glob) ||
+           (kernel->symbol && text_matches(kernel->symbol, glob));
+}
+
 char *metric_pipe_name(const char *metric_name)
 {
     size_t length = strlen(metric_name);

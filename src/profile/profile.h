@@ -145,6 +145,8 @@ enum merge_mode {
 
 /* Moves one finished pass into `into` as repeat `repeat`, and frees it. Merge the repeats in order. */
 void profile_merge(struct profile *into, struct profile *pass, long repeat, enum merge_mode mode);
+/* Starts the path of a source file that lies in the build folder. */
+#define PROFILE_BUILD_PREFIX "<build>/"
 /* Rewrites the source files below `root` as `prefix` + their relative path. */
 void profile_shorten_paths(struct profile *profile, const char *root, const char *prefix);
 
@@ -158,5 +160,9 @@ struct spread {
 struct spread spread_of(const double *values, size_t count);
 /* All NAN for NULL. */
 struct spread metric_spread(const struct metric *metric);
+/* The main metric over all the launches of one repeat, to order kernels by; 0 if it is absent. */
+double kernel_total_cost(const struct profile *profile, const struct kernel *kernel);
+/* By its name or its symbol. */
+bool kernel_matches(const struct kernel *kernel, const char *glob);
 /* The `<unit>` of `pipe_<unit>_pct`, which the caller frees, or NULL for any other metric. */
 char *metric_pipe_name(const char *metric_name);

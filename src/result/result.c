@@ -1,49 +1,155 @@
 #include "result/result.h"
 
 #include "backend/backend.h"
+#include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
 #include "profile/summary.h"
 #include "result/collected.h"
+#include "store/archive.h"
 #include "store/collection.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-/* Takes the profile. */
-static void add_result(struct result_list *list, const char *path, struct profile *profile, bool summary_only)
+/* Deep enough for downloaded CI artifacts: <shard>/<configuration>/<case>. */
+enum { CASE_SEARCH_DEPTH = 3 };
+
+enum opening_mode { OPEN_ONE, OPEN_EACH, OPEN_READABLE };
+
+struct opening {
+    const struct result_options *options;
+    struct result_list *list;
+    enum opening_mode mode;
+    const char *archive;      /* the one being read, or NULL */
+    const char *archive_root; /* where it was unpacked */
+};
+
+static const char *const archive_suffixes[] = {".tar.zst", ".tar.gz", ".tgz", ".tar", ".zip"};
+
+static size_t stem_length(const char *name)
 {
-    char *label = json_get_bytes(profile->provenance, "name");
-    if (!label) {
-        AUTO_FREE char *whole = path_resolve(NULL, path);
-        label = xstrdup(path_name(whole));
-    }
-    *VECTOR_PUSH(&list->results) = (struct result){label, profile, summary_only};
+    for (size_t i = 0; i < ARRAY_SIZE(archive_suffixes); i++)
+        if (text_ends_with(name, archive_suffixes[i]))
+            return strlen(name) - strlen(archive_suffixes[i]);
+    return strlen(name);
 }
 
-static bool open_collection(const char *root, const char *name, const struct result_options *options,
-                            struct result_list *list, struct error *err)
+/* The path as the user knows it: never that of a scratch folder. */
+static char *known_name(const struct opening *opening, const char *path)
+{
+    const char *inside = opening->archive ? path_below(opening->archive_root, path) : NULL;
+    if (!inside)
+        return xstrdup(path);
+    return *inside ? path_join(opening->archive, inside) : xstrdup(opening->archive);
+}
+
+static char *label_of(const char *name)
+{
+    AUTO_FREE char *whole = path_resolve(NULL, name);
+    AUTO_FREE char *parent = path_parent(whole);
+    const char *label = path_name(text_equal(path_name(whole), COLLECTION_SUMMARY) ? parent : whole);
+    return xstrndup(label, stem_length(label));
+}
+
+/* Takes the profile. */
+static void add_result(const struct opening *opening, const char *name, struct profile *profile, bool summary_only)
+{
+    char *label = json_get_bytes(profile->provenance, "name");
+    *VECTOR_PUSH(&opening->list->results) = (struct result){label ? label : label_of(name), profile, summary_only};
+}
+
+static bool open_collection(const struct opening *opening, const char *root, const char *name, struct error *err)
 {
     struct result result = {0};
-    if (!collected_read(root, name, options, &result, err))
+    if (!collected_read(root, name, opening->options, &result, err))
         return false;
-    add_result(list, name, result.profile, result.summary_only);
+    add_result(opening, name, result.profile, result.summary_only);
     return true;
 }
 
-static bool open_summary(const char *path, struct result_list *list, struct error *err)
+static bool open_summary(const struct opening *opening, const char *path, const char *name, struct error *err)
 {
     json_auto_t *summary = NULL;
     struct profile *profile = NULL;
-    if (!json_read_file(path, &summary, err) || !summary_to_profile(summary, path, &profile, err))
+    if (!json_read_file(path, &summary, err) || !summary_to_profile(summary, name, &profile, err))
         return false;
-    add_result(list, path, profile, true);
+    add_result(opening, name, profile, true);
     return true;
 }
 
-static const struct backend *recognise(const char *path, struct strvec *found)
+static bool open_native(const struct opening *opening, const struct backend *backend, const char *path,
+                        struct error *err)
+{
+    struct native native = {.path = path, .blocks = BLOCK_ALL, .profiler = opening->options->profiler};
+    AUTO_PROFILE profile = profile_new(backend->name);
+    if (!backend->read(&native, profile, err))
+        return false;
+    profile_finish(profile);
+    AUTO_FREE char *name = known_name(opening, path);
+    add_result(opening, name, STEAL(&profile), false);
+    return true;
+}
+
+static bool open_path(const struct opening *opening, const char *path, struct error *err);
+
+/* `backend` has recognised the paths, or is NULL. */
+static bool open_each(const struct opening *opening, const struct backend *backend, const struct strvec *paths,
+                      struct error *err)
+{
+    VECTOR_EACH (path, paths) {
+        if (backend ? open_native(opening, backend, *path, err) : open_path(opening, *path, err))
+            continue;
+        if (opening->mode != OPEN_READABLE || err->kind == ERROR_INTERRUPTED)
+            return false;
+        AUTO_FREE char *name = known_name(opening, *path);
+        *VECTOR_PUSH(&opening->list->failures) = (struct result_failure){label_of(name), xstrdup(err->message)};
+        *err = (struct error){0};
+    }
+    return true;
+}
+
+static bool fail_several(const struct opening *opening, const char *name, const struct strvec *paths, struct error *err)
+{
+    AUTO_STRBUF names = {0};
+    VECTOR_EACH (path, paths) {
+        AUTO_FREE char *known = known_name(opening, *path);
+        strbuf_format(&names, "\n  %s", known);
+    }
+    return fail(err, ERROR_INPUT, "%s holds %zu results; name one of them%s:%s", name, paths->count,
+                opening->archive ? " after unpacking it" : "", strbuf_text(&names));
+}
+
+static bool open_archive(const struct opening *opening, const char *path, struct error *err)
+{
+    char *folder = tree_new_scratch(err);
+    if (!folder)
+        return false;
+    *VECTOR_PUSH(&opening->list->scratch_folders) = folder;
+    AUTO_FREE char *root = NULL;
+    if (!archive_unpack(path, folder, &root, err))
+        return false;
+    struct opening inside = {opening->options, opening->list, opening->mode, path, root};
+    return open_path(&inside, root, err);
+}
+
+/* An archive beside the collection of the same name is a copy of it. */
+static enum tree_step find_case(const struct tree_entry *entry, void *cases)
+{
+    AUTO_FREE char *stem = xstrndup(entry->path, stem_length(entry->path));
+    bool is_case = entry->kind == TREE_FOLDER
+                       ? collection_exists(entry->path)
+                       : entry->kind == TREE_FILE && !text_equal(stem, entry->path) && !collection_exists(stem);
+    if (is_case && entry->name[0] != '.')
+        strvec_push(cases, entry->path);
+    return is_case || entry->name[0] == '.' || entry->depth >= CASE_SEARCH_DEPTH ? TREE_SKIP : TREE_CONTINUE;
+}
+
+static const struct backend *find_native(const char *path, struct strvec *found)
 {
     for (const struct backend *const *backend = backends; *backend; backend++) {
         (*backend)->recognise(path, found);
@@ -53,44 +159,90 @@ static const struct backend *recognise(const char *path, struct strvec *found)
     return NULL;
 }
 
-static bool open_native(const struct backend *backend, const char *path, const struct result_options *options,
-                        struct result_list *list, struct error *err)
+/* Collections come before native output, which they hold; archives after it, since they may be anything. */
+static const struct backend *find_results(const struct opening *opening, const char *path, struct strvec *found)
 {
-    struct native native = {.path = path, .blocks = BLOCK_ALL, .profiler = options->profiler};
-    AUTO_PROFILE profile = profile_new(backend->name);
-    if (!backend->read(&native, profile, err))
-        return false;
-    profile_finish(profile);
-    add_result(list, path, STEAL(&profile), false);
-    return true;
+    AUTO_STRVEC cases = {0};
+    struct error ignored = {0};
+    if (path_is_folder(path))
+        tree_walk(path, find_case, &cases, &ignored);
+    strvec_sort(&cases);
+    bool has_collection = false;
+    VECTOR_EACH (entry, &cases)
+        has_collection |= path_is_folder(*entry);
+    const struct backend *backend = has_collection ? NULL : find_native(path, found);
+    VECTOR_EACH (entry, &cases)
+        if (!backend && (!opening->archive || path_is_folder(*entry)))
+            strvec_push(found, *entry);
+    return backend;
+}
+
+static bool may_be_json(const char *path)
+{
+    struct error ignored = {0};
+    AUTO_CLOSE int descriptor = file_open(path, &ignored);
+    char start[64] = {0};
+    if (descriptor < 0 || text_ends_with(path, ".json") || read(descriptor, start, sizeof(start) - 1) <= 0)
+        return true;
+    return start[strspn(start, " \t\r\n\xEF\xBB\xBF")] == '{' || text_starts_with(start, "\xFF\xFE") ||
+           text_starts_with(start, "\xFE\xFF");
+}
+
+static bool fail_unknown(const char *name, struct error *err)
+{
+    AUTO_STRBUF names = {0};
+    for (const struct backend *const *backend = backends; *backend; backend++)
+        strbuf_add_item(&names, ", ", (*backend)->name);
+    return fail(err, ERROR_INPUT,
+                "%s is not a result; name a collection, its archive, a summary.json, or a profiler's output (%s)", name,
+                strbuf_text(&names));
+}
+
+static bool open_path(const struct opening *opening, const char *path, struct error *err)
+{
+    AUTO_FREE char *name = known_name(opening, path);
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return fail_errno(err, "cannot open %s", name);
+    if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
+        return fail(err, ERROR_INPUT, "%s is a pipe or a device; save the result as a file first", name);
+    AUTO_FREE char *root = text_equal(path_name(path), COLLECTION_MANIFEST) ? path_parent(path) : xstrdup(path);
+    if (collection_exists(root))
+        return open_collection(opening, root, text_equal(root, path) ? name : root, err);
+
+    AUTO_STRVEC found = {0};
+    const struct backend *backend = find_results(opening, path, &found);
+    if (found.count > 1 && opening->mode == OPEN_ONE)
+        return fail_several(opening, name, &found, err);
+    if (found.count)
+        return open_each(opening, backend, &found, err);
+    if (S_ISREG(status.st_mode) && !opening->archive && archive_recognise(path))
+        return open_archive(opening, path, err);
+    if (S_ISREG(status.st_mode) && may_be_json(path))
+        return open_summary(opening, path, name, err);
+    return fail_unknown(name, err);
 }
 
 bool result_open(const char *path, const struct result_options *options, struct result_list *list, struct error *err)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return fail_errno(err, "cannot open %s", path);
-    if (collection_exists(path))
-        return open_collection(path, path, options, list, err);
-    AUTO_STRVEC found = {0};
-    const struct backend *backend = recognise(path, &found);
-    VECTOR_EACH (native, &found)
-        if (!open_native(backend, *native, options, list, err))
-            return false;
-    return backend || open_summary(path, list, err);
+    return open_path(&(struct opening){options, list, .mode = OPEN_EACH}, path, err);
 }
 
 bool result_open_one(const char *path, const struct result_options *options, struct result_list *list,
                      struct error *err)
 {
-    size_t first = list->results.count;
-    if (!result_open(path, options, list, err))
+    return open_path(&(struct opening){options, list, .mode = OPEN_ONE}, path, err);
+}
+
+bool result_open_all(const struct strvec *paths, const struct result_options *options, struct result_list *list,
+                     struct error *err)
+{
+    if (!open_each(&(struct opening){options, list, .mode = OPEN_READABLE}, NULL, paths, err))
         return false;
-    AUTO_STRBUF names = {0};
-    for (size_t i = first; i < list->results.count; i++)
-        strbuf_add_item(&names, ", ", list->results.items[i].label);
-    return list->results.count == first + 1 ||
-           fail(err, ERROR_INPUT, "%s holds several results; name one of them: %s", path, strbuf_text(&names));
+    AUTO_STRBUF reasons = {0};
+    VECTOR_EACH (failure, &list->failures)
+        strbuf_add_item(&reasons, "\n", failure->reason);
+    return list->results.count || fail(err, ERROR_INPUT, "%s", strbuf_text(&reasons));
 }
 
 void result_list_release(struct result_list *list)
@@ -99,9 +251,14 @@ void result_list_release(struct result_list *list)
         free(result->label);
         profile_free(result->profile);
     }
+    VECTOR_EACH (failure, &list->failures) {
+        free(failure->label);
+        free(failure->reason);
+    }
     VECTOR_EACH (folder, &list->scratch_folders)
         tree_release_scratch(folder);
     free(list->results.items);
+    free(list->failures.items);
     free(list->scratch_folders.items);
     *list = (struct result_list){0};
 }

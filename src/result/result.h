@@ -1,6 +1,7 @@
 /* Opens any RESULT as a profile: a collection, its archive, a summary.json, or a profiler's native output. */
 #pragma once
 
+#include "base/strvec.h"
 #include "profile/profile.h"
 
 struct result {
@@ -9,9 +10,15 @@ struct result {
     bool summary_only;       /* read from a summary, so there is no detail */
 };
 
+struct result_failure {
+    char *label;
+    char *reason;
+};
+
 struct result_list {
     VECTOR(struct result) results;
-    VECTOR(char *) scratch_folders; /* unpacked archives */
+    VECTOR(struct result_failure) failures; /* only from `result_open_all` */
+    VECTOR(char *) scratch_folders;         /* unpacked archives */
 };
 
 #define AUTO_RESULTS AUTO(result_list_release) struct result_list
@@ -23,6 +30,9 @@ struct result_options {
 
 /* Appends one result, or several for a folder of runs or of cases. */
 bool result_open(const char *path, const struct result_options *options, struct result_list *list, struct error *err);
+/* Goes on past results that cannot be read, and lists them. It fails if none can. */
+bool result_open_all(const struct strvec *paths, const struct result_options *options, struct result_list *list,
+                     struct error *err);
 /* Appends exactly one; several are an error that names them. */
 bool result_open_one(const char *path, const struct result_options *options, struct result_list *list,
                      struct error *err);

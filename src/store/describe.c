@@ -56,7 +56,7 @@ static void shorten_paths(const json_t *about, struct profile *profile)
     if (source_first)
         profile_shorten_paths(profile, source_root, "");
     if (build_root)
-        profile_shorten_paths(profile, build_root, "<build>/");
+        profile_shorten_paths(profile, build_root, PROFILE_BUILD_PREFIX);
     if (source_root && !source_first)
         profile_shorten_paths(profile, source_root, "");
 }

@@ -4,5 +4,5 @@
 #include "profile/profile.h"
 
 /* Adds conditions, gaps and provenance, and makes source paths relative to the project: those under the build folder
- * start with "<build>/". Call it once, after the last merge. */
+ * start with PROFILE_BUILD_PREFIX. Call it once, after the last merge. */
 void collection_describe(const json_t *manifest, struct profile *profile);

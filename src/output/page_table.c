@@ -169,7 +169,7 @@ void page_table_print(const struct page_table *table)
         return;
     struct layout layout = measure(table);
     struct arena names = {0};
-    struct cell headings[COLUMN_LIMIT];
+    struct cell headings[COLUMN_LIMIT] = {0};
     for (size_t i = 0; i < layout.count; i++) {
         AUTO_STRBUF safe = {0};
         text_add_printable(&safe, table->columns[i].heading, false);

@@ -158,13 +158,24 @@ struct spread metric_spread(const struct metric *metric)
 
 double kernel_total_cost(const struct profile *profile, const struct kernel *kernel)
 {
+    double sum = 0;
+    long count = 0;
+    VECTOR_EACH (launch, &kernel->launches) {
+        if (!profile->main_metric || launch->repeat != kernel->launches.items[0].repeat)
+            break;
+        sum += measure_get(&launch->measures, profile->main_metric);
+        count++;
+    }
+    if (count > 1 && count == kernel->launch_count && !isnan(sum))
+        return sum;
     double median = metric_spread(metric_find(&kernel->metrics, profile->main_metric)).median;
     return isnan(median) ? 0 : median * fmax(1, (double)kernel->launch_count);
 }
 
 bool kernel_matches(const struct kernel *kernel, const char *glob)
 {
-    return text_equal(kernel->name, glob) || text_matches(kernel->name, glob) ||
+    /* A name such as `scale(float*, int[4])` must be usable as it is shown. */
+    return !glob || text_equal(kernel->name, glob) || text_matches(kernel->name, glob) ||
            (kernel->symbol && text_matches(kernel->symbol, glob));
 }
 

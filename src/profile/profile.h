@@ -162,7 +162,7 @@ struct spread spread_of(const double *values, size_t count);
 struct spread metric_spread(const struct metric *metric);
 /* The main metric over all the launches of one repeat, to order kernels by; 0 if it is absent. */
 double kernel_total_cost(const struct profile *profile, const struct kernel *kernel);
-/* By its name or its symbol. */
+/* By its name or its symbol. A NULL glob matches all. */
 bool kernel_matches(const struct kernel *kernel, const char *glob);
 /* The `<unit>` of `pipe_<unit>_pct`, which the caller frees, or NULL for any other metric. */
 char *metric_pipe_name(const char *metric_name);

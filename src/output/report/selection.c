@@ -67,13 +67,6 @@ static bool choose_launches(struct chosen_kernel *chosen, const struct profile *
     return asked != NULL;
 }
 
-static bool kernel_matches(const struct kernel *kernel, const char *glob)
-{
-    /* A name such as `scale(float*, int[4])` must be usable as it is shown. */
-    return !glob || text_equal(kernel->name, glob) || text_matches(kernel->name, glob) ||
-           (kernel->symbol && text_matches(kernel->symbol, glob));
-}
-
 static bool fail_unmatched(const struct profile *profile, const char *glob, struct error *err)
 {
     AUTO_STRBUF names = {0};

@@ -14,6 +14,7 @@ struct metric_change {
     size_t base_repeats;
     size_t current_repeats;
     double change_pct; /* of the medians; NAN when a side is absent, or when only the base is 0 */
+    double weight;     /* what its list is ordered by */
 };
 
 /* Of a source line or a function. A cost is NAN where a summary left that row out. */
@@ -24,6 +25,8 @@ struct cost_change {
     const char *text; /* the line's, when the new result holds it */
     double base;
     double current;
+    double bound;      /* the most that a cost that is NAN can be */
+    bool only_in_base; /* `line` is then the baseline's number */
 };
 
 typedef VECTOR(struct metric_change) metric_change_list;
@@ -96,5 +99,12 @@ void comparison_make(struct comparison *out, const struct profile *base, const s
 bool comparison_gate(const struct comparison *comparison, struct error *err);
 void comparison_release(struct comparison *comparison);
 
+/* NULL for a check that is not about one kernel. */
+const struct kernel_change *comparison_checked_kernel(const struct comparison *comparison,
+                                                      const struct limit_check *check);
+/* Whether a check of this kernel did not pass. */
+bool comparison_blames(const struct comparison *comparison, const struct kernel_change *kernel);
+/* How long a unit was busy. Pipes are ordered by this, since a kernel can get faster at an unchanged percentage. */
+double pipe_busy_cost(double percent, double main_value);
 /* "compared", "passed", "inconclusive", "unjudged", "exceeded". */
 const char *outcome_name(enum outcome outcome);

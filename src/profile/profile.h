@@ -85,8 +85,9 @@ struct kernel {
     VECTOR(struct line_cost) lines; /* one row per file and line; profile_finish sorts by falling cost */
     double omitted_line_cost;       /* of the cheaper lines that a summary left out; else 0 */
     VECTOR(struct function_cost) functions; /* likewise sorted */
-    struct limiter limiter;                 /* profile_finish picks the busiest pipe if `unit` is NULL */
-    text_list advice;                       /* the most valuable first */
+    double omitted_function_cost;
+    struct limiter limiter; /* profile_finish picks the busiest pipe if `unit` is NULL */
+    text_list advice;       /* the most valuable first */
 };
 
 struct profile {

@@ -20,7 +20,7 @@ static json_t *count_or_null(long value)
     return value < 0 ? json_null() : json_integer(value);
 }
 
-static json_t *texts_to_json(const text_list *texts)
+json_t *summary_texts(const text_list *texts)
 {
     json_t *array = json_array();
     VECTOR_EACH (text, texts)
@@ -81,7 +81,7 @@ static void put_lines(json_t *object, const struct kernel *kernel)
         json_put(object, "omitted_line_cost", json_quantity(omitted));
 }
 
-static json_t *functions_to_json(const struct kernel *kernel)
+static void put_functions(json_t *into, const struct kernel *kernel)
 {
     json_t *array = json_array();
     for (size_t i = 0; i < kernel->functions.count && i < SUMMARY_FUNCTION_LIMIT; i++) {
@@ -95,7 +95,12 @@ static json_t *functions_to_json(const struct kernel *kernel)
         put_measures(object, &function->measures);
         json_array_append_new(array, object);
     }
-    return array;
+    json_put(into, "functions", array);
+    double omitted = kernel->omitted_function_cost;
+    for (size_t i = SUMMARY_FUNCTION_LIMIT; i < kernel->functions.count; i++)
+        omitted += kernel->functions.items[i].cost;
+    if (omitted > 0)
+        json_put(into, "omitted_function_cost", json_quantity(omitted));
 }
 
 json_t *summary_limiter(const struct limiter *limiter)
@@ -120,8 +125,8 @@ static json_t *kernel_to_json(const struct kernel *kernel)
     json_put(object, "metrics", metrics_to_json(&kernel->metrics));
     put_lines(object, kernel);
     if (kernel->functions.count)
-        json_put(object, "functions", functions_to_json(kernel));
-    json_put(object, "advice", texts_to_json(&kernel->advice));
+        put_functions(object, kernel);
+    json_put(object, "advice", summary_texts(&kernel->advice));
     return object;
 }
 
@@ -143,7 +148,7 @@ json_t *summary_from_profile(const struct profile *profile)
         json_array_append_new(kernels, kernel_to_json(*kernel));
     json_put(summary, "kernels", kernels);
     json_put(summary, "metrics", metrics_to_json(&profile->metrics));
-    json_put(summary, "warnings", texts_to_json(&profile->warnings));
+    json_put(summary, "warnings", summary_texts(&profile->warnings));
     json_put(summary, "gaps", json_deep_copy(profile->gaps));
     return summary;
 }

@@ -15,3 +15,4 @@ bool summary_to_profile(const json_t *summary, const char *name, struct profile 
 
 /* {unit, percent, verdict}, or null when nothing is known. */
 json_t *summary_limiter(const struct limiter *limiter);
+json_t *summary_texts(const text_list *texts);

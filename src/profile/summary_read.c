@@ -218,10 +218,11 @@ static bool read_kernel(struct profile *profile, UNUSED void *into, const json_t
     if (profile->kernels.count == known_count)
         return fail(err, ERROR_INPUT, "the kernel %s is listed twice; remove one", symbol ? symbol : name);
 
-    double omitted = NAN;
-    if (!read_number(item, "omitted_line_cost", &omitted, err))
+    if (!read_number(item, "omitted_line_cost", &kernel->omitted_line_cost, err) ||
+        !read_number(item, "omitted_function_cost", &kernel->omitted_function_cost, err))
         return false;
-    kernel->omitted_line_cost = omitted > 0 ? omitted : 0;
+    kernel->omitted_line_cost = fmax(kernel->omitted_line_cost, 0);
+    kernel->omitted_function_cost = fmax(kernel->omitted_function_cost, 0);
     return read_text(profile, item, "type", &kernel->type, err) &&
            read_text(profile, item, "grid", &kernel->grid, err) &&
            read_count(item, "block_dim", -1, &kernel->block_dim, err) &&

@@ -1,0 +1,80 @@
+#include "base/json.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "output/compare_print.h"
+#include "result/result.h"
+
+struct compare_options {
+    struct strvec limits;
+    char *format;
+    char *profiler;
+};
+
+static const struct option_row rows[] = {
+    OPTION_LIST("limit", struct compare_options, limits, "RULE",
+                "METRIC:+5%, METRIC:-5%, METRIC:max=120 or METRIC:min=80, with an optional @KERNEL_GLOB"),
+    OPTION_CHOICE("format", struct compare_options, format, "text|json|markdown|junit", "what to print",
+                  .fallback = "text"),
+    OPTION_TEXT("profiler", struct compare_options, profiler, "PATH", "the profiler, for output that only it can read"),
+    {0},
+};
+
+static void print(const struct comparison *comparison, const char *format)
+{
+    if (text_equal(format, "json")) {
+        json_auto_t *document = comparison_to_json(comparison);
+        json_print(stdout, document);
+    } else if (text_equal(format, "markdown")) {
+        comparison_print_markdown(stdout, comparison);
+    } else if (text_equal(format, "junit")) {
+        comparison_print_junit(stdout, comparison);
+    } else {
+        comparison_print_text(stdout, comparison);
+    }
+}
+
+static bool compare(const struct compare_options *options, const struct strvec *paths, struct error *err)
+{
+    AUTO_RULES rules = {0};
+    if (paths->count != 2)
+        return fail(err, ERROR_USAGE, "compare takes two results, BASE and NEW, but was given %zu", paths->count);
+    if (!rule_parse_all(&options->limits, &rules, err))
+        return false;
+    AUTO_RESULTS list = {0};
+    const struct result_options reading = {.profiler = options->profiler};
+    if (!result_open_one(paths->items[1], &reading, &list, err))
+        return false;
+    if (!path_exists(paths->items[0]))
+        return fail(err, ERROR_UNJUDGED,
+                    "the baseline %s does not exist; build the profile-accept target, or name an earlier result",
+                    paths->items[0]);
+    if (!result_open_one(paths->items[0], &reading, &list, err))
+        return false;
+
+    const struct result *current = &list.results.items[0];
+    const struct result *base = &list.results.items[1];
+    AUTO_COMPARISON comparison = {0};
+    comparison_make(&comparison, base->profile, current->profile, &rules);
+    comparison.base_label = text_equal(base->label, current->label) ? paths->items[0] : base->label;
+    comparison.current_label = current->label;
+    print(&comparison, options->format);
+    return comparison_gate(&comparison, err);
+}
+
+static bool run(const struct command *command, const struct strvec *words, struct error *err)
+{
+    struct compare_options options = {0};
+    const struct option_group groups[] = {{"Options", rows, &options}, {0}};
+    if (command_help(command, groups, words))
+        return true;
+    AUTO_STRVEC paths = {0};
+    options_init(rows, &options);
+    bool done = options_parse(groups, words, &paths, err) && compare(&options, &paths, err);
+    options_release(rows, &options);
+    return done;
+}
+
+const struct command compare_command = {"compare", "BASE NEW [OPTIONS]",
+                                        "Says what changed between two results and why; fails if a limit is exceeded.",
+                                        run};

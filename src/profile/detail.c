@@ -25,16 +25,22 @@ static unsigned kept_parts(const struct detail *detail)
     return found;
 }
 
+static void load_parts(const struct detail_source *source, unsigned parts, struct detail *out)
+{
+    struct error err = {0};
+    out->wanted = parts & ~out->found;
+    if (out->wanted && !source->load(source, out, &err))
+        detail_note(out, "%s", err.message);
+    out->found |= kept_parts(out);
+}
+
 void detail_load(const detail_source_list *sources, struct detail *out)
 {
     unsigned wanted = out->wanted;
-    VECTOR_EACH (source, sources) {
-        struct error err = {0};
-        out->wanted = wanted & ~out->found;
-        if (out->wanted && !source->load(source, out, &err))
-            detail_note(out, "%s", err.message);
-        out->found |= kept_parts(out);
-    }
+    VECTOR_EACH (source, sources)
+        load_parts(source, wanted & source->leading_parts, out);
+    VECTOR_EACH (source, sources)
+        load_parts(source, wanted & ~source->leading_parts, out);
     out->wanted = wanted;
 }
 

@@ -39,6 +39,7 @@ struct detail_source {
     const char *path;
     const char *key; /* `key` and `number` mean what `load` wants them to */
     long number;
+    unsigned leading_parts; /* detail_part bits for which it is asked before the sources listed ahead of it */
 };
 
 typedef VECTOR(struct detail_source) detail_source_list;

@@ -130,17 +130,6 @@ static void print_metrics(struct view *view, const metric_list *metrics, const c
     page_table_print(&table);
 }
 
-/* 0 unless the lines are known to add up: a simulator counts an inlined call at every level. */
-static double total_line_cost(const struct profile *profile, const struct kernel *kernel)
-{
-    if (!profile->exact && !text_equal(profile->line_cost_unit, "samples"))
-        return 0;
-    double total = kernel->omitted_line_cost;
-    VECTOR_EACH (line, &kernel->lines)
-        total += line->cost;
-    return total;
-}
-
 static void print_lines(struct view *view, const struct kernel *kernel)
 {
     if (!kernel->lines.count)
@@ -152,7 +141,7 @@ static void print_lines(struct view *view, const struct kernel *kernel)
     const struct column columns[] = {{"Line", COLUMN_PATH, 0}, {title, COLUMN_NUMBER, 0},  {"Share", COLUMN_NUMBER, 1},
                                      {"", COLUMN_BAR, 3},      {"Source", COLUMN_NAME, 2}, {0}};
     AUTO_TABLE table = {.page = &view->page, .columns = columns};
-    double total = total_line_cost(view->profile, kernel);
+    double total = kernel_total_line_cost(view->profile, kernel);
     for (size_t i = 0; i < kernel->lines.count && i < view->lengths->rows; i++) {
         const struct line_cost *line = &kernel->lines.items[i];
         page_table_add_place(&table, line->file, line->line);

@@ -156,6 +156,16 @@ struct spread metric_spread(const struct metric *metric)
     return metric ? spread_of(metric->samples.items, metric->samples.count) : spread_of(NULL, 0);
 }
 
+double kernel_total_line_cost(const struct profile *profile, const struct kernel *kernel)
+{
+    if (!profile->exact && !text_equal(profile->line_cost_unit, "samples"))
+        return 0;
+    double total = kernel->omitted_line_cost;
+    VECTOR_EACH (line, &kernel->lines)
+        total += line->cost;
+    return total;
+}
+
 double kernel_total_cost(const struct profile *profile, const struct kernel *kernel)
 {
     double sum = 0;

@@ -164,6 +164,8 @@ struct spread spread_of(const double *values, size_t count);
 struct spread metric_spread(const struct metric *metric);
 /* The main metric over all the launches of one repeat, to order kernels by; 0 if it is absent. */
 double kernel_total_cost(const struct profile *profile, const struct kernel *kernel);
+/* 0 unless the lines are known to add up: a simulator counts an inlined call at every level. */
+double kernel_total_line_cost(const struct profile *profile, const struct kernel *kernel);
 /* By its name or its symbol. A NULL glob matches all. */
 bool kernel_matches(const struct kernel *kernel, const char *glob);
 /* The `<unit>` of `pipe_<unit>_pct`, which the caller frees, or NULL for any other metric. */

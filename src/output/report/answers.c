@@ -73,7 +73,7 @@ static void add_how_long(struct strbuf *out, const struct result *result, const 
     if (chosen->main) {
         const char *unit = html_unit_of(chosen->main->name, chosen->main->unit);
         strbuf_add(out, "<p class=\"headline\">");
-        html_quantity(out, metric_spread(chosen->main).median, unit);
+        html_exact_quantity(out, metric_spread(chosen->main).median, unit);
         strbuf_add(out, "</p>");
         if (result->profile->exact)
             strbuf_add(out, "<p class=\"note\">An exact count: it repeats from run to run.</p>");
@@ -140,9 +140,7 @@ static void add_limiter(struct strbuf *out, const struct result *result, const s
 static void add_hot_lines(struct strbuf *out, const struct result *result, const struct chosen_kernel *chosen)
 {
     const struct kernel *kernel = chosen->kernel;
-    double total = 0;
-    VECTOR_EACH (line, &kernel->lines)
-        total += line->cost;
+    double total = kernel_total_line_cost(result->profile, kernel);
     open_card(out, "where", "Where in the source");
     if (!kernel->lines.count)
         add_gap(out, result, "source");
@@ -153,9 +151,8 @@ static void add_hot_lines(struct strbuf *out, const struct result *result, const
                  "<div class=\"hot-line\"><a href=\"#view=source\" data-file=\"%s\" data-line=\"%s\" title=\"%s\">",
                  line->file, number, line->file);
         html_add(out, "%s:%s</a>", path_name(line->file), number);
-        html_bar(out, line->cost / total, i ? NULL : "hot");
-        /* A summary lists only the hottest lines, so their sum is not the whole. */
-        if (!result->summary_only)
+        html_bar(out, line->cost / (total > 0 ? total : kernel->lines.items[0].cost), i ? NULL : "hot");
+        if (total > 0)
             html_quantity(out, 100 * line->cost / total, "%");
         html_add(out, "<code>%s</code><span class=\"cost\">",
                  chosen->hot_line_texts[i] ? chosen->hot_line_texts[i] : "");
@@ -192,7 +189,7 @@ static void add_functions(struct strbuf *out, const struct chosen_kernel *chosen
     const struct kernel *kernel = chosen->kernel;
     if (kernel->functions.count < 2 || !chosen->main)
         return;
-    double total = 0;
+    double total = kernel->omitted_function_cost;
     VECTOR_EACH (function, &kernel->functions)
         total += function->cost;
     open_card(out, "wide functions", "Costliest functions");

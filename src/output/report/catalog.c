@@ -4,6 +4,7 @@
 #include "output/report/gaps.h"
 #include "output/report/parts.h"
 #include "output/report/source.h"
+#include "output/source_text.h"
 
 #include <math.h>
 
@@ -13,11 +14,6 @@ enum {
     TREND_STEP_LIMIT = 240,
     ADVICE_LIMIT = 50,
 };
-
-static double main_value(const struct profile *profile, const struct launch *launch)
-{
-    return profile->main_metric ? measure_get(&launch->measures, profile->main_metric) : NAN;
-}
 
 /* The main metric of every launch of the first repeat, as the lowest and highest of each `stride` launches. */
 static json_t *trend_document(const struct profile *profile, const struct chosen_kernel *chosen)
@@ -31,7 +27,7 @@ static json_t *trend_document(const struct profile *profile, const struct chosen
         double lowest = NAN;
         double highest = NAN;
         for (size_t i = start; i < start + stride && i < count; i++) {
-            double value = main_value(profile, &chosen->kernel->launches.items[i]);
+            double value = selection_launch_cost(profile, &chosen->kernel->launches.items[i]);
             lowest = fmin(lowest, value);
             highest = fmax(highest, value);
         }
@@ -48,20 +44,21 @@ static json_t *kernel_entry(const struct profile *profile, const struct chosen_k
     blob_put(blobs, parts, "advice", kernel->advice.count ? part_texts(&kernel->advice, ADVICE_LIMIT) : NULL);
     blob_put(blobs, parts, "functions", part_functions(profile, kernel));
     blob_put(blobs, parts, "trend", trend_document(profile, chosen));
-    return json_pack("{sosososIsoso}", "name", blob_label(kernel->name), "unit",
+    bool lines_add_up = kernel_total_line_cost(profile, kernel) > 0 && !(kernel->omitted_line_cost > 0);
+    return json_pack("{sosososIsbsoso}", "name", blob_label(kernel->name), "unit",
                      blob_label(chosen->main ? chosen->main->unit : NULL), "verdict",
                      blob_label(kernel->limiter.verdict), "launchCount", (json_int_t)chosen->first_repeat_count,
-                     "parts", parts, "launches", json_array());
+                     "linesAddUp", lines_add_up, "parts", parts, "launches", json_array());
 }
 
-static void load_launch(const struct profile *profile, struct chosen_kernel *chosen, struct chosen_launch *launch,
-                        struct blob_store *blobs)
+static void note_hot_lines(const struct profile *profile, const struct detail *detail, struct chosen_kernel *chosen,
+                           struct arena *arena)
 {
-    AUTO_DETAIL detail = {0};
-    launch->detail = capture_detail(profile, &launch->launch->sources, blobs, &detail);
-    for (size_t i = 0; i < HOT_LINE_COUNT && i < chosen->kernel->lines.count; i++)
+    for (size_t i = 0; i < HOT_LINE_COUNT && i < chosen->kernel->lines.count; i++) {
+        const struct line_cost *line = &chosen->kernel->lines.items[i];
         if (!chosen->hot_line_texts[i])
-            chosen->hot_line_texts[i] = source_line_text(profile, &detail, &chosen->kernel->lines.items[i]);
+            chosen->hot_line_texts[i] = source_text_line(profile, detail, line->file, line->line, arena);
+    }
 }
 
 /* Every kernel's leading launch comes before any kernel's second. */
@@ -74,7 +71,10 @@ static void load_launches(const struct profile *profile, struct selection *selec
                 continue;
             if (loaded_count == DETAIL_LIMIT || (loaded_count && blob_room_bytes(blobs) < DETAIL_MINIMUM_ROOM_BYTES))
                 return;
-            load_launch(profile, chosen, &chosen->launches.items[round], blobs);
+            struct chosen_launch *launch = &chosen->launches.items[round];
+            AUTO_DETAIL detail = {0};
+            launch->detail = capture_detail(profile, &launch->launch->sources, blobs, &detail);
+            note_hot_lines(profile, &detail, chosen, &selection->arena);
             loaded_count++;
         }
     }
@@ -86,7 +86,7 @@ static json_t *launch_entry(const struct profile *profile, const struct chosen_l
     json_t *entry = chosen->detail ? json_incref(chosen->detail) : json_pack("{s{}s[]}", "parts", "notes");
     json_put(entry, "index", blob_count(launch->index));
     json_put(entry, "device", blob_count(launch->device));
-    json_put(entry, "value", json_quantity(main_value(profile, launch)));
+    json_put(entry, "value", json_quantity(selection_launch_cost(profile, launch)));
     json_put(entry, "leftOut", json_boolean(!chosen->detail && launch->sources.count));
     blob_put(blobs, json_object_get(entry, "parts"), "measures", part_measures(&launch->measures));
     return entry;
@@ -103,7 +103,7 @@ static void finish_kernel(json_t *entry, const struct profile *profile, const st
                  source_document_of_kernel(profile, chosen->kernel, blobs));
 }
 
-static json_t *program_entry(const struct profile *profile, struct blob_store *blobs)
+static json_t *program_entry(const struct profile *profile, struct selection *selection, struct blob_store *blobs)
 {
     json_auto_t *provenance = json_object();
     blob_put(blobs, provenance, "provenance",
@@ -111,6 +111,8 @@ static json_t *program_entry(const struct profile *profile, struct blob_store *b
     AUTO_DETAIL detail = {0};
     json_t *entry = capture_detail(profile, &profile->sources, blobs, &detail);
     json_object_update(json_object_get(entry, "parts"), provenance);
+    VECTOR_EACH (chosen, &selection->kernels)
+        note_hot_lines(profile, &detail, chosen, &selection->arena);
     return entry;
 }
 
@@ -120,13 +122,12 @@ json_t *catalog_make(const struct result *result, struct selection *selection, s
     json_t *kernels = json_array();
     VECTOR_EACH (chosen, &selection->kernels)
         json_array_append_new(kernels, kernel_entry(profile, chosen, blobs));
-    json_t *program = program_entry(profile, blobs);
+    json_t *program = program_entry(profile, selection, blobs);
     load_launches(profile, selection, blobs);
     for (size_t i = 0; i < selection->kernels.count; i++)
         finish_kernel(json_array_get(kernels, i), profile, &selection->kernels.items[i], blobs);
 
-    return json_pack("{sosososbsososo}", "backend", blob_label(profile->backend), "mainMetric",
-                     blob_label(profile->main_metric), "lineCostUnit", blob_label(profile->line_cost_unit),
-                     "summaryOnly", result->summary_only, "gaps", gap_lines(result), "program", program, "kernels",
-                     kernels);
+    return json_pack("{sosososososo}", "backend", blob_label(profile->backend), "mainMetric",
+                     blob_label(profile->main_metric), "lineCostUnit", blob_label(profile->line_cost_unit), "gaps",
+                     gap_lines(result), "program", program, "kernels", kernels);
 }

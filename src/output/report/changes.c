@@ -146,8 +146,9 @@ static void add_costs(struct strbuf *out, const char *title, const cost_change_l
     open_pairs(out, heading);
     for (size_t i = 0; i < changes->count && i < ROW_LIMIT; i++) {
         const struct cost_change *change = &changes->items[i];
-        AUTO_FREE char *name =
-            change->name ? xstrdup(change->name) : xasprintf("%s:%ld", path_name(change->file), change->line);
+        AUTO_FREE char *name = change->name ? xstrdup(change->name)
+                                            : xasprintf("%s:%ld%s", path_name(change->file), change->line,
+                                                        change->only_in_base ? " of the baseline" : "");
         html_add(out, "<tr><td class=\"name\" title=\"%s\"><span>%s</span>", change->file ? change->file : "", name);
         if (change->text)
             html_add(out, "<code>%s</code>", change->text);

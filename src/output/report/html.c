@@ -2,6 +2,8 @@
 
 #include "base/strvec.h"
 #include "base/text.h"
+#include "output/escape.h"
+#include "output/figure.h"
 
 #include <assert.h>
 #include <math.h>
@@ -25,16 +27,8 @@ char *html_label(const char *text)
 
 void html_text(struct strbuf *out, const char *text)
 {
-    static const char special[] = "&<>\"";
-    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
     AUTO_FREE char *label = html_label(text ? text : "");
-    for (const char *at = label; *at; at++) {
-        const char *found = strchr(special, *at);
-        if (found)
-            strbuf_add(out, entities[found - special]);
-        else
-            strbuf_add_char(out, *at);
-    }
+    escape_xml(out, label);
 }
 
 void html_add(struct strbuf *out, const char *markup, ...)
@@ -50,45 +44,30 @@ void html_add(struct strbuf *out, const char *markup, ...)
     strbuf_add(out, markup);
 }
 
-/* `formatNumber` in the script rounds alike. */
-static int decimals_for(double size, const char *unit)
-{
-    if (size >= 1 && text_equal(unit, "%"))
-        return 1;
-    if (size >= 1)
-        return size >= 100 ? 2 : 3;
-    return size > 0 ? (int)fmin(2 - floor(log10(size)), 12) : 0;
-}
-
-static void add_number(struct strbuf *out, double value, const char *unit)
-{
-    AUTO_FREE char *digits = xasprintf("%.*f", decimals_for(fabs(value), unit), fabs(value));
-    size_t whole_length = strcspn(digits, ".");
-    size_t length = strlen(digits);
-    while (length > whole_length && strchr("0.", digits[length - 1]))
-        length--;
-    if (value < 0)
-        strbuf_add_char(out, '-');
-    for (size_t i = 0; i < length; i++) {
-        if (i && i < whole_length && (whole_length - i) % 3 == 0)
-            strbuf_add_char(out, ',');
-        strbuf_add_char(out, digits[i]);
-    }
-}
-
-void html_quantity(struct strbuf *out, double value, const char *unit)
+static void add_data(struct strbuf *out, double value, const char *unit, bool exact)
 {
     if (!isfinite(value)) {
         strbuf_add(out, "<span class=\"absent\" title=\"not measured\">–</span>");
         return;
     }
-    strbuf_format(out, "<data value=\"%.15g\" title=\"%.15g\">", value, value);
-    add_number(out, value, unit);
-    if (text_equal(unit, "%") || text_equal(unit, "×"))
+    const char *percent = text_equal(unit, "%") ? unit : NULL;
+    html_add(out, "<data value=\"%s\" title=\"%s\">%s", figure_plain(value).text, figure_plain(value).text,
+             (exact ? figure_exact : figure_rounded)(value, percent).text);
+    if (text_equal(unit, "×"))
         strbuf_add(out, unit);
-    else if (unit && *unit)
+    else if (unit && *unit && !percent)
         html_add(out, " <span class=\"unit\">%s</span>", text_equal(unit, "us") ? "µs" : unit);
     strbuf_add(out, "</data>");
+}
+
+void html_quantity(struct strbuf *out, double value, const char *unit)
+{
+    add_data(out, value, unit, false);
+}
+
+void html_exact_quantity(struct strbuf *out, double value, const char *unit)
+{
+    add_data(out, value, unit, true);
 }
 
 void html_quantity_cell(struct strbuf *out, double value, const char *unit)
@@ -125,11 +104,9 @@ void html_close_table(struct strbuf *out)
 
 void html_cut_note(struct strbuf *out, size_t shown, size_t total, const char *noun)
 {
-    if (total <= shown)
-        return;
-    strbuf_format(out, "<p class=\"note\">Showing the first %zu of ", shown);
-    add_number(out, (double)total, NULL);
-    html_add(out, " %s.</p>\n", noun);
+    if (total > shown)
+        html_add(out, "<p class=\"note\">Showing the first %s of %s %s.</p>\n", figure_exact((double)shown, NULL).text,
+                 figure_exact((double)total, NULL).text, noun);
 }
 
 const char *html_unit_of(const char *metric_name, const char *unit)

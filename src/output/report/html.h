@@ -11,7 +11,9 @@ void html_text(struct strbuf *out, const char *text);
 void html_add(struct strbuf *out, const char *markup, ...) PRINTF_LIKE(2);
 /* A rounded figure and its unit, in a <data> element that holds the exact value. A dash for NAN. `unit` may be NULL. */
 void html_quantity(struct strbuf *out, double value, const char *unit);
-/* A table cell of that. */
+/* The same with every digit that was measured. */
+void html_exact_quantity(struct strbuf *out, double value, const char *unit);
+/* A table cell of a rounded figure. */
 void html_quantity_cell(struct strbuf *out, double value, const char *unit);
 /* `share` is from 0 to 1. `tone` is a class of the style sheet, or NULL. */
 void html_bar(struct strbuf *out, double share, const char *tone);

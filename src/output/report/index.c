@@ -1,8 +1,8 @@
 #include "output/report/report.h"
 
 #include "base/text.h"
+#include "output/report/frame.h"
 #include "output/report/html.h"
-#include "output/report/page.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -114,5 +114,5 @@ bool report_write_index(const char *path, const struct ranking *ranking, struct 
     }
     strbuf_add(&body, "<p class=\"note\">Lower is better. Each case shows the kernel that costs it most. The spread is "
                       "the range of the repeats, as a share of the median.</p>\n</main>\n");
-    return page_write(path, "Profiles", body.data, false, err);
+    return frame_write(path, "Profiles", body.data, false, err);
 }

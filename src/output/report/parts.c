@@ -88,7 +88,7 @@ json_t *part_functions(const struct profile *profile, const struct kernel *kerne
     if (!kernel->functions.count)
         return NULL;
     json_t *rows = json_array();
-    double total_cost = 0;
+    double total_cost = kernel->omitted_function_cost;
     VECTOR_EACH (function, &kernel->functions) {
         total_cost += isfinite(function->cost) ? function->cost : 0;
         if (json_array_size(rows) < FUNCTION_LIMIT)

@@ -2,8 +2,8 @@
 
 #include "output/report/catalog.h"
 #include "output/report/changes.h"
+#include "output/report/frame.h"
 #include "output/report/overview.h"
-#include "output/report/page.h"
 
 bool report_write(const char *path, const struct result *result, const struct report_options *options,
                   struct error *err)
@@ -25,5 +25,5 @@ bool report_write(const char *path, const struct result *result, const struct re
     blob_store_write(&blobs, catalog, &body);
 
     AUTO_FREE char *title = xasprintf("%s: profile", result->label);
-    return page_write(path, title, body.data, true, err);
+    return frame_write(path, title, body.data, true, err);
 }

@@ -8,7 +8,7 @@
 
 enum { KERNEL_LIMIT = 200, LAUNCH_LIMIT = 2000, KERNEL_LAUNCH_LIMIT = 200, NAMED_KERNEL_LIMIT = 10 };
 
-static double main_value(const struct profile *profile, const struct launch *launch)
+double selection_launch_cost(const struct profile *profile, const struct launch *launch)
 {
     return profile->main_metric ? measure_get(&launch->measures, profile->main_metric) : NAN;
 }
@@ -17,16 +17,9 @@ static struct chosen_kernel describe_kernel(const struct profile *profile, const
 {
     struct chosen_kernel chosen = {
         .kernel = kernel, .main = profile->main_metric ? metric_find(&kernel->metrics, profile->main_metric) : NULL};
-    double sum = 0;
-    VECTOR_EACH (launch, &kernel->launches) {
-        if (launch->repeat != kernel->launches.items[0].repeat)
-            break;
-        chosen.first_repeat_count++;
-        sum += main_value(profile, launch);
-    }
-    long count = kernel->launch_count > 1 ? kernel->launch_count : 1;
-    bool all_known = count > 1 && chosen.first_repeat_count == (size_t)count && !isnan(sum);
-    chosen.total = all_known ? sum : metric_spread(chosen.main).median * (double)count;
+    VECTOR_EACH (launch, &kernel->launches)
+        chosen.first_repeat_count += launch->repeat == kernel->launches.items[0].repeat;
+    chosen.total = chosen.main ? kernel_total_cost(profile, kernel) : NAN;
     return chosen;
 }
 
@@ -54,7 +47,7 @@ static bool choose_launches(struct chosen_kernel *chosen, const struct profile *
     for (size_t i = 0; i < chosen->first_repeat_count; i++) {
         if (!asked && options->launch_chosen && launches[i].index == options->launch_index)
             asked = &launches[i];
-        if (main_value(profile, &launches[i]) > main_value(profile, slowest))
+        if (selection_launch_cost(profile, &launches[i]) > selection_launch_cost(profile, slowest))
             slowest = &launches[i];
     }
     const struct launch *leader = asked ? asked : launches;
@@ -110,8 +103,7 @@ void selection_release(struct selection *selection)
         VECTOR_EACH (launch, &chosen->launches)
             json_decref(launch->detail);
         free(chosen->launches.items);
-        for (size_t i = 0; i < HOT_LINE_COUNT; i++)
-            free(chosen->hot_line_texts[i]);
     }
     free(selection->kernels.items);
+    arena_release(&selection->arena);
 }

@@ -17,10 +17,11 @@ struct chosen_kernel {
     size_t first_repeat_count; /* how many of the kernel's launches belong to its first repeat */
     /* Of the first repeat. The one asked for, or else the first, leads; then the slowest; then others in order. */
     VECTOR(struct chosen_launch) launches;
-    char *hot_line_texts[HOT_LINE_COUNT]; /* NULL where the source is unknown */
+    const char *hot_line_texts[HOT_LINE_COUNT]; /* NULL where the source is unknown */
 };
 
 struct selection {
+    struct arena arena;
     VECTOR(struct chosen_kernel) kernels; /* by falling total */
     size_t matching_count;                /* more than `kernels.count` when the list was cut */
     double total;                         /* of every kernel in the profile */
@@ -32,3 +33,5 @@ struct selection {
 bool selection_make(struct selection *out, const struct profile *profile, const struct report_options *options,
                     struct error *err);
 void selection_release(struct selection *selection);
+/* The launch's main metric; NAN if it is absent. */
+double selection_launch_cost(const struct profile *profile, const struct launch *launch);

@@ -34,7 +34,7 @@ static char *short_path(const struct profile *profile, const char *path)
     const char *in_source = source_root ? path_below(source_root, path) : NULL;
     const char *in_build = build_root ? path_below(build_root, path) : NULL;
     if (in_build && (!in_source || in_build > in_source))
-        return xasprintf("<build>/%s", in_build);
+        return xasprintf(PROFILE_BUILD_PREFIX "%s", in_build);
     return xstrdup(in_source ? in_source : path);
 }
 
@@ -44,13 +44,11 @@ json_t *source_path_label(const struct profile *profile, const char *path)
     return blob_label(shortened);
 }
 
-static const char *file_text(const struct profile *profile, const struct detail *detail, const char *path)
+static const char *file_text(const struct detail *detail, const char *path)
 {
-    VECTOR_EACH (file, &detail->files) {
-        AUTO_FREE char *shortened = short_path(profile, file->path);
-        if (text_equal(file->path, path) || text_equal(shortened, path))
+    VECTOR_EACH (file, &detail->files)
+        if (text_equal(file->path, path))
             return file->text;
-    }
     return NULL;
 }
 
@@ -59,17 +57,6 @@ static const char *next_line(const char *text)
 {
     const char *end = strchrnul(text, '\n');
     return *end ? end + 1 : end;
-}
-
-char *source_line_text(const struct profile *profile, const struct detail *detail, const struct line_cost *line)
-{
-    const char *text = file_text(profile, detail, line->file);
-    if (!text || line->line < 1)
-        return NULL;
-    for (long number = 1; number < line->line && *text; number++)
-        text = next_line(text);
-    AUTO_FREE char *copy = xstrndup(text, (size_t)(next_line(text) - text));
-    return *text ? xstrdup(text_trim(copy)) : NULL;
 }
 
 static double cost_of(const struct source_line *line)
@@ -190,7 +177,7 @@ json_t *source_document(const struct profile *profile, const struct detail *deta
             json_array_append_new(rows, line_row(*line, &names, columns));
         json_t *file = json_pack("{sososo}", "path", source_path_label(profile, group->path), "cost",
                                  json_quantity(group->cost), "lines", rows);
-        const char *text = file_text(profile, detail, group->path);
+        const char *text = file_text(detail, group->path);
         if (text) {
             size_t size_bytes = strlen(text);
             bool whole = size_bytes <= WHOLE_FILE_LIMIT_BYTES && whole_bytes + size_bytes <= WHOLE_FILES_LIMIT_BYTES;

@@ -1,4 +1,4 @@
-#include "output/report/page.h"
+#include "output/report/frame.h"
 
 #include "base/file.h"
 #include "base/hash.h"
@@ -22,17 +22,18 @@ static void add_templates(struct strbuf *out, const char *suffix)
 }
 
 /* The files are ES modules, so that the linters check each one's dependencies. A page cannot import without a request,
- * so they are joined into one scope here: imports, each of one line, are dropped, and so is the word `export`. */
+ * so they are joined into one scope here: imports are dropped, and so is the word `export`. */
 static void add_script(struct strbuf *out)
 {
     AUTO_STRBUF modules = {0};
     add_templates(&modules, ".js");
     for (const char *line = strbuf_text(&modules), *next; *line; line = next) {
-        next = strchrnul(line, '\n');
+        bool is_import = text_starts_with(line, "import ");
+        next = strchrnul(is_import ? strchrnul(line, ';') : line, '\n');
         next += *next != '\0';
         if (text_starts_with(line, "export "))
             line += strlen("export ");
-        if (!text_starts_with(line, "import "))
+        if (!is_import)
             strbuf_add_bytes(out, line, (size_t)(next - line));
     }
     strbuf_add(out, "start();\n");
@@ -65,7 +66,7 @@ static void write_filled(FILE *stream, const char *frame, const struct slot *slo
     fputs(frame, stream);
 }
 
-bool page_write(const char *path, const char *title, const char *body, bool with_script, struct error *err)
+bool frame_write(const char *path, const char *title, const char *body, bool with_script, struct error *err)
 {
     AUTO_STRBUF script_source = {0};
     AUTO_STRBUF script = {0};

@@ -42,6 +42,21 @@ bool backend_locate_program(const struct job *job, const char *requested, const 
                          path_exists(file) ? "is not an executable file" : "does not exist", remedy);
 }
 
+const char *backend_last_flag(const struct strvec *flags, const char *const *globs)
+{
+    for (size_t i = flags->count; i > 0; i--)
+        if (text_matches_any(flags->items[i - 1], globs))
+            return flags->items[i - 1];
+    return NULL;
+}
+
+bool backend_flags_give_lines(const struct strvec *flags)
+{
+    static const char *const levels[] = {"-g", "-g[0-3]", "-ggdb*", "-gdwarf", "-gdwarf-[2-5]", "-gline-tables-only", NULL};
+    const char *last = backend_last_flag(flags, levels);
+    return last && !text_ends_with(last, "0");
+}
+
 void check_add(check_list *checks, const char *name, enum check_state state, const char *status, const char *fix,
                const char *detail_format, ...)
 {

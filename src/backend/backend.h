@@ -38,11 +38,21 @@ struct check {
 
 typedef VECTOR(struct check) check_list;
 
-/* How the CMake package's builds are treated. */
+/* How the CMake package's builds are treated. `settings` are the project's variables as NAME=VALUE, `flags` the words
+ * of one command that compiles kernel code. Every hook is optional. */
 struct build_rules {
     const char *const *languages; /* CMake languages that choose this back end */
-    const char *const
-        *device_sections; /* globs of the host ELF sections that embed device images; NULL for host code */
+    /* Globs of the host ELF sections that embed device images; NULL for host code. */
+    const char *const *device_sections;
+
+    /* Whether a program with none of the languages is this back end's even so. `libraries` are those it links. */
+    bool (*claims)(const struct strvec *settings, const struct strvec *libraries);
+    /* Appends the flags of `collect` that the build calls for, or refuses it. `chip` is SOC_VERSION or NULL. */
+    bool (*add_options)(const struct strvec *settings, const char *chip, struct strvec *options, struct error *err);
+    /* Refuses, or warns of, code that cannot be measured as it is compiled. `subject` names it. */
+    bool (*check_flags)(const struct strvec *flags, const char *subject, struct error *err);
+    /* Whether the code gets line tables that the profiler can use. Without this hook, nothing is ever rebuilt. */
+    bool (*gives_lines)(const struct strvec *flags, const char *compiler_id);
 };
 
 struct backend {
@@ -118,6 +128,11 @@ const struct backend *backend_find(const char *name, struct error *err);
 /* The usual `locate`: `requested`, else `program` on the job's PATH. `remedy` says how to get it. */
 bool backend_locate_program(const struct job *job, const char *requested, const char *program, const char *remedy,
                             char **path, struct error *err);
+
+/* The last of `flags` that matches one of `globs`, which ends with NULL; or NULL. */
+const char *backend_last_flag(const struct strvec *flags, const char *const *globs);
+/* Whether the last debug flag among a gcc-like compiler's `flags` asks for line tables. */
+bool backend_flags_give_lines(const struct strvec *flags);
 
 /* `fix` may be NULL. */
 void check_add(check_list *checks, const char *name, enum check_state state, const char *status, const char *fix,

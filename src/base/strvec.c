@@ -60,6 +60,27 @@ void strvec_split(struct strvec *list, const char *text, const char *separators)
     }
 }
 
+bool strvec_split_shell(struct strvec *list, const char *text)
+{
+    static const char spaces[] = " \t\r\n";
+    char quote = '\0';
+    for (text += strspn(text, spaces); *text; text += strspn(text, spaces)) {
+        AUTO_STRBUF word = {0};
+        for (; *text && (quote || !strchr(spaces, *text)); text++) {
+            if (*text == quote)
+                quote = '\0';
+            else if (!quote && (*text == '\'' || *text == '"'))
+                quote = *text;
+            else if (*text == '\\' && text[1] && (!quote || (quote == '"' && strchr("\"\\$`", text[1]))))
+                strbuf_add_char(&word, *++text);
+            else
+                strbuf_add_char(&word, *text);
+        }
+        strvec_take(list, strbuf_detach(&word));
+    }
+    return !quote;
+}
+
 void strvec_remove(struct strvec *list, size_t index)
 {
     free(list->items[index]);

@@ -21,6 +21,9 @@ void strvec_push_unique(struct strvec *list, const char *text);
 void strvec_extend(struct strvec *list, const struct strvec *more);
 /* Appends the pieces of `text` between any of `separators`, leaving out empty ones. */
 void strvec_split(struct strvec *list, const char *text, const char *separators);
+/* Appends the words of `text` as a POSIX shell reads quotes and backslashes; nothing is expanded. False if a quote is
+ * left open. */
+bool strvec_split_shell(struct strvec *list, const char *text);
 void strvec_remove(struct strvec *list, size_t index);
 bool strvec_contains(const struct strvec *list, const char *text);
 /* Bytewise. */

@@ -26,6 +26,8 @@ package_row() {
     libfuzzer) echo 'can_link clang -fsanitize=fuzzer-no-link,address|clang libclang-rt-dev|clang compiler-rt' ;;
     cmake-lint) echo 'type cmake-lint|cmake-format|cmakelang' ;;
     clang-format | clang-tidy) echo "type $1|$1|clang-tools-extra" ;;
+    xmllint) echo 'type xmllint|libxml2-utils|libxml2' ;;
+    script) echo 'type script|bsdutils|util-linux' ;;
     npm) echo 'type npm|nodejs npm|nodejs npm' ;;
     *) echo "type $1|$1|$1" ;;
     esac
@@ -75,7 +77,7 @@ need_packages() {
 
 need_basics() {
     need_packages cc c++ make cmake ninja pkg-config jansson libarchive libelf libcrypto cmocka valgrind perl git jq \
-        zstd unzip ps
+        zstd unzip ps xmllint script
 }
 
 # need_conda NAME SPEC...: installs the conda-forge packages into $CONDA_ROOT/NAME, once.

@@ -130,7 +130,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(p_equals_that_of_trying_every_split_with_and_without_ties, set_seed),
         cmocka_unit_test(the_approximation_continues_where_exact_counting_ends),
-        cmocka_unit_test_setup(with_3_percent_noise_and_9_repeats_false_alarms_are_rare_and_regressions_caught, set_seed),
+        cmocka_unit_test_setup(with_3_percent_noise_and_9_repeats_false_alarms_are_rare_and_regressions_caught,
+                               set_seed),
         cmocka_unit_test_setup(the_repeats_asked_for_usually_settle_a_real_change, set_seed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -12,7 +12,7 @@ TEST(names_lose_only_what_a_rebuild_changes)
 {
     static const char *const rows[][4] = {
         /* name, stable, qualified, bare */
-        {"Add_9ff1211f5d2f805e7cbc506cc6f53b15_0", "Add_0", "Add_0", "Add"},
+        {"Add_0123456789abcdef0123456789abcdef_0", "Add_0", "Add_0", "Add"},
         {"matmul.constprop.0", "matmul", "matmul", "matmul"},
         {"f(float*) [clone .kd]", "f(float*)", "f", "f"},
         {"unsigned int ns::f<std::pair<int, int> >(int)", "unsigned int ns::f<std::pair<int, int> >(int)",

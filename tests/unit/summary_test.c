@@ -32,7 +32,8 @@ static struct profile *counted_profile(const char *root, double misses)
     *ARENA_PUSH(&profile->arena, &kernel->functions) = (struct function_cost){"k", source, NAN, 5, 7, launch->measures};
     text_list_add(profile, &kernel->advice, arena_format(&profile->arena, "%g misses", misses));
     profile_finish(profile);
-    json_auto_t *manifest = json_pack("{s{ss ss ss+}}", "case", "name", "demo", "source_root", root, "build_root", root, "/out");
+    json_auto_t *manifest =
+        json_pack("{s{ss ss ss+}}", "case", "name", "demo", "source_root", root, "build_root", root, "/out");
     collection_describe(manifest, profile);
     return profile;
 }

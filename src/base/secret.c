@@ -1,5 +1,6 @@
 #include "base/secret.h"
 
+#include "base/json.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -125,6 +126,20 @@ char *secret_redact(const char *text)
     }
     redact_patterns(&out, current);
     return strbuf_detach(&out);
+}
+
+json_t *secret_redact_words(const struct strvec *words)
+{
+    json_t *array = json_array();
+    const char *previous = "";
+    VECTOR_EACH (word, words) {
+        bool is_value = text_starts_with(previous, "--") && !strchr(previous, '=') && secret_is_name(previous) &&
+                        **word != '-' && !is_small_number(*word, strlen(*word));
+        AUTO_FREE char *redacted = secret_redact(*word);
+        json_array_append_new(array, json_text(is_value ? REDACTED : redacted));
+        previous = *word;
+    }
+    return array;
 }
 
 json_t *secret_redact_json(json_t *value)

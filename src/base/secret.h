@@ -12,5 +12,7 @@ void secret_learn(const struct strvec *environment);
 /* A copy in which "<redacted>" stands for each remembered value, for the value after a secret name in NAME=VALUE,
  * `--name VALUE` or `Name: VALUE`, and for the user and password of a URL. */
 char *secret_redact(const char *text);
+/* A command's words as an array, redacted; that includes the word after a secret `--name`. */
+json_t *secret_redact_words(const struct strvec *words);
 /* Redacts every string below `value`, in place, and returns `value`. */
 json_t *secret_redact_json(json_t *value);

@@ -103,3 +103,14 @@ void request_init(struct request *request);
 bool request_parse(struct request *request, const struct strvec *words, const struct option_group *extra,
                    struct error *err);
 void request_release(struct request *request);
+
+/* For commands that take only some of the flags. */
+extern const struct option_row capture_rows[];
+extern const struct option_row profiler_rows[]; /* describes struct environment_request */
+void request_list_groups(const struct request *request, const struct option_group *extra,
+                         struct option_group out[REQUEST_GROUP_LIMIT]);
+/* Appends each back end's rows to a list of groups. */
+void request_add_backend_groups(const struct request *request, struct option_group groups[REQUEST_GROUP_LIMIT]);
+/* The second half of request_parse. */
+bool request_choose_backend(struct request *request, struct error *err);
+const void *request_options_of(const struct request *request, const struct backend *backend);

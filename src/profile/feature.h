@@ -23,9 +23,9 @@ enum block {
 typedef unsigned block_set;
 #define BLOCK_BIT(block) (1U << (block))
 #define BLOCK_ALL (BLOCK_BIT(BLOCK_COUNT) - 1)
-/* Declares `block`, each member of the set in turn. */
-#define BLOCK_EACH(block, set)                                                                                         \
-    for (enum block block = block_next((set), 0); (block) < BLOCK_COUNT; (block) = block_next((set), (block) + 1))
+/* Declares `member`, each block of the set in turn. */
+#define BLOCK_EACH(member, set)                                                                                        \
+    for (enum block member = block_next((set), 0); (member) < BLOCK_COUNT; (member) = block_next((set), (member) + 1))
 
 enum block_status {
     STATUS_NONE,

@@ -28,6 +28,11 @@ enum block_status record_status(const json_t *record, enum block block)
     return status_find(json_get_text(record_verdict(record, block), "status"));
 }
 
+bool record_is_reusable(const json_t *record, enum block block)
+{
+    return record_status(record, block) == STATUS_OK || json_get_bool(record_verdict(record, block), "settled");
+}
+
 block_set record_blocks(const json_t *record)
 {
     block_set blocks = 0;
@@ -71,6 +76,7 @@ void journal_load(struct workspace *workspace)
     AUTO_STRVEC ids = {0};
     list_ids(workspace, &ids);
     workspace->records = json_array();
+    workspace->intact = json_object();
     VECTOR_EACH (id, &ids) {
         json_auto_t *record = read_record(workspace, *id);
         const char *name = json_get_text(record, "name");
@@ -219,7 +225,7 @@ bool journal_finish(struct workspace *workspace, json_t *record, struct error *e
     return save_record(workspace, record, err) && json_array_append(workspace->records, record) == 0;
 }
 
-bool journal_files_are_intact(struct workspace *workspace, json_t *files)
+static bool files_are_intact(struct workspace *workspace, json_t *files)
 {
     const char *key = NULL;
     json_t *file = NULL;
@@ -233,6 +239,14 @@ bool journal_files_are_intact(struct workspace *workspace, json_t *files)
             return false;
     }
     return true;
+}
+
+bool journal_record_is_intact(struct workspace *workspace, const json_t *record)
+{
+    const char *id = json_get_text(record, "id");
+    if (!json_object_get(workspace->intact, id))
+        json_put(workspace->intact, id, json_boolean(files_are_intact(workspace, json_object_get(record, "files"))));
+    return json_get_bool(workspace->intact, id);
 }
 
 static enum tree_step note_folder(const struct tree_entry *entry, void *folders)

@@ -30,8 +30,8 @@ bool journal_place(const struct workspace *workspace, json_t *record, const char
 json_t *journal_hash_files(struct workspace *workspace, const json_t *record, struct error *err);
 /* Saves the record, which must have its `files`, and appends it to workspace->records. */
 bool journal_finish(struct workspace *workspace, json_t *record, struct error *err);
-/* Whether each of these `files` is still as it was. */
-bool journal_files_are_intact(struct workspace *workspace, json_t *files);
+/* Whether its files are still as they were. The answer is remembered while the workspace is open. */
+bool journal_record_is_intact(struct workspace *workspace, const json_t *record);
 /* Removes every pass, finished or not, whose id is not a key of `kept`, with its native files. */
 bool journal_sweep(struct workspace *workspace, const json_t *kept, struct error *err);
 
@@ -39,5 +39,7 @@ bool journal_sweep(struct workspace *workspace, const json_t *kept, struct error
 const char *record_location(const json_t *record);
 const json_t *record_verdict(const json_t *record, enum block block);
 enum block_status record_status(const json_t *record, enum block block);
+/* Whether it gave the block whole, or as much of it as running again would. */
+bool record_is_reusable(const json_t *record, enum block block);
 block_set record_blocks(const json_t *record);
 block_set record_usable_blocks(const json_t *record);

@@ -225,6 +225,7 @@ void workspace_release(struct workspace *workspace)
     free(workspace->root);
     json_decref(workspace->manifest);
     json_decref(workspace->records);
+    json_decref(workspace->intact);
     hash_cache_release(&workspace->hashes);
     VECTOR_EACH (fix, &workspace->fixes)
         free(fix->path);

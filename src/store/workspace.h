@@ -15,6 +15,7 @@ struct workspace {
     char *root;
     json_t *manifest; /* the one on disk, or NULL */
     json_t *records;  /* the journal: see journal.h */
+    json_t *intact;   /* what journal_record_is_intact found, by id */
     struct hash_cache hashes;
     struct lock lock;
     VECTOR(struct permission_fix) fixes;

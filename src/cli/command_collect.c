@@ -1,0 +1,84 @@
+#include "base/json.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "collect/collect.h"
+#include "compat/catalog.h"
+#include "output/run_report.h"
+#include "output/show.h"
+#include "result/result.h"
+
+#include <unistd.h>
+
+struct collect_options {
+    bool list_features;
+    char *explain;
+    char *format;
+};
+
+static const struct option_row rows[] = {
+    OPTION_FLAG("list-features", struct collect_options, list_features, "print the features and their blocks"),
+    OPTION_TEXT("explain", struct collect_options, explain, "FEATURE", "describe one feature as JSON"),
+    OPTION_CHOICE("format", struct collect_options, format, "json|text", "JSON unless stdout is a terminal",
+                  .yields = true),
+    {0},
+};
+
+static void release_options(struct collect_options *options)
+{
+    options_release(rows, options);
+}
+
+static bool explain(const struct request *request, const char *name, struct error *err)
+{
+    const struct feature_row *feature = feature_find(name, err);
+    if (!feature)
+        return false;
+    json_auto_t *explanation = catalog_explain(request->backend->metric_candidates, feature);
+    json_print(stdout, explanation);
+    return true;
+}
+
+static void print_text(const json_t *report, bool measured)
+{
+    AUTO_FREE char *output = json_get_bytes(report, "output");
+    AUTO_RESULTS list = {0};
+    struct error ignored;
+    if (measured && result_open_one(output, &(struct result_options){0}, &list, &ignored)) {
+        show_print_text(stdout, list.results.items[0].profile, NULL);
+        putchar('\n');
+    }
+    run_report_print(stdout, report);
+}
+
+static bool run(const struct command *command, const struct strvec *words, struct error *err)
+{
+    AUTO(release_options) struct collect_options options = {0};
+    const struct option_group own = {"Output", rows, &options};
+    AUTO_REQUEST request;
+    request_init(&request);
+    struct option_group groups[REQUEST_GROUP_LIMIT];
+    request_list_groups(&request, &own, groups);
+    if (command_help(command, groups, words))
+        return true;
+    if (!request_parse(&request, words, &own, err))
+        return false;
+    if (options.list_features) {
+        catalog_print(stdout, request.backend->metric_candidates);
+        return true;
+    }
+    if (options.explain)
+        return explain(&request, options.explain, err);
+
+    AUTO(collect_outcome_release) struct collect_outcome outcome = {0};
+    bool collected = collect_run(&request, &outcome, err);
+    if (!outcome.report)
+        return collected;
+    if (options.format ? text_equal(options.format, "text") : isatty(STDOUT_FILENO))
+        print_text(outcome.report, !request.run.dry_run);
+    else
+        json_print(stdout, outcome.report);
+    return collected;
+}
+
+const struct command collect_command = {"collect", "--operator-path DIR --output DIR [OPTION...]",
+                                        "Profiles one program, checks the result and keeps it as a collection.", run};

@@ -1,0 +1,86 @@
+#include "base/json.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "collect/env_profile.h"
+
+struct env_options {
+    char *profile;
+    char *base_folder;
+};
+
+static const struct option_row own_rows[] = {
+    OPTION_TEXT("profile", struct env_options, profile, "FILE", "the environment profile (required)"),
+    OPTION_TEXT("base-dir", struct env_options, base_folder, "DIR", "where commands run and relative paths start",
+                .fallback = "."),
+    {0},
+};
+
+static const struct option_row environment_rows[] = {
+    OPTION_LIST("source", struct environment_request, source_commands, "COMMAND",
+                "a bash command that sets up the environment"),
+    OPTION_LIST("env-var", struct environment_request, variables, "KEY=VALUE", "set after them"),
+    OPTION_INTEGER("timeout", struct environment_request, source_timeout_seconds, "SECONDS", 1, 1000000000,
+                   "limit for those commands", .fallback = "120"),
+    OPTION_TEXT("backend", struct environment_request, backend_name, "NAME", "whose profiler to record",
+                .yields = true),
+    OPTION_TEXT("profiler", struct environment_request, profiler, "PATH", "its program", .yields = true),
+    {0},
+};
+
+static void release_options(struct env_options *options)
+{
+    options_release(own_rows, options);
+}
+
+static json_t *summarise(const struct request *request, const char *path, struct strvec *reasons)
+{
+    json_auto_t *profile = env_profile_read(path, request, reasons);
+    return env_profile_summary(path, profile, request->backend, reasons);
+}
+
+static bool initialise(struct request *request, const char *folder, const char *path, struct error *err)
+{
+    string_replace(&request->environment.profile_path, path);
+    string_replace(&request->environment.profile_mode, "refresh");
+    AUTO_TOOLSET toolset = {0};
+    if (!toolset_resolve(request, folder, &toolset, err))
+        return false;
+    AUTO_STRVEC reasons = {0};
+    json_auto_t *answer = json_pack("{soso}", "result", context_environment(&toolset.story, toolset.profiler),
+                                    "profile", summarise(request, path, &reasons));
+    json_print(stdout, answer);
+    return true;
+}
+
+static bool run(const struct command *command, const struct strvec *words, struct error *err)
+{
+    AUTO(release_options) struct env_options options = {0};
+    options_init(own_rows, &options);
+    AUTO_REQUEST request;
+    request_init(&request);
+    struct option_group groups[REQUEST_GROUP_LIMIT] = {{"Options", own_rows, &options},
+                                                       {"For init", environment_rows, &request.environment}};
+    request_add_backend_groups(&request, groups);
+    AUTO_STRVEC verbs = {0};
+    if (command_help(command, groups, words))
+        return true;
+    if (!options_parse(groups, words, &verbs, err) || !request_choose_backend(&request, err))
+        return false;
+    const char *verb = verbs.count == 1 ? verbs.items[0] : "";
+    if (!text_matches_any(verb, (const char *const[]){"init", "validate", "show", NULL}) || !options.profile)
+        return fail(err, ERROR_USAGE, "usage: msopprof-collect env %s", command->usage);
+
+    AUTO_FREE char *folder = path_resolve(NULL, options.base_folder);
+    AUTO_FREE char *path = path_resolve(folder, options.profile);
+    if (text_equal(verb, "init"))
+        return initialise(&request, folder, path, err);
+    AUTO_STRVEC reasons = {0};
+    json_auto_t *summary = summarise(&request, path, &reasons);
+    json_print(stdout, summary);
+    return !reasons.count ||
+           fail(err, ERROR_USAGE, "the profile is not valid: %s; make it again with `env init`", reasons.items[0]);
+}
+
+const struct command env_command = {"env", "init|validate|show --profile FILE [OPTION...]",
+                                    "Saves a toolkit's environment for later runs, or checks a saved one.", run};

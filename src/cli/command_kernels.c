@@ -1,0 +1,89 @@
+#include "base/json.h"
+#include "base/message.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "collect/listing.h"
+
+enum { DEFAULT_LAUNCH_COUNT = 1000 };
+
+struct kernels_options {
+    char *format;
+};
+
+static const struct option_row rows[] = {
+    OPTION_CHOICE("format", struct kernels_options, format, "text|json", "one name a line, or with types and counts",
+                  .fallback = "text"),
+    {0},
+};
+
+static void release_options(struct kernels_options *options)
+{
+    options_release(rows, options);
+}
+
+static void add_row(json_t *list, const char *filter, const char *name, const char *type, double launches)
+{
+    json_array_append_new(list, json_pack("{so so so so}", "kernel_name", json_text(filter), "name", json_text(name),
+                                          "type", json_text(type), "launches", json_quantity(launches)));
+}
+
+/* Where a whole program is the one kernel, any function in it can be named. */
+static json_t *list_kernels(const struct profile *profile)
+{
+    json_t *list = json_array();
+    VECTOR_EACH (slot, &profile->kernels) {
+        const struct kernel *kernel = *slot;
+        if (!text_equal(kernel->type, "program")) {
+            add_row(list, kernel->symbol ? kernel->symbol : kernel->name, kernel->name, kernel->type,
+                    (double)kernel->launch_count);
+            continue;
+        }
+        VECTOR_EACH (function, &kernel->functions)
+            add_row(list, function->name, function->name, "function", function->calls);
+    }
+    return list;
+}
+
+static void print_names(const json_t *list)
+{
+    size_t index = 0;
+    json_t *row = NULL;
+    json_array_foreach (list, index, row) {
+        AUTO_STRBUF line = {0};
+        text_add_printable(&line, json_get_text(row, "kernel_name"), false);
+        puts(strbuf_text(&line));
+    }
+}
+
+static bool run(const struct command *command, const struct strvec *words, struct error *err)
+{
+    AUTO(release_options) struct kernels_options options = {0};
+    options_init(rows, &options);
+    const struct option_group own = {"Output", rows, &options};
+    AUTO_REQUEST request;
+    request_init(&request);
+    struct option_group groups[REQUEST_GROUP_LIMIT];
+    request_list_groups(&request, &own, groups);
+    if (command_help(command, groups, words))
+        return true;
+    string_replace(&request.program.operator_path, ".");
+    request.capture.launch_count = DEFAULT_LAUNCH_COUNT;
+    AUTO_PROFILE profile = NULL;
+    if (!request_parse(&request, words, &own, err) || !listing_find_kernels(&request, &profile, err))
+        return false;
+
+    long seen = 0;
+    VECTOR_EACH (kernel, &profile->kernels)
+        seen += (*kernel)->launch_count;
+    if (seen == request.capture.launch_count)
+        message_warning("only the first %ld launches were looked at; raise --launch-count to see more", seen);
+    json_auto_t *list = list_kernels(profile);
+    if (text_equal(options.format, "json"))
+        json_print(stdout, list);
+    else
+        print_names(list);
+    return true;
+}
+
+const struct command kernels_command = {"kernels", "[--operator-path DIR] [--app FILE] [OPTION...]",
+                                        "Lists the kernels that a program launches, as --kernel-name needs them.", run};

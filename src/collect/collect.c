@@ -1,0 +1,229 @@
+#include "collect/collect.h"
+
+#include "base/json.h"
+#include "base/message.h"
+#include "base/secret.h"
+#include "base/text.h"
+#include "collect/publish.h"
+#include "collect/reuse.h"
+#include "collect/schedule.h"
+#include "compat/entry.h"
+#include "compat/manifest.h"
+#include "compat/records.h"
+#include "store/journal.h"
+
+static bool plan_whole(struct session *session, struct plan *plan, struct error *err)
+{
+    const struct request *request = session->request;
+    plan_release(plan);
+    if (!request->backend->plan(&session->job, session->selection.blocks | BLOCK_BIT(BLOCK_DISCOVERY), plan, err))
+        return false;
+    bool has_canary = plan->passes.count && (plan->passes.items[0].blocks & BLOCK_BIT(BLOCK_DISCOVERY));
+    return has_canary || !text_equal(request->run.preflight_mode, "on") ||
+           fail(err, ERROR_INPUT, "--preflight-mode on, but %s offers no preflight here; use auto",
+                session->toolset.profiler);
+}
+
+static bool wants_rebuild(const struct session *session)
+{
+    return session->request->program.debug_rebuild_command && (session->selection.blocks & BLOCK_BIT(BLOCK_SOURCE)) &&
+           session->job.lines != LINES_PRESENT;
+}
+
+static bool rebuild_with_lines(struct session *session, struct error *err)
+{
+    const struct program_request *program = &session->request->program;
+    AUTO_STRVEC argv = {0};
+    strvec_push_all(&argv, "bash", "-c", program->debug_rebuild_command, NULL);
+    AUTO_FREE char *out = entry_log_path("debug_rebuild", "stdout");
+    AUTO_FREE char *errors = entry_log_path("debug_rebuild", "stderr");
+    AUTO_FREE char *out_path = workspace_path(&session->workspace, out);
+    AUTO_FREE char *errors_path = workspace_path(&session->workspace, errors);
+    struct process_spec spec = {
+        .argv = &argv,
+        .environment = &session->toolset.environment,
+        .working_folder = session->subject.operator_root,
+        .stdout_path = out_path,
+        .stderr_path = errors_path,
+        .timeout_seconds = (double)program->debug_rebuild_timeout_seconds,
+        .heartbeat_seconds = (double)session->request->run.heartbeat_seconds,
+        .label = "debug_rebuild",
+    };
+    message_note("no line table was found; running the rebuild command");
+    struct process_result result;
+    if (!workspace_begin_change(&session->workspace, err) || !process_run(&spec, &result, err))
+        return false;
+    json_t *record = session->account.context.debug_rebuild = entry_process(&argv, spec.working_folder, &result);
+    json_put_text(record, "stdout", out);
+    json_put_text(record, "stderr", errors);
+    json_put(record, "command", secret_redact_json(json_text(program->debug_rebuild_command)));
+    AUTO_FREE char *end = process_describe_end(&result);
+    if (result.return_code)
+        message_warning("the rebuild command %s; see %s", end, errors_path);
+    return session_resolve_program(session, err);
+}
+
+/* A dry run may describe itself only in a folder where there is nothing to lose. */
+static bool holds_data(const struct workspace *workspace)
+{
+    return json_array_size(workspace->records) ||
+           (collection_exists(workspace->root) && !json_get_bool(workspace->manifest, "dry_run"));
+}
+
+static bool open_output(struct session *session, struct error *err)
+{
+    const struct request *request = session->request;
+    struct workspace *workspace = &session->workspace;
+    if (request->from_build.check_only || request->run.dry_run) {
+        workspace_inspect(workspace, session->output_root);
+        if (request->run.clean)
+            json_array_clear(workspace->records);
+        if (request->from_build.check_only || holds_data(workspace) || request->run.clean)
+            return true;
+        workspace_release(workspace);
+    }
+    return workspace_open(workspace, session->output_root, err) &&
+           (!request->run.clean || workspace_clean(workspace, err)) && workspace_prepare(workspace, err);
+}
+
+static bool check_strict(const struct session *session, const json_t *manifest, struct error *err)
+{
+    const struct selection *selection = &session->selection;
+    BLOCK_EACH (block, selection->blocks) {
+        enum block_status status = account_status(&session->account, block);
+        const char *reason = account_reason(&session->account, block);
+        if (status == STATUS_FAILED || status == STATUS_EMPTY ||
+            (status == STATUS_UNAVAILABLE && (selection->named & BLOCK_BIT(block))))
+            return fail(err, ERROR_USAGE, "--strict: %s is %s: %s", block_rows[block].id, status_name(status),
+                        reason ? reason : "no reason was given");
+    }
+    VECTOR_EACH (feature, &selection->features) {
+        const char *gap = json_get_text(json_object_get(manifest, "gaps"), *feature);
+        if (gap && selection->by_feature)
+            return fail(err, ERROR_USAGE, "--strict: %s is unavailable: %s", *feature, gap);
+    }
+    return true;
+}
+
+/* The reason of the first block that a profiler failed to give, if none gave any. */
+static const char *why_nothing_came(const struct session *session)
+{
+    const char *reason = NULL;
+    BLOCK_EACH (block, session->job.dry_run ? 0 : session->selection.blocks) {
+        if (!json_object_get(account_record(&session->account, block), "process"))
+            continue;
+        if (status_is_usable(account_status(&session->account, block)))
+            return NULL;
+        reason = reason ? reason : account_reason(&session->account, block);
+    }
+    return reason;
+}
+
+static void warn_of_failures(const struct session *session)
+{
+    const struct account *account = &session->account;
+    block_set left = account->abort_reason ? 0 : session->selection.blocks;
+    BLOCK_EACH (block, left) {
+        enum block_status status = account_status(account, block);
+        if (status != STATUS_FAILED && status != STATUS_EMPTY && status != STATUS_PARTIAL &&
+            !(status == STATUS_UNAVAILABLE && (session->selection.named & BLOCK_BIT(block))))
+            continue;
+        block_set alike = 0;
+        BLOCK_EACH (other, left)
+            if (account_status(account, other) == status &&
+                text_equal(account_reason(account, other), account_reason(account, block)))
+                alike |= BLOCK_BIT(other);
+        left &= ~alike;
+        AUTO_FREE char *names = block_set_names(alike);
+        const char *reason = account_reason(account, block);
+        message_warning("%s: %s: %s", names, status_name(status), reason ? reason : "no reason was given");
+    }
+}
+
+static bool conclude(const struct session *session, const json_t *manifest, struct error *err)
+{
+    if (session->account.abort_reason)
+        return fail(err, ERROR_ABORTED, "%s", session->account.abort_reason);
+    return !session->request->run.strict || check_strict(session, manifest, err);
+}
+
+static bool measure(struct session *session, struct plan *remaining, struct error *err)
+{
+    struct error ignored;
+    if (!schedule_run(session, remaining, err)) {
+        AUTO_FREE char *reason = secret_redact(err->message);
+        if (session->progress.pass_count) {
+            records_write_run_state(&session->account, &session->workspace, "aborted", reason, &ignored);
+            workspace_save_hashes(&session->workspace);
+        }
+        return false;
+    }
+    const char *reason = session->account.abort_reason ? NULL : why_nothing_came(session);
+    if (reason) {
+        session->account.abort_reason = xasprintf("no pass gave usable data: %s", reason);
+        schedule_close_aborted(session);
+    }
+    return true;
+}
+
+static bool collect(struct session *session, struct collect_outcome *outcome, struct error *err)
+{
+    const struct request *request = session->request;
+    const struct case_request *build = &request->from_build;
+    AUTO_PLAN whole = {0};
+    AUTO_PLAN remaining = {0};
+    if (!session_resolve(session, err))
+        return false;
+    /* The plan is checked before anything is written, so it must hold for the lines that the rebuild will bring. */
+    bool rebuild = wants_rebuild(session);
+    if (rebuild)
+        session->job.lines = LINES_UNKNOWN;
+    if (!plan_whole(session, &whole, err) || !open_output(session, err))
+        return false;
+    if (rebuild && !request->run.dry_run && !build->check_only &&
+        (!rebuild_with_lines(session, err) || !plan_whole(session, &whole, err)))
+        return false;
+    if (!reuse_identify(session, err) || !schedule_reuse(session, &whole, &remaining, err))
+        return false;
+
+    bool idle = !remaining.passes.count;
+    if (build->check_only && !idle)
+        return true;
+    if (!measure(session, &remaining, err))
+        return false;
+    json_auto_t *manifest = publish_manifest(session);
+    bool writable = session->workspace.lock.held;
+    if (build->check_only || (idle && build->leave_unchanged)) {
+        outcome->up_to_date = publish_is_current(session, manifest);
+        if (outcome->up_to_date && writable)
+            workspace_save_hashes(&session->workspace);
+        if (outcome->up_to_date || build->check_only)
+            return !outcome->up_to_date || conclude(session, manifest, err);
+    }
+    if (writable && !(request->run.dry_run && holds_data(&session->workspace))) {
+        if (!publish(session, manifest, err))
+            return false;
+        outcome->published = true;
+    }
+    outcome->report = manifest_report(&session->account, &session->workspace, manifest);
+    warn_of_failures(session);
+    return conclude(session, manifest, err);
+}
+
+bool collect_run(const struct request *request, struct collect_outcome *outcome, struct error *err)
+{
+    *outcome = (struct collect_outcome){0};
+    if (!request->program.operator_path || !request->run.output || !*request->run.output)
+        return fail(err, ERROR_USAGE, "--operator-path and --output are required; --help lists the options");
+    AUTO_SESSION session;
+    session_init(&session, request, request->run.output);
+    bool collected = collect(&session, outcome, err);
+    outcome->pass_count = session.progress.pass_count;
+    return collected;
+}
+
+void collect_outcome_release(struct collect_outcome *outcome)
+{
+    json_decref(outcome->report);
+    *outcome = (struct collect_outcome){0};
+}

@@ -1,0 +1,40 @@
+#include "collect/listing.h"
+
+#include "base/json.h"
+#include "base/tree.h"
+#include "collect/reuse.h"
+#include "collect/runner.h"
+#include "collect/schedule.h"
+#include "store/journal.h"
+
+bool listing_find_kernels(const struct request *request, struct profile **out, struct error *err)
+{
+    AUTO_SCRATCH char *scratch = tree_new_scratch(err);
+    if (!scratch)
+        return false;
+    AUTO_SESSION session;
+    session_init(&session, request, scratch);
+    AUTO_PLAN plan = {0};
+    if (!session_resolve(&session, err))
+        return false;
+    session.job.requested = 0;
+    if (!request->backend->plan(&session.job, BLOCK_BIT(BLOCK_DISCOVERY), &plan, err))
+        return false;
+    if (!plan.passes.count)
+        return fail(err, ERROR_INPUT, "%s cannot list kernels: %s", session.toolset.profiler,
+                    plan.unavailable[BLOCK_DISCOVERY] ? plan.unavailable[BLOCK_DISCOVERY] : "it has no such mode");
+
+    struct pass *pass = plan.passes.items;
+    pass->role = PASS_DISCOVERY;
+    json_t *record = NULL;
+    AUTO_VERDICT verdict;
+    verdict_init(&verdict);
+    if (!workspace_open(&session.workspace, scratch, err) || !workspace_prepare(&session.workspace, err) ||
+        !schedule_start_profiling(&session, err) || !runner_run(&session, pass, "discovery", 0, &record, &verdict, err))
+        return false;
+    const char *reason = verdict.blocks[block_next(pass->blocks, 0)].reason;
+    if (!record_usable_blocks(record))
+        return fail(err, ERROR_ABORTED, "no kernel was seen: %s", reason ? reason : "the profiler gave no data");
+    *out = STEAL(&session.progress.judged.items[0].profile);
+    return true;
+}

@@ -1,0 +1,52 @@
+#include "collect/selection.h"
+
+#include "base/text.h"
+#include "collect/collect.h"
+
+static void add_block(struct selection *selection, enum block block, const char *requested_by)
+{
+    selection->blocks |= BLOCK_BIT(block);
+    strvec_push_unique(&selection->requested_by[block], requested_by);
+}
+
+bool selection_resolve(const struct feature_request *request, struct selection *out, struct error *err)
+{
+    const struct preset_row *preset = preset_find(request->preset, err);
+    if (!preset)
+        return false;
+    out->by_feature = request->features.count > 0;
+    AUTO_STRVEC names = {0};
+    if (out->by_feature)
+        strvec_extend(&names, &request->features);
+    else
+        strvec_split(&names, preset->features, " ");
+
+    VECTOR_EACH (name, &names) {
+        const struct feature_row *feature = feature_find(*name, err);
+        if (!feature)
+            return false;
+        strvec_push_unique(&out->features, feature->name);
+        BLOCK_EACH (block, feature->blocks)
+            add_block(out, block, feature->name);
+        out->named |= out->by_feature ? feature->blocks : 0;
+        if (feature->primary == BLOCK_SOURCE && !text_equal(request->source_stall, "off"))
+            add_block(out, BLOCK_WARP_STALL, "source:optional-stall-augmentation");
+    }
+    return true;
+}
+
+void selection_release(struct selection *selection)
+{
+    strvec_release(&selection->features);
+    BLOCK_EACH (block, BLOCK_ALL)
+        strvec_release(&selection->requested_by[block]);
+}
+
+bool collect_requested_blocks(const struct request *request, block_set *out, struct error *err)
+{
+    AUTO(selection_release) struct selection selection = {0};
+    if (!selection_resolve(&request->features, &selection, err))
+        return false;
+    *out = selection.blocks;
+    return true;
+}

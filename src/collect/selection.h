@@ -1,0 +1,15 @@
+/* From a preset or a list of features to blocks. */
+#pragma once
+
+#include "collect/request.h"
+
+struct selection {
+    struct strvec features;
+    bool by_feature;
+    block_set blocks;
+    block_set named; /* asked for by --feature, not merely added to one */
+    struct strvec requested_by[BLOCK_COUNT];
+};
+
+bool selection_resolve(const struct feature_request *request, struct selection *out, struct error *err);
+void selection_release(struct selection *selection);

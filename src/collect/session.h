@@ -1,0 +1,72 @@
+/* The parts of one collection, handed from step to step. Private to this folder. */
+#pragma once
+
+#include "collect/executable.h"
+#include "collect/selection.h"
+#include "collect/timeouts.h"
+#include "collect/toolset.h"
+#include "compat/account.h"
+#include "store/device_lock.h"
+
+/* The program under the profiler. */
+struct subject {
+    char *operator_root;
+    struct executable_story executable;
+    struct operator_tree tree;
+    struct strvec binaries;
+    struct strvec lines_binaries; /* these two are empty unless there is a second build with line tables */
+    struct strvec lines_environment;
+};
+
+struct data_file {
+    char *name; /* as the program names it */
+    struct file_stamp stamp;
+};
+
+/* What a measurement is of. */
+struct identity {
+    struct digest fingerprint;
+    struct digest inputs;                /* "" when none is declared */
+    struct digest lines;                 /* of the second build, or "" */
+    VECTOR(struct data_file) data_files; /* as they were before anything ran */
+};
+
+struct judged_pass {
+    const json_t *record;
+    struct profile *profile; /* NULL once it has been merged */
+};
+
+/* What running has cost and given so far. */
+struct progress {
+    bool started;
+    device_locks devices;
+    json_t *provenance; /* from the `prepare` hook */
+    VECTOR(struct judged_pass) judged;
+    unsigned pass_count;
+};
+
+struct session {
+    const struct request *request;
+    char *output_root;
+    struct selection selection;
+    struct timeouts timeouts;
+    struct toolset toolset;
+    struct subject subject;
+    struct job job;
+    struct identity identity;
+    struct workspace workspace;
+    struct progress progress;
+    struct account account;
+};
+
+#define AUTO_SESSION AUTO(session_release) struct session
+
+/* Fills only what needs no program: enough for importing. */
+void session_init(struct session *session, const struct request *request, const char *output);
+/* Checks the request and finds the environment, the profiler and the program. It writes nothing in the output. */
+bool session_resolve(struct session *session, struct error *err);
+/* Finds the program again, after a rebuild. */
+bool session_resolve_program(struct session *session, struct error *err);
+/* The job as a pass that serves `blocks` sees it: with the build that such a pass runs. */
+struct job session_job_for(const struct session *session, block_set blocks);
+void session_release(struct session *session);

@@ -1,0 +1,217 @@
+#include "collect/toolset.h"
+
+#include "base/environment.h"
+#include "base/hash.h"
+#include "base/json.h"
+#include "base/message.h"
+#include "base/path.h"
+#include "base/secret.h"
+#include "base/text.h"
+#include "collect/env_profile.h"
+#include "collect/sourcing.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct job toolset_job(const struct toolset *toolset, const struct request *request)
+{
+    return (struct job){.capture = &request->capture,
+                        .options = request->backend_options,
+                        .profiler = toolset->profiler,
+                        .offer = &toolset->offer,
+                        .environment = &toolset->environment};
+}
+
+static bool read_given_variables(const struct environment_request *request, struct strvec *out, struct error *err)
+{
+    VECTOR_EACH (setting, &request->variables) {
+        AUTO_FREE char *padded = environment_name(*setting);
+        const char *name = text_trim(padded);
+        const char *equals = strchr(*setting, '=');
+        if (!equals || !*name)
+            return fail(err, ERROR_INPUT, "--env-var takes KEY=VALUE, not \"%s\"", *setting);
+        if (secret_is_name(name))
+            return fail(err, ERROR_INPUT,
+                        "--env-var %s looks like a credential, which would be saved; export it instead", name);
+        environment_set(out, name, equals + 1);
+    }
+    return true;
+}
+
+static void build_environment(const struct request *request, const struct strvec *given, struct toolset *out)
+{
+    const char *device_variable = request->backend->device_variable;
+    environment_apply(&out->chosen_variables, given);
+    environment_inherit(&out->environment);
+    environment_apply(&out->environment, &out->chosen_variables);
+    if (request->from_build.environment) {
+        secret_learn(request->from_build.environment);
+        environment_apply(&out->environment, request->from_build.environment);
+    }
+    if (device_variable && request->environment.device != OPTION_UNSET) {
+        AUTO_FREE char *number = xasprintf("%ld", request->environment.device);
+        environment_set(&out->environment, device_variable, number);
+    }
+    env_profile_list_saved(request->backend, out, &out->story.saved_names);
+}
+
+static void use_profile(const struct request *request, const json_t *profile, struct toolset *out)
+{
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (json_object_get(profile, "environment"), name, value) {
+        /* The caller's choice of device is newer than the profile's. */
+        if (text_equal(name, request->backend->device_variable) && getenv(name))
+            continue;
+        AUTO_FREE char *bytes = json_bytes(json_string_value(value));
+        environment_set(&out->chosen_variables, name, bytes);
+    }
+    json_get_texts(json_object_get(profile, "source"), "commands", &out->story.source_commands);
+    if (env_profile_lacks_secrets(profile))
+        message_warning("the profile's source commands set credentials, which it does not hold; pass them again with "
+                        "--env-source if the program needs those");
+    out->story.status = "reused";
+}
+
+static bool run_source_commands(const struct request *request, const char *folder, const json_t *profile,
+                                struct strvec *commands, struct toolset *out, struct error *err)
+{
+    strvec_extend(commands, &request->environment.source_commands);
+    if (!commands->count && !env_profile_saved_commands(profile, out->story.profile_path, commands, err))
+        return false;
+    sourcing_redact(commands, &out->story.source_commands);
+    out->story.sourced = commands->count > 0;
+    out->story.status = "probed";
+    return !commands->count ||
+           sourcing_run(commands, folder, request->environment.source_timeout_seconds, &out->chosen_variables, err);
+}
+
+/* `commands` gets the source commands that ran. */
+static bool resolve_environment(const struct request *request, const char *folder, json_t **profile,
+                                struct strvec *commands, struct toolset *out, struct error *err)
+{
+    const struct environment_request *wish = &request->environment;
+    struct environment_story *story = &out->story;
+    bool read_only = text_equal(wish->profile_mode, "readonly");
+    AUTO_STRVEC given = {0};
+    if (!read_given_variables(wish, &given, err))
+        return false;
+    if (!wish->profile_path && (read_only || text_equal(wish->profile_mode, "refresh")))
+        return fail(err, ERROR_INPUT, "--env-profile-mode %s needs --env-profile FILE", wish->profile_mode);
+
+    story->profile_mode = wish->profile_mode;
+    story->profile_path = wish->profile_path ? path_resolve(folder, wish->profile_path) : NULL;
+    *profile = env_profile_read(story->profile_path, request, &story->invalid_reasons);
+    if (read_only && story->invalid_reasons.count)
+        return fail(err, ERROR_INPUT, "the environment profile %s cannot be used: %s; make it again with `env init`",
+                    story->profile_path, story->invalid_reasons.items[0]);
+    bool can_supply_secrets = env_profile_lacks_secrets(*profile) && wish->source_commands.count;
+    bool reuse =
+        !story->invalid_reasons.count && (read_only || (text_equal(wish->profile_mode, "auto") && !can_supply_secrets));
+    if (reuse)
+        use_profile(request, *profile, out);
+    else if (!run_source_commands(request, folder, *profile, commands, out, err))
+        return false;
+    build_environment(request, &given, out);
+    return true;
+}
+
+bool toolset_resolve_environment(const struct request *request, const char *folder, struct toolset *out,
+                                 struct error *err)
+{
+    json_auto_t *profile = NULL;
+    AUTO_STRVEC commands = {0};
+    return resolve_environment(request, folder, &profile, &commands, out, err);
+}
+
+static void copy_offer(struct offer *to, const struct offer *from)
+{
+    strvec_extend(&to->metrics, &from->metrics);
+    strvec_extend(&to->options, &from->options);
+    string_replace(&to->help_text, from->help_text);
+    to->provisional = from->provisional;
+}
+
+static struct digest probe_key(const struct request *request, const struct toolset *toolset)
+{
+    json_auto_t *options = options_to_json(request->backend->option_rows, request->backend_options, false);
+    AUTO_FREE char *options_text = json_to_text(options);
+    struct hasher hasher = {0};
+    hasher_add_text(&hasher, toolset->profiler);
+    hasher_add_text(&hasher, options_text);
+    VECTOR_EACH (variable, &toolset->environment)
+        hasher_add_text(&hasher, *variable);
+    return hasher_finish(&hasher);
+}
+
+/* Hundreds of cases in one process would otherwise ask the same question hundreds of times. */
+static bool probe_once(const struct request *request, struct toolset *toolset, struct error *err)
+{
+    static struct intern keys;
+    static VECTOR(struct offer) offers;
+    struct digest key = probe_key(request, toolset);
+    size_t known = intern_find_text(&keys, key.hex);
+    toolset->story.probed = true;
+    if (known != INTERN_ABSENT) {
+        copy_offer(&toolset->offer, &offers.items[known]);
+        return true;
+    }
+    struct job job = toolset_job(toolset, request);
+    if (!request->backend->probe(&job, &toolset->offer, err))
+        return false;
+    intern_add_text(&keys, key.hex);
+    copy_offer(VECTOR_PUSH(&offers), &toolset->offer);
+    return true;
+}
+
+static bool locate(const struct request *request, const char *requested, struct toolset *toolset, struct error *err)
+{
+    struct job job = toolset_job(toolset, request);
+    return request->backend->locate(&job, requested, &toolset->profiler, &toolset->companions, err);
+}
+
+bool toolset_resolve(const struct request *request, const char *folder, struct toolset *out, struct error *err)
+{
+    json_auto_t *profile = NULL;
+    AUTO_STRVEC commands = {0};
+    struct environment_story *story = &out->story;
+    if (!resolve_environment(request, folder, &profile, &commands, out, err))
+        return false;
+
+    bool reused = text_equal(story->status, "reused");
+    AUTO_FREE char *saved_profiler = env_profile_profiler(profile, request->backend);
+    bool from_profile = reused && !request->environment.profiler && !env_profile_names_profiler(request);
+    if (!locate(request, from_profile ? saved_profiler : request->environment.profiler, out, err))
+        return false;
+    if (reused && !text_equal(out->profiler, saved_profiler)) {
+        strvec_format(&story->invalid_reasons, "it was made for the profiler %s", saved_profiler);
+        if (text_equal(story->profile_mode, "readonly"))
+            return fail(err, ERROR_INPUT, "the environment profile %s was made for the profiler %s, not %s",
+                        story->profile_path, saved_profiler, out->profiler);
+        reused = false;
+        if (!env_profile_saved_commands(profile, story->profile_path, &commands, err))
+            return false;
+    }
+    if (reused)
+        return env_profile_offer(profile, request, &out->offer) || probe_once(request, out, err);
+    if (!probe_once(request, out, err))
+        return false;
+    if (!story->profile_path || text_equal(story->profile_mode, "off"))
+        return true;
+    story->status = path_exists(story->profile_path) ? "refreshed" : "created";
+    return env_profile_write(story->profile_path, request, folder, &commands, out, err);
+}
+
+void toolset_release(struct toolset *toolset)
+{
+    strvec_release(&toolset->environment);
+    strvec_release(&toolset->chosen_variables);
+    free(toolset->profiler);
+    strvec_release(&toolset->companions);
+    offer_release(&toolset->offer);
+    free(toolset->story.profile_path);
+    strvec_release(&toolset->story.invalid_reasons);
+    strvec_release(&toolset->story.saved_names);
+    strvec_release(&toolset->story.source_commands);
+    *toolset = (struct toolset){0};
+}

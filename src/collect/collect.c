@@ -16,7 +16,7 @@ static bool plan_whole(struct session *session, struct plan *plan, struct error 
 {
     const struct request *request = session->request;
     plan_release(plan);
-    if (!request->backend->plan(&session->job, session->selection.blocks | BLOCK_BIT(BLOCK_DISCOVERY), plan, err))
+    if (!request->backend->plan(&session->job, session->choice.blocks | BLOCK_BIT(BLOCK_DISCOVERY), plan, err))
         return false;
     bool has_canary = plan->passes.count && (plan->passes.items[0].blocks & BLOCK_BIT(BLOCK_DISCOVERY));
     return has_canary || !text_equal(request->run.preflight_mode, "on") ||
@@ -26,7 +26,7 @@ static bool plan_whole(struct session *session, struct plan *plan, struct error 
 
 static bool wants_rebuild(const struct session *session)
 {
-    return session->request->program.debug_rebuild_command && (session->selection.blocks & BLOCK_BIT(BLOCK_SOURCE)) &&
+    return session->request->program.debug_rebuild_command && (session->choice.blocks & BLOCK_BIT(BLOCK_SOURCE)) &&
            session->job.lines != LINES_PRESENT;
 }
 
@@ -88,18 +88,18 @@ static bool open_output(struct session *session, struct error *err)
 
 static bool check_strict(const struct session *session, const json_t *manifest, struct error *err)
 {
-    const struct selection *selection = &session->selection;
-    BLOCK_EACH (block, selection->blocks) {
+    const struct choice *choice = &session->choice;
+    BLOCK_EACH (block, choice->blocks) {
         enum block_status status = account_status(&session->account, block);
         const char *reason = account_reason(&session->account, block);
         if (status == STATUS_FAILED || status == STATUS_EMPTY ||
-            (status == STATUS_UNAVAILABLE && (selection->named & BLOCK_BIT(block))))
+            (status == STATUS_UNAVAILABLE && (choice->named & BLOCK_BIT(block))))
             return fail(err, ERROR_USAGE, "--strict: %s is %s: %s", block_rows[block].id, status_name(status),
                         reason ? reason : "no reason was given");
     }
-    VECTOR_EACH (feature, &selection->features) {
+    VECTOR_EACH (feature, &choice->features) {
         const char *gap = json_get_text(json_object_get(manifest, "gaps"), *feature);
-        if (gap && selection->by_feature)
+        if (gap && choice->by_feature)
             return fail(err, ERROR_USAGE, "--strict: %s is unavailable: %s", *feature, gap);
     }
     return true;
@@ -109,7 +109,7 @@ static bool check_strict(const struct session *session, const json_t *manifest, 
 static const char *why_nothing_came(const struct session *session)
 {
     const char *reason = NULL;
-    BLOCK_EACH (block, session->job.dry_run ? 0 : session->selection.blocks) {
+    BLOCK_EACH (block, session->job.dry_run ? 0 : session->choice.blocks) {
         if (!json_object_get(account_record(&session->account, block), "process"))
             continue;
         if (status_is_usable(account_status(&session->account, block)))
@@ -122,11 +122,11 @@ static const char *why_nothing_came(const struct session *session)
 static void warn_of_failures(const struct session *session)
 {
     const struct account *account = &session->account;
-    block_set left = account->abort_reason ? 0 : session->selection.blocks;
+    block_set left = account->abort_reason ? 0 : session->choice.blocks;
     BLOCK_EACH (block, left) {
         enum block_status status = account_status(account, block);
         if (status != STATUS_FAILED && status != STATUS_EMPTY && status != STATUS_PARTIAL &&
-            !(status == STATUS_UNAVAILABLE && (session->selection.named & BLOCK_BIT(block))))
+            !(status == STATUS_UNAVAILABLE && (session->choice.named & BLOCK_BIT(block))))
             continue;
         block_set alike = 0;
         BLOCK_EACH (other, left)

@@ -95,7 +95,7 @@ static bool import_all(struct session *session, const struct strvec *natives, st
     }
     for (const struct feature_row *feature = feature_rows; feature->name; feature++)
         if (account_listed(&session->account) & BLOCK_BIT(feature->primary))
-            strvec_push(&session->selection.features, feature->name);
+            strvec_push(&session->choice.features, feature->name);
     session->account.request.by_feature = true;
     session->account.preflight.skipped = "the data was imported";
     json_auto_t *manifest = publish_manifest(session);

@@ -232,7 +232,7 @@ static bool gave_block(struct session *session, json_t *record, enum block block
 {
     /* Lines can move while the code stays the same. A run that builds no line tables cannot tell, and keeps them. */
     bool maps_lines =
-        (block == BLOCK_SOURCE || block == BLOCK_WARP_STALL) && (session->selection.blocks & BLOCK_BIT(block));
+        (block == BLOCK_SOURCE || block == BLOCK_WARP_STALL) && (session->choice.blocks & BLOCK_BIT(block));
     return record_is_reusable(record, block) && json_get_long(record, "repeat", 0) == repeat &&
            (!maps_lines || text_equal(json_get_text(record, "lines_id"), session->identity.lines.hex)) &&
            reuse_holds(session, record);

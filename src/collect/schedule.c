@@ -32,15 +32,15 @@ static void list_block(struct session *session, enum block block)
         return;
     if (block == BLOCK_DISCOVERY)
         entry->requested_by = json_pack("[s]", "collector");
-    else if (!(session->selection.blocks & BLOCK_BIT(block)) && json_is_array(requested_before))
+    else if (!(session->choice.blocks & BLOCK_BIT(block)) && json_is_array(requested_before))
         entry->requested_by = json_incref(requested_before);
     else
-        entry->requested_by = json_texts(&session->selection.requested_by[block]);
+        entry->requested_by = json_texts(&session->choice.requested_by[block]);
 }
 
 static void take_refusals(struct session *session, const struct plan *plan)
 {
-    BLOCK_EACH (block, session->selection.blocks)
+    BLOCK_EACH (block, session->choice.blocks)
         if (plan->unavailable[block] && !account_record(&session->account, block))
             string_replace(&session->account.blocks[block].unavailable, plan->unavailable[block]);
 }
@@ -102,7 +102,7 @@ static bool needs_profiler(const struct pass *pass)
 
 bool schedule_reuse(struct session *session, const struct plan *whole, struct plan *remaining, struct error *err)
 {
-    block_set requested = session->selection.blocks;
+    block_set requested = session->choice.blocks;
     block_set missing = 0;
     learn_from(session, NULL);
     BLOCK_EACH (block, BLOCK_ALL) {

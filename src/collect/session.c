@@ -24,7 +24,7 @@ void session_init(struct session *session, const struct request *request, const 
         .backend = request->backend->name,
         .candidates = request->backend->metric_candidates,
         .preset = request->features.preset,
-        .features = &session->selection.features,
+        .features = &session->choice.features,
         .kernel_name = request->capture.kernel_name,
         .dry_run = request->run.dry_run,
         .reuse_requested = request->run.reuse_existing,
@@ -87,7 +87,7 @@ static void find_lines(struct session *session)
 {
     const struct subject *subject = &session->subject;
     AUTO(lines_story_release) struct lines_story story = {0};
-    if (session->selection.blocks & LINE_BLOCKS)
+    if (session->choice.blocks & LINE_BLOCKS)
         session->job.lines =
             binaries_find_lines(session->request->backend,
                                 subject->lines_binaries.count ? &subject->lines_binaries : &subject->binaries, &story);
@@ -135,12 +135,12 @@ bool session_resolve(struct session *session, struct error *err)
 {
     const struct request *request = session->request;
     struct account *account = &session->account;
-    if (!selection_resolve(&request->features, &session->selection, err) ||
+    if (!choice_resolve(&request->features, &session->choice, err) ||
         !timeouts_init(&session->timeouts, &request->run, err) || !check_paths(session, err) ||
         !toolset_resolve(request, session->subject.operator_root, &session->toolset, err))
         return false;
     account->timing.environment_seconds = clock_seconds() - account->timing.started_seconds;
-    account->request.by_feature = session->selection.by_feature;
+    account->request.by_feature = session->choice.by_feature;
     account->request.operator_root = session->subject.operator_root;
     account->request.help_text = session->toolset.offer.help_text;
     account->context.environment = context_environment(&session->toolset.story, session->toolset.profiler);
@@ -151,8 +151,8 @@ bool session_resolve(struct session *session, struct error *err)
     job->operator_root = session->subject.operator_root;
     job->output_root = session->output_root;
     job->tree_files = &session->subject.tree.wanted_files;
-    job->requested = session->selection.blocks;
-    job->named = session->selection.named;
+    job->requested = session->choice.blocks;
+    job->named = session->choice.named;
     job->separate_passes = request->run.separate_passes;
     job->dry_run = request->run.dry_run;
     job->findings = account->context.findings;
@@ -190,7 +190,7 @@ void session_release(struct session *session)
     release_program(&session->subject);
     free(session->subject.operator_root);
     toolset_release(&session->toolset);
-    selection_release(&session->selection);
+    choice_release(&session->choice);
     free(session->output_root);
     *session = (struct session){0};
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "collect/executable.h"
-#include "collect/selection.h"
+#include "collect/choice.h"
 #include "collect/timeouts.h"
 #include "collect/toolset.h"
 #include "compat/account.h"
@@ -48,7 +48,7 @@ struct progress {
 struct session {
     const struct request *request;
     char *output_root;
-    struct selection selection;
+    struct choice choice;
     struct timeouts timeouts;
     struct toolset toolset;
     struct subject subject;

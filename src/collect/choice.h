@@ -3,7 +3,7 @@
 
 #include "collect/request.h"
 
-struct selection {
+struct choice {
     struct strvec features;
     bool by_feature;
     block_set blocks;
@@ -11,5 +11,5 @@ struct selection {
     struct strvec requested_by[BLOCK_COUNT];
 };
 
-bool selection_resolve(const struct feature_request *request, struct selection *out, struct error *err);
-void selection_release(struct selection *selection);
+bool choice_resolve(const struct feature_request *request, struct choice *out, struct error *err);
+void choice_release(struct choice *choice);

@@ -1,15 +1,15 @@
-#include "collect/selection.h"
+#include "collect/choice.h"
 
 #include "base/text.h"
 #include "collect/collect.h"
 
-static void add_block(struct selection *selection, enum block block, const char *requested_by)
+static void add_block(struct choice *choice, enum block block, const char *requested_by)
 {
-    selection->blocks |= BLOCK_BIT(block);
-    strvec_push_unique(&selection->requested_by[block], requested_by);
+    choice->blocks |= BLOCK_BIT(block);
+    strvec_push_unique(&choice->requested_by[block], requested_by);
 }
 
-bool selection_resolve(const struct feature_request *request, struct selection *out, struct error *err)
+bool choice_resolve(const struct feature_request *request, struct choice *out, struct error *err)
 {
     const struct preset_row *preset = preset_find(request->preset, err);
     if (!preset)
@@ -35,18 +35,18 @@ bool selection_resolve(const struct feature_request *request, struct selection *
     return true;
 }
 
-void selection_release(struct selection *selection)
+void choice_release(struct choice *choice)
 {
-    strvec_release(&selection->features);
+    strvec_release(&choice->features);
     BLOCK_EACH (block, BLOCK_ALL)
-        strvec_release(&selection->requested_by[block]);
+        strvec_release(&choice->requested_by[block]);
 }
 
 bool collect_requested_blocks(const struct request *request, block_set *out, struct error *err)
 {
-    AUTO(selection_release) struct selection selection = {0};
-    if (!selection_resolve(&request->features, &selection, err))
+    AUTO(choice_release) struct choice choice = {0};
+    if (!choice_resolve(&request->features, &choice, err))
         return false;
-    *out = selection.blocks;
+    *out = choice.blocks;
     return true;
 }

@@ -86,14 +86,14 @@ static double weigh(const struct metric_change *change, const struct metric_chan
     double before = change->base.median;
     double after = change->current.median;
     double scale = whole && !isnan(whole->change_pct) ? fmax(whole->base.median, whole->current.median) : 0;
-    if (is_pipe && scale > 0)
+    if (whole && is_pipe && scale > 0)
         return fabs(difference_of(pipe_busy_cost(before, whole->base.median),
                                   pipe_busy_cost(after, whole->current.median))) /
                scale;
     double moved = fabs(difference_of(before, after));
     if (text_equal(change->unit, "%"))
         return moved / 100;
-    if (scale > 0 && text_equal(change->unit, "us") && text_equal(whole->unit, "us"))
+    if (whole && scale > 0 && text_equal(change->unit, "us") && text_equal(whole->unit, "us"))
         return moved / scale;
     /* The constant keeps a count that went from 1 to 3 from outranking everything. */
     return moved / (fmax(fabs(before), fabs(after)) + 100);

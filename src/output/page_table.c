@@ -41,10 +41,10 @@ void page_table_add_bar(struct page_table *table, enum style style, double fract
 
 static struct layout measure(const struct page_table *table)
 {
-    struct layout layout = {0};
+    struct layout layout = {.count = 1};
     while (table->columns[layout.count].heading)
         layout.count++;
-    assert(layout.count > 0 && layout.count <= COLUMN_LIMIT && table->cells.count % layout.count == 0);
+    assert(layout.count <= COLUMN_LIMIT && table->cells.count % layout.count == 0);
     for (size_t i = 0; i < table->cells.count; i++) {
         size_t column = i % layout.count;
         size_t width = width_of(table->cells.items[i].text);

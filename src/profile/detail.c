@@ -60,6 +60,23 @@ void detail_emit_instruction(struct detail *detail, const struct instruction *in
     detail->visit_instruction(instruction, detail->context);
 }
 
+struct table *detail_add_table(struct detail *detail, const char *title, ...)
+{
+    struct table *table = ARENA_PUSH(&detail->arena, &detail->tables);
+    table->title = arena_copy(&detail->arena, title);
+    va_list columns;
+    va_start(columns, title);
+    for (const char *column; (column = va_arg(columns, const char *));)
+        *ARENA_PUSH(&detail->arena, &table->columns) = arena_copy(&detail->arena, column);
+    va_end(columns);
+    return table;
+}
+
+void detail_add_cell(struct detail *detail, struct table *table, const char *text)
+{
+    *ARENA_PUSH(&detail->arena, &table->cells) = arena_copy(&detail->arena, text);
+}
+
 void detail_note(struct detail *detail, const char *format, ...)
 {
     AUTO_STRBUF text = {0};

@@ -165,5 +165,8 @@ void detail_load(const detail_source_list *sources, struct detail *out);
 /* Loaders hand spans and instructions over through these, which drop the unwanted ones. */
 void detail_emit_span(struct detail *detail, const struct span *span);
 void detail_emit_instruction(struct detail *detail, const struct instruction *instruction);
+/* Both copy their texts. The column names end with NULL, and the table is valid until the next one is added. */
+struct table *detail_add_table(struct detail *detail, const char *title, ...) __attribute__((sentinel));
+void detail_add_cell(struct detail *detail, struct table *table, const char *text);
 void detail_note(struct detail *detail, const char *format, ...) PRINTF_LIKE(2);
 void detail_release(struct detail *detail);

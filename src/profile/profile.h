@@ -37,8 +37,9 @@ typedef VECTOR(const char *) text_list;
 struct detail_source {
     bool (*load)(const struct detail_source *source, struct detail *out, struct error *err);
     const char *path;
-    const char *key; /* `key` and `number` mean what `load` wants them to */
+    const char *key; /* these three mean what `load` wants them to */
     long number;
+    const void *data; /* in the profile's arena */
     unsigned leading_parts; /* detail_part bits for which it is asked before the sources listed ahead of it */
 };
 

@@ -1,0 +1,42 @@
+/* AMD's rocprofv3: one run of the program gives one Perfetto trace for each of its processes. */
+#include "backend/rocprofv3/rocprofv3.h"
+
+#include <signal.h>
+
+static const struct option_row option_rows[] = {
+    OPTION_LIST("trace-domain", struct rocprofv3_options, domains, "NAME",
+                "trace this beside the kernels: memory-copy, hip-runtime, hip, hsa, marker, rccl, memory-allocation "
+                "or scratch-memory; the default follows the features",
+                .yields = true),
+    {0},
+};
+
+const struct backend rocprofv3_backend = {
+    .name = "rocprofv3",
+    .title = "AMD rocprofv3",
+    .build = &rocprofv3_build_rules,
+    .option_rows = option_rows,
+    .options_size_bytes = sizeof(struct rocprofv3_options),
+    .device_variable = "ROCR_VISIBLE_DEVICES",
+    .reuse_variables =
+        (const char *const[]){"ROCR_*", "ROCM_*", "HIP_*", "HSA_*", "GPU_*", "AMD_*", "CUDA_VISIBLE_DEVICES", NULL},
+    .saved_variables = (const char *const[]){"ROCM_*", "HIP_*", "HSA_*", NULL},
+    /* The trace is written from memory as the program ends: SIGTERM does that too, but it takes a while. */
+    .stop_signal = SIGTERM,
+    .grace_seconds = 20,
+    .metric_candidates =
+        {
+            [BLOCK_DETAILS] = (const char *const[]){"kernel", NULL},
+            [BLOCK_TIMELINE] = (const char *const[]){"kernel", NULL},
+            [BLOCK_MEMORY_DETAIL] = (const char *const[]){"memory-copy", NULL},
+            [BLOCK_RAW_DATA] = (const char *const[]){"kernel", NULL},
+        },
+    .locate = rocprofv3_locate,
+    .probe = rocprofv3_probe,
+    .plan = rocprofv3_plan,
+    .invoke = rocprofv3_invoke,
+    .judge = rocprofv3_judge,
+    .recognise = rocprofv3_recognise,
+    .read = rocprofv3_read,
+    .examine = rocprofv3_examine,
+};

@@ -1,0 +1,107 @@
+#include "backend/rocprofv3/rocprofv3.h"
+
+#include "base/json.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "format/csv.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Grids are looked for this far, so that a long run's CSV is not read as well as its trace. */
+enum { GRID_ROW_LIMIT = 100000 };
+
+char *rocprofv3_find_companion(const char *trace, const char *ending)
+{
+    static const char own_ending[] = "results.pftrace";
+    if (!text_ends_with(trace, own_ending))
+        return NULL;
+    AUTO_FREE char *path = xasprintf("%.*s%s", (int)(strlen(trace) - strlen(own_ending)), trace, ending);
+    return path_is_file(path) ? STEAL(&path) : NULL;
+}
+
+static struct csv *open_companion(const char *trace, const char *ending, const char *known_column)
+{
+    AUTO_FREE char *path = rocprofv3_find_companion(trace, ending);
+    struct csv *csv = NULL;
+    struct error ignored;
+    return path && csv_open(path, (const char *const[]){known_column, NULL}, &csv, &ignored) ? csv : NULL;
+}
+
+static const char *cell_named(const struct csv *csv, const char *column)
+{
+    return csv_cell(csv, csv_find_column(csv, column));
+}
+
+/* The GPU that ran the busiest kernel; the first one if the trace numbers its agents in another way. */
+static void read_chip(const char *trace, struct profile *profile)
+{
+    AUTO_CSV csv = open_companion(trace, "agent_info.csv", "Agent_Type");
+    long device = profile->kernels.items[0]->launches.items[0].device;
+    while (csv && csv_next_row(csv)) {
+        long node = -1;
+        bool is_used = text_to_long(cell_named(csv, "Logical_Node_Id"), &node) && node == device;
+        if (strcasecmp(cell_named(csv, "Agent_Type"), "GPU") != 0 || !*cell_named(csv, "Name") ||
+            (!is_used && json_object_get(profile->conditions, "chip")))
+            continue;
+        json_put_text(profile->conditions, "chip", cell_named(csv, "Name"));
+        long count = 0;
+        if (text_to_long(cell_named(csv, "Cu_Count"), &count))
+            json_put(profile->conditions, "compute_units", json_integer(count));
+    }
+}
+
+static bool read_sizes(const struct csv *csv, const char *stem, long sizes[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        AUTO_FREE char *column = xasprintf("%s_%c", stem, 'X' + axis);
+        if (!text_to_long(cell_named(csv, column), &sizes[axis]) || sizes[axis] < 1 || sizes[axis] > UINT32_MAX)
+            return false;
+    }
+    return true;
+}
+
+/* The trace has only the product of the three dimensions, in 32 bits. A row that disagrees is of another run. */
+static void refine_grid(const struct csv *csv, struct profile *profile, struct kernel *kernel)
+{
+    long grid[3];
+    long group[3];
+    long product = 0;
+    if (!kernel->grid || !text_to_long(kernel->grid, &product) || !read_sizes(csv, "Grid_Size", grid) ||
+        !read_sizes(csv, "Workgroup_Size", group) ||
+        (uint32_t)grid[0] * (uint32_t)grid[1] * (uint32_t)grid[2] != product)
+        return;
+    kernel->grid = arena_format(&profile->arena, "%ldx%ldx%ld", grid[0], grid[1], grid[2]);
+    double threads = 1;
+    double blocks = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        threads *= (double)grid[axis];
+        blocks *= ceil((double)grid[axis] / (double)group[axis]);
+    }
+    kernel->block_dim = blocks < 1e18 ? (long)blocks : -1;
+    metric_find(&kernel->metrics, "threads")->samples.items[0] = threads;
+}
+
+static void read_grids(const char *trace, struct profile *profile)
+{
+    AUTO_CSV csv = open_companion(trace, "kernel_trace.csv", "Kernel_Name");
+    AUTO_INTERN seen = {0};
+    size_t name_column = csv ? csv_find_column(csv, "Kernel_Name") : CSV_NO_COLUMN;
+    for (long row = 0; csv && row < GRID_ROW_LIMIT && seen.keys.count < profile->kernels.count && csv_next_row(csv);
+         row++) {
+        size_t index = intern_find_text(&profile->kernel_keys, csv_cell(csv, name_column));
+        size_t seen_count = seen.keys.count;
+        if (index != INTERN_ABSENT && intern_add(&seen, &index, sizeof(index)) == seen_count)
+            refine_grid(csv, profile, profile->kernels.items[index]);
+    }
+}
+
+void rocprofv3_read_companions(const char *location, struct profile *profile)
+{
+    AUTO_STRVEC traces = {0};
+    trace_list_files(location, &traces);
+    VECTOR_EACH (trace, &traces) {
+        read_chip(*trace, profile);
+        read_grids(*trace, profile);
+    }
+}

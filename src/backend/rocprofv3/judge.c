@@ -1,0 +1,138 @@
+#include "backend/rocprofv3/rocprofv3.h"
+
+#include "base/file.h"
+#include "base/json.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "format/lines.h"
+
+#include <string.h>
+
+/* rocprofv3 becomes the program, so an exit status is its own only beside one of these lines. */
+static char *find_own_failure(const char *stderr_path)
+{
+    AUTO_LINES lines = NULL;
+    struct error ignored;
+    if (!lines_open(stderr_path, &lines, &ignored))
+        return NULL;
+    for (struct line line; lines_next_with(lines, ':', &line);)
+        if (text_starts_with(line.text, "Fatal error:") || text_matches(line.text, "rocprofv3: error:*") ||
+            text_matches(line.text, "\\[rocprofv3\\] Fatal error:*"))
+            return xstrndup(line.text, strnlen(line.text, 500));
+    return NULL;
+}
+
+static void judge_failed_run(const struct pass *pass, const struct run *run, const struct tally *tally,
+                             struct verdict *verdict)
+{
+    AUTO_FREE char *own_failure = tally->slice_count ? NULL : find_own_failure(run->stderr_path);
+    if (own_failure) {
+        verdict->hopeless = true;
+        verdict_set(verdict, pass->blocks, STATUS_FAILED, "rocprofv3 refused to run: %s", own_failure);
+        return;
+    }
+    AUTO_FREE char *end = process_describe_end(run->process);
+    AUTO_FREE char *last_line = file_tail(run->stderr_path, 1);
+    if (*text_trim(last_line))
+        verdict_add_warning(verdict, last_line, strlen(last_line));
+    if (tally->all_kernels.count)
+        verdict_set(verdict, pass->blocks, STATUS_FAILED,
+                    "the program %s; its trace so far, of %lu launches, is kept and `show` can read it", end,
+                    (unsigned long)tally->all_kernels.count);
+    else
+        verdict_set(verdict, pass->blocks, STATUS_FAILED, "the program %s and no launch was traced; see its stderr log",
+                    end);
+}
+
+static json_t *list_artifacts(const char *trace)
+{
+    static const char *const tables[] = {"kernel_trace.csv",  "memory_copy_trace.csv", "hip_api_trace.csv",
+                                         "hsa_api_trace.csv", "marker_api_trace.csv",  "agent_info.csv"};
+    json_t *csv = json_object();
+    for (size_t i = 0; i < ARRAY_SIZE(tables); i++) {
+        AUTO_FREE char *path = rocprofv3_find_companion(trace, tables[i]);
+        if (path)
+            json_put_text(csv, tables[i], path);
+    }
+    json_t *artifacts = json_object();
+    json_put_text(artifacts, "pftrace", trace);
+    json_put(artifacts, "csv", csv);
+    return artifacts;
+}
+
+static long count_slices(const struct tally *tally, enum slice_kind kind)
+{
+    long count = 0;
+    VECTOR_EACH (row, &tally->activities)
+        count += (*row)->kind == kind ? (long)(*row)->timing.count : 0;
+    return count;
+}
+
+static json_t *describe_coverage(const struct tally *tally)
+{
+    json_t *coverage = json_object();
+    json_put(coverage, "processes", json_texts(&tally->reader.processes));
+    json_put(coverage, "kernel_launches", json_integer((json_int_t)tally->all_kernels.count));
+    json_put(coverage, "chosen_launches", json_integer((json_int_t)tally->chosen_count));
+    json_put(coverage, "copies", json_integer(count_slices(tally, SLICE_COPY)));
+    json_put(coverage, "api_calls", json_integer(count_slices(tally, SLICE_CALL)));
+    json_put(coverage, "marked_ranges", json_integer(count_slices(tally, SLICE_MARKER)));
+    return coverage;
+}
+
+static void judge_content(const struct pass *pass, const struct tally *tally, const char *trace,
+                          struct verdict *verdict)
+{
+    const struct strvec *problems = &tally->reader.problems;
+    VECTOR_EACH (problem, problems)
+        verdict_add_warning(verdict, *problem, strlen(*problem));
+    BLOCK_EACH (block, pass->blocks) {
+        if (block != BLOCK_DISCOVERY && !(ROCPROFV3_BLOCKS & BLOCK_BIT(block)))
+            verdict_set(verdict, BLOCK_BIT(block), STATUS_UNAVAILABLE, "%s", rocprofv3_why_unavailable(block));
+        else if (problems->count)
+            verdict_set(verdict, BLOCK_BIT(block), STATUS_PARTIAL, "%s", problems->items[0]);
+        else if (block == BLOCK_MEMORY_DETAIL && !count_slices(tally, SLICE_COPY))
+            verdict_set(verdict, BLOCK_BIT(block), STATUS_UNAVAILABLE, "the trace holds no memory copy");
+        else
+            verdict_set(verdict, BLOCK_BIT(block), STATUS_OK, NULL);
+        verdict->blocks[block].settled = verdict->blocks[block].status == STATUS_UNAVAILABLE;
+        verdict->blocks[block].coverage = describe_coverage(tally);
+        verdict->blocks[block].artifacts = list_artifacts(trace);
+    }
+}
+
+void rocprofv3_judge(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,
+                     struct profile *profile)
+{
+    /* A listing of the kernels is not cut at a number of launches. */
+    json_auto_t *record = job ? selection_record(job->capture) : NULL;
+    if (pass->blocks == BLOCK_BIT(BLOCK_DISCOVERY))
+        json_object_del(record, "count");
+    if (record)
+        json_put_shared(verdict->findings, SELECTION_FINDING, record);
+
+    AUTO_STRVEC traces = {0};
+    trace_list_files(run->location, &traces);
+    AUTO_SELECTION selection = {0};
+    AUTO_TALLY tally = {.selection = &selection};
+    struct error err = {0};
+    bool is_read = selection_init(&selection, record, &err) && tally_read(&tally, run->location, &err);
+    if (run->process && run->process->return_code != 0) {
+        judge_failed_run(pass, run, &tally, verdict);
+    } else if (!traces.count) {
+        verdict_set(verdict, pass->blocks, STATUS_FAILED,
+                    "no file: rocprofv3 wrote no trace, as when the program never uses the GPU or ends by _exit; "
+                    "check that it finds a device and returns from main");
+    } else if (!is_read) {
+        verdict_set(verdict, pass->blocks, STATUS_FAILED, "%s", err.message);
+    } else if (!rocprofv3_fill_profile(&tally, run->location, profile, &err)) {
+        verdict_set(verdict, pass->blocks, tally.reader.problems.count ? STATUS_FAILED : STATUS_EMPTY, "%s",
+                    err.message);
+    } else {
+        judge_content(pass, &tally, traces.items[0], verdict);
+        json_object_update(verdict->gaps, profile->gaps);
+        VECTOR_EACH (kernel, &profile->kernels)
+            VECTOR_EACH (launch, &(*kernel)->launches)
+                verdict_add_launch(verdict, launch->device, (*kernel)->name, launch->index, run->location);
+    }
+}

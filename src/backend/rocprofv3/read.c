@@ -1,0 +1,216 @@
+/* From the tally of a trace to the profile. */
+#include "backend/rocprofv3/rocprofv3.h"
+
+#include "base/json.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "base/tree.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum { NAMES_SHOWN = 5 };
+
+static const struct {
+    enum slice_key key;
+    const char *name;
+    const char *unit;
+} launch_shape_rows[] = {
+    {KEY_GRID_SIZE, "threads", "count"},
+    {KEY_WORKGROUP_SIZE, "threads_per_block", "count"},
+    {KEY_LDS_BYTES, "shared_memory_per_block_bytes", "bytes"},
+    {KEY_SCRATCH_BYTES, "scratch_per_thread_bytes", "bytes"},
+    {KEY_VECTOR_REGISTERS, "registers_per_thread", "count"},
+    {KEY_ACCUMULATOR_REGISTERS, "accumulator_registers", "count"},
+    {KEY_SCALAR_REGISTERS, "scalar_registers", "count"},
+};
+
+static int compare_totals(const void *left, const void *right)
+{
+    const struct kernel_row *a = *(struct kernel_row *const *)left;
+    const struct kernel_row *b = *(struct kernel_row *const *)right;
+    if (a->timing.total_ns != b->timing.total_ns)
+        return a->timing.total_ns < b->timing.total_ns ? 1 : -1;
+    return strcmp(a->name, b->name);
+}
+
+static int compare_launches(const void *left, const void *right)
+{
+    const struct listed_launch *a = left;
+    const struct listed_launch *b = right;
+    if (a->device != b->device)
+        return a->device > b->device ? 1 : -1;
+    return (a->start_ns > b->start_ns) - (a->start_ns < b->start_ns);
+}
+
+static void add_launches(struct profile *profile, struct kernel *kernel, struct kernel_row *row)
+{
+    VECTOR_SORT(&row->launches, compare_launches);
+    long index = 0;
+    VECTOR_EACH (listed, &row->launches) {
+        index = listed > row->launches.items && listed[-1].device == listed->device ? index + 1 : 0;
+        struct launch *launch = kernel_add_launch(profile, kernel, index, listed->device);
+        measure_set(profile, &launch->measures, "duration_us", "us", (double)listed->duration_ns / 1e3);
+    }
+    if (row->launches.count < row->timing.count)
+        profile_warn(profile, "at most 1,000 launches of a kernel, and 10,000 in all, are listed one by one; "
+                              "the figures cover every launch");
+}
+
+static void add_kernel(struct profile *profile, const struct tally *tally, struct kernel_row *row)
+{
+    struct kernel *kernel = profile_kernel(profile, row->name, NULL);
+    kernel->type = text_starts_with(row->name, "__amd_rocclr_") ? "runtime" : "hip";
+    kernel->launch_count = (long)row->timing.count;
+    int64_t threads = row->values[KEY_GRID_SIZE];
+    int64_t per_block = row->values[KEY_WORKGROUP_SIZE];
+    if (threads >= 0)
+        kernel->grid = arena_format(&profile->arena, "%" PRId64 "%s", threads, row->grid_varies ? " (varies)" : "");
+    if (threads > 0 && per_block > 0)
+        kernel->block_dim = (threads - 1) / per_block + 1;
+    add_launches(profile, kernel, row);
+
+    metric_list *metrics = &kernel->metrics;
+    double median_ns = spread_of(row->durations_ns.items, row->durations_ns.count).median;
+    metric_add_sample(profile, metrics, "duration_us", "us", median_ns / 1e3);
+    metric_add_sample(profile, metrics, "total_duration_us", "us", row->timing.total_ns / 1e3);
+    metric_add_sample(profile, metrics, "min_duration_us", "us", row->timing.minimum_ns / 1e3);
+    metric_add_sample(profile, metrics, "max_duration_us", "us", row->timing.maximum_ns / 1e3);
+    metric_add_sample(profile, metrics, "launches", "count", (double)row->timing.count);
+    metric_add_sample(profile, metrics, "kernel_time_pct", "%",
+                      100 * row->timing.total_ns / tally->all_kernels.total_ns);
+    for (size_t i = 0; i < ARRAY_SIZE(launch_shape_rows); i++)
+        if (row->values[launch_shape_rows[i].key] >= 0)
+            metric_add_sample(profile, metrics, launch_shape_rows[i].name, launch_shape_rows[i].unit,
+                              (double)row->values[launch_shape_rows[i].key]);
+    if (row->durations_ns.count < row->timing.count)
+        profile_warn(profile, "the run has too many launches to keep every duration, so medians come from a uniform "
+                              "sample; counts, totals, minima and maxima are exact");
+}
+
+/* Adds to the whole program's metric called `stem`_`ending`. */
+static void accumulate(struct profile *profile, const char *stem, const char *ending, const char *unit, double value)
+{
+    AUTO_FREE char *name = xasprintf("%s_%s", stem, ending);
+    const struct metric *known = metric_find(&profile->metrics, name);
+    if (known && isfinite(value))
+        known->samples.items[0] += value;
+    else if (!known)
+        metric_add_sample(profile, &profile->metrics, arena_copy(&profile->arena, name), unit, value);
+}
+
+static bool is_metric_word(const char *text)
+{
+    return strlen(text) <= 32 && !text[strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_")];
+}
+
+static void add_activities(struct profile *profile, const struct tally *tally)
+{
+    enum { METRIC_LIMIT = 100 };
+    VECTOR_EACH (slot, &tally->activities) {
+        const struct activity_row *row = *slot;
+        if (row->kind == SLICE_COPY) {
+            AUTO_FREE char *stem = xasprintf("copy_%s", copy_direction(row->name));
+            accumulate(profile, stem, "count", "count", (double)row->timing.count);
+            accumulate(profile, stem, "bytes", "bytes", row->bytes);
+            accumulate(profile, stem, "us", "us", row->timing.total_ns / 1e3);
+        } else if (row->kind == SLICE_CALL && is_metric_word(row->category) && profile->metrics.count < METRIC_LIMIT) {
+            accumulate(profile, row->category, "calls", "count", (double)row->timing.count);
+            accumulate(profile, row->category, "us", "us", row->timing.total_ns / 1e3);
+        }
+    }
+}
+
+static void add_device_time(struct profile *profile, struct tally *tally)
+{
+    double busy_ns = 0;
+    double span_ns = 0;
+    VECTOR_EACH (device, &tally->devices) {
+        struct busy_total total = busy_sum(&device->busy);
+        busy_ns += (double)total.busy_ns;
+        span_ns += (double)total.span_ns;
+        if (total.is_upper_bound)
+            profile_warn(profile, "the run is too long to find every overlap between kernels and copies, so the "
+                                  "device's busy time is an upper bound");
+    }
+    metric_add_sample(profile, &profile->metrics, "kernel_launches", "count", (double)tally->all_kernels.count);
+    metric_add_sample(profile, &profile->metrics, "kernel_time_us", "us", tally->all_kernels.total_ns / 1e3);
+    metric_add_sample(profile, &profile->metrics, "device_busy_us", "us", busy_ns / 1e3);
+    metric_add_sample(profile, &profile->metrics, "device_idle_us", "us", (span_ns - busy_ns) / 1e3);
+    metric_add_sample(profile, &profile->metrics, "device_busy_pct", "%", 100 * busy_ns / span_ns);
+}
+
+static bool explain_no_launch(const struct tally *tally, const char *location, struct error *err)
+{
+    if (!tally->kernels.count) {
+        AUTO_FREE char *problems = strvec_join(&tally->reader.problems, "; ");
+        return fail(err, ERROR_INPUT, "no kernels: %s holds %" PRIu64 " other slices but no kernel launch; %s",
+                    location, tally->slice_count,
+                    *problems ? problems : "check that the program launches one, and that --kernel-trace was on");
+    }
+    AUTO_STRBUF names = {0};
+    for (size_t i = 0; i < tally->kernels.count && i <= NAMES_SHOWN; i++)
+        strbuf_add_item(&names, "; ", i < NAMES_SHOWN ? tally->kernels.items[i]->name : "...");
+    return fail(err, ERROR_INPUT,
+                "no kernels: --kernel-name, --warm-up and --launch-skip-before-match leave none of the %" PRIu64
+                " launches of %s",
+                tally->all_kernels.count, names.data);
+}
+
+bool rocprofv3_fill_profile(struct tally *tally, const char *location, struct profile *profile, struct error *err)
+{
+    if (!tally->chosen_count)
+        return explain_no_launch(tally, location, err);
+    profile->main_metric = "duration_us";
+    VECTOR_EACH (problem, &tally->reader.problems)
+        profile_warn(profile, "%s", *problem);
+    VECTOR_SORT(&tally->kernels, compare_totals);
+    VECTOR_EACH (row, &tally->kernels)
+        if ((*row)->timing.count)
+            add_kernel(profile, tally, *row);
+    add_device_time(profile, tally);
+    add_activities(profile, tally);
+    rocprofv3_read_companions(location, profile);
+
+    for (const struct feature_row *feature = feature_rows; feature->name; feature++)
+        if (!(ROCPROFV3_BLOCKS & BLOCK_BIT(feature->primary)))
+            json_put_text(profile->gaps, feature->name, rocprofv3_why_unavailable(feature->primary));
+    static const char *const counter_features[] = {"occupancy", "compute", "cache", "advice"};
+    for (size_t i = 0; i < ARRAY_SIZE(counter_features); i++)
+        json_put_text(profile->gaps, counter_features[i], rocprofv3_why_unavailable(BLOCK_ROOFLINE));
+    *ARENA_PUSH(&profile->arena, &profile->sources) =
+        (struct detail_source){.load = rocprofv3_load_detail, .path = arena_copy(&profile->arena, location)};
+    return true;
+}
+
+bool rocprofv3_read(const struct native *native, struct profile *profile, struct error *err)
+{
+    AUTO_SELECTION selection = {0};
+    AUTO_TALLY tally = {.selection = &selection};
+    return selection_init(&selection, json_object_get(native->findings, SELECTION_FINDING), err) &&
+           tally_read(&tally, native->path, err) && rocprofv3_fill_profile(&tally, native->path, profile, err);
+}
+
+static bool holds_traces(const char *path)
+{
+    AUTO_STRVEC files = {0};
+    trace_list_files(path, &files);
+    return files.count > 0;
+}
+
+/* The traces of one folder are the processes of one run. By default rocprofv3 puts them one folder down. */
+void rocprofv3_recognise(const char *path, struct strvec *results)
+{
+    AUTO_STRVEC names = {0};
+    struct error ignored;
+    if (holds_traces(path))
+        strvec_push(results, path);
+    else if (path_is_folder(path))
+        tree_list_names(path, &names, &ignored);
+    VECTOR_EACH (name, &names) {
+        AUTO_FREE char *folder = path_join(path, *name);
+        if (holds_traces(folder))
+            strvec_push(results, folder);
+    }
+}

@@ -1,0 +1,207 @@
+#include "backend/rocprofv3/tally.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "base/tree.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SAMPLE_LIMIT_IN_ALL = 1 << 19, SAMPLE_FLOOR_PER_KERNEL = 1024 };
+
+static void timing_add(struct timing *timing, uint64_t duration_ns)
+{
+    double value = (double)duration_ns;
+    if (!timing->count++ || value < timing->minimum_ns)
+        timing->minimum_ns = value;
+    if (value > timing->maximum_ns)
+        timing->maximum_ns = value;
+    timing->total_ns += value;
+}
+
+const char *copy_direction(const char *name)
+{
+    static const char *const directions[] = {"host_to_device", "device_to_host", "device_to_device", "host_to_host"};
+    for (size_t i = 0; i < ARRAY_SIZE(directions); i++)
+        if (strcasestr(name, directions[i]))
+            return directions[i];
+    return "other";
+}
+
+long slice_device(const struct slice *slice)
+{
+    if (slice->kind == SLICE_KERNEL)
+        return slice->values[KEY_AGENT];
+    if (strstr(slice->name->text, "TO_DEVICE"))
+        return slice->values[KEY_DESTINATION_AGENT];
+    return strstr(slice->name->text, "DEVICE_TO") ? slice->values[KEY_SOURCE_AGENT] : -1;
+}
+
+static void occupy_device(struct tally *tally, const struct slice *slice)
+{
+    long agent = slice_device(slice);
+    if (agent < 0 && slice->kind != SLICE_KERNEL)
+        return;
+    size_t index = 0;
+    while (index < tally->devices.count && tally->devices.items[index].agent != agent)
+        index++;
+    if (index == TALLY_DEVICE_LIMIT) {
+        strvec_push_unique(&tally->reader.problems, "busy time covers only the first 64 devices");
+        return;
+    }
+    if (index == tally->devices.count)
+        VECTOR_PUSH(&tally->devices)->agent = agent;
+    busy_add(&tally->devices.items[index].busy, slice->start_ns, slice->start_ns + slice->duration_ns);
+}
+
+/* The trace names the kernel's descriptor; the CSV and the source name the function. */
+static size_t length_without_suffix(const char *symbol)
+{
+    static const char *const suffixes[] = {" [clone .kd]", ".kd"};
+    for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++)
+        if (text_ends_with(symbol, suffixes[i]))
+            return strlen(symbol) - strlen(suffixes[i]);
+    return strlen(symbol);
+}
+
+static struct kernel_row *find_kernel(struct tally *tally, struct trace_name *name)
+{
+    if (name->rows[SLICE_KERNEL])
+        return name->rows[SLICE_KERNEL];
+    size_t index = intern_add(&tally->kernel_names, name->text, length_without_suffix(name->text));
+    if (index == tally->kernels.count) {
+        struct kernel_row *row = arena_allocate(&tally->arena, sizeof(*row));
+        row->name = tally->kernel_names.keys.items[index].bytes;
+        row->is_chosen = selection_takes_kernel(tally->selection, row->name);
+        *VECTOR_PUSH(&tally->kernels) = row;
+    }
+    name->rows[SLICE_KERNEL] = tally->kernels.items[index];
+    return name->rows[SLICE_KERNEL];
+}
+
+/* Reservoir sampling with a fixed seed, so that one trace always gives one median. */
+static void sample_duration(struct tally *tally, struct kernel_row *row, uint64_t duration_ns)
+{
+    if (tally->sample_count < SAMPLE_LIMIT_IN_ALL || row->durations_ns.count < SAMPLE_FLOOR_PER_KERNEL) {
+        *VECTOR_PUSH(&row->durations_ns) = (double)duration_ns;
+        tally->sample_count++;
+        return;
+    }
+    tally->random = tally->random * 6364136223846793005U + 1442695040888963407U;
+    uint64_t place = (tally->random >> 16) % row->timing.count;
+    if (place < row->durations_ns.count)
+        row->durations_ns.items[place] = (double)duration_ns;
+}
+
+static bool launch_counts(const struct tally *tally, struct kernel_row *row)
+{
+    const struct selection *selection = tally->selection;
+    return row->is_chosen && (long)tally->all_kernels.count > selection->skip &&
+           row->seen_count++ >= selection->warm_up &&
+           (selection->count <= 0 || (long)tally->chosen_count < selection->count);
+}
+
+static void add_launch(struct tally *tally, struct kernel_row *row, const struct slice *slice)
+{
+    timing_add(&tally->all_kernels, slice->duration_ns);
+    if (!launch_counts(tally, row))
+        return;
+    tally->chosen_count++;
+    if (!row->timing.count)
+        memcpy(row->values, slice->values, sizeof(row->values));
+    row->grid_varies |= row->values[KEY_GRID_SIZE] != slice->values[KEY_GRID_SIZE];
+    timing_add(&row->timing, slice->duration_ns);
+    sample_duration(tally, row, slice->duration_ns);
+    if (!row->launches.count ||
+        (row->launches.count < TALLY_LISTED_PER_KERNEL && tally->listed_count < TALLY_LISTED_IN_ALL)) {
+        *VECTOR_PUSH(&row->launches) = (struct listed_launch){slice->start_ns, slice->duration_ns, slice_device(slice)};
+        tally->listed_count++;
+    }
+}
+
+static void add_activity(struct tally *tally, const struct slice *slice)
+{
+    struct activity_row *row = slice->name->rows[slice->kind];
+    if (!row) {
+        row = slice->name->rows[slice->kind] = arena_allocate(&tally->arena, sizeof(*row));
+        *row = (struct activity_row){slice->kind, slice->category, slice->name->text, .bytes = 0};
+        *VECTOR_PUSH(&tally->activities) = row;
+    }
+    timing_add(&row->timing, slice->duration_ns);
+    row->bytes += slice->values[KEY_COPY_BYTES] >= 0 ? (double)slice->values[KEY_COPY_BYTES] : (double)NAN;
+}
+
+static bool visit_slice(const struct slice *slice, void *context, struct error *err)
+{
+    struct tally *tally = context;
+    const char *name = slice->name->text;
+    tally->slice_count++;
+    if (slice->kind == SLICE_KERNEL) {
+        struct kernel_row *row = find_kernel(tally, slice->name);
+        if (tally->kernels.count > TALLY_KERNEL_LIMIT)
+            return fail(err, ERROR_INPUT, "more than 50,000 distinct kernels, which is the limit; trace a shorter run");
+        name = row->name;
+        add_launch(tally, row, slice);
+    } else if (slice->kind != SLICE_OTHER) {
+        add_activity(tally, slice);
+    }
+    if (slice->kind == SLICE_KERNEL || slice->kind == SLICE_COPY)
+        occupy_device(tally, slice);
+    if (tally->observe_slice)
+        tally->observe_slice(slice, name, tally->context);
+    return true;
+}
+
+void trace_list_files(const char *location, struct strvec *out)
+{
+    AUTO_STRVEC names = {0};
+    struct error ignored;
+    bool is_folder = path_is_folder(location);
+    if (is_folder)
+        tree_list_names(location, &names, &ignored);
+    else
+        strvec_push(&names, location);
+    VECTOR_EACH (name, &names) {
+        AUTO_FREE char *path = path_join(is_folder ? location : "", *name);
+        if (text_ends_with(path, ".pftrace") && path_is_file(path))
+            strvec_take(out, STEAL(&path));
+    }
+}
+
+bool tally_read(struct tally *tally, const char *location, struct error *err)
+{
+    AUTO_STRVEC files = {0};
+    trace_list_files(location, &files);
+    if (!files.count)
+        return fail(err, ERROR_INPUT, "there is no .pftrace file at %s", location);
+    tally->reader.visit_slice = visit_slice;
+    tally->reader.context = tally;
+    size_t readable_count = 0;
+    VECTOR_EACH (file, &files) {
+        uint64_t slices_before = tally->slice_count;
+        if (trace_read(&tally->reader, *file, err))
+            readable_count++;
+        else if (tally->slice_count > slices_before)
+            return false;
+        else
+            strvec_push(&tally->reader.problems, err->message);
+    }
+    return readable_count > 0;
+}
+
+void tally_release(struct tally *tally)
+{
+    VECTOR_EACH (row, &tally->kernels) {
+        free((*row)->durations_ns.items);
+        free((*row)->launches.items);
+    }
+    VECTOR_EACH (device, &tally->devices)
+        busy_release(&device->busy);
+    free(tally->kernels.items);
+    free(tally->activities.items);
+    free(tally->devices.items);
+    intern_release(&tally->kernel_names);
+    trace_reader_release(&tally->reader);
+    arena_release(&tally->arena);
+}

@@ -1,0 +1,85 @@
+/* The accelerator summary. Its memory grows with the number of distinct names, never with the length of the run. */
+#pragma once
+
+#include "backend/rocprofv3/busy.h"
+#include "backend/rocprofv3/selection.h"
+#include "backend/rocprofv3/trace.h"
+
+enum {
+    TALLY_KERNEL_LIMIT = 50000,
+    TALLY_DEVICE_LIMIT = 64,
+    TALLY_LISTED_PER_KERNEL = 1000, /* launches that are listed one by one */
+    TALLY_LISTED_IN_ALL = 10000,
+};
+
+struct timing {
+    uint64_t count;
+    double total_ns;
+    double minimum_ns;
+    double maximum_ns;
+};
+
+struct listed_launch {
+    uint64_t start_ns;
+    uint64_t duration_ns;
+    long device;
+};
+
+struct kernel_row {
+    const char *name;
+    bool is_chosen;
+    long seen_count; /* warm-up included */
+    struct timing timing;
+    int64_t values[KEY_COUNT]; /* of the first launch that counts */
+    bool grid_varies;
+    VECTOR(double) durations_ns; /* all of them, or a uniform sample of a very long run's */
+    VECTOR(struct listed_launch) launches;
+};
+
+/* A direction of copying, a function of an API, or a marked range. */
+struct activity_row {
+    enum slice_kind kind;
+    const char *category;
+    const char *name;
+    struct timing timing;
+    double bytes; /* NAN unless it is a copy and the trace says */
+};
+
+struct device_row {
+    long agent;
+    struct busy_time busy;
+};
+
+struct tally {
+    const struct selection *selection;
+    void (*observe_slice)(const struct slice *slice, const char *name, void *context); /* optional; sees every slice */
+    void *context;
+
+    struct trace_reader reader;
+    VECTOR(struct kernel_row *) kernels; /* chosen or not */
+    VECTOR(struct activity_row *) activities;
+    VECTOR(struct device_row) devices;
+    struct timing all_kernels;
+    uint64_t chosen_count;
+    uint64_t slice_count;
+
+    struct intern kernel_names;
+    size_t listed_count;
+    size_t sample_count;
+    uint64_t random;
+    struct arena arena;
+};
+
+#define AUTO_TALLY AUTO(tally_release) struct tally
+
+/* `location` is a trace, or a folder with one for each process. `reader.visit_counter` may be set before; it is given
+ * the tally as its context. One unreadable trace among readable ones is a problem, not an error. */
+bool tally_read(struct tally *tally, const char *location, struct error *err);
+void tally_release(struct tally *tally);
+
+/* Appends the traces at `location`, in order. */
+void trace_list_files(const char *location, struct strvec *out);
+/* "host_to_device" for the name of a copy; "other" for an unknown one. */
+const char *copy_direction(const char *name);
+/* The GPU that a kernel or copy occupied; -1 if unknown. */
+long slice_device(const struct slice *slice);

@@ -107,9 +107,9 @@ static bool check_capture(const struct capture *capture, struct error *err)
         return fail(err, ERROR_INPUT, "rocprofv3 traces one run and replays nothing; leave out --replay-mode");
     if (capture->op_type)
         return fail(err, ERROR_INPUT, "rocprofv3 knows no operator types; choose kernels with --kernel-name");
-    json_auto_t *record = selection_record(capture);
-    AUTO_SELECTION selection = {0};
-    return selection_init(&selection, record, err);
+    json_auto_t *record = launch_filter_record(capture);
+    AUTO_LAUNCH_FILTER filter = {0};
+    return launch_filter_init(&filter, record, err);
 }
 
 bool rocprofv3_plan(const struct job *job, block_set wanted, struct plan *out, struct error *err)

@@ -99,7 +99,7 @@ static void read_grids(const char *trace, struct profile *profile)
 void rocprofv3_read_companions(const char *location, struct profile *profile)
 {
     AUTO_STRVEC traces = {0};
-    trace_list_files(location, &traces);
+    pftrace_list_files(location, &traces);
     VECTOR_EACH (trace, &traces) {
         read_chip(*trace, profile);
         read_grids(*trace, profile);

@@ -194,8 +194,8 @@ bool rocprofv3_load_detail(const struct detail_source *source, struct detail *ou
     if (!(out->wanted & TRACE_PARTS))
         return true;
     struct drawing drawing = {.detail = out, .first_series = out->series.count};
-    const struct selection everything = {0};
-    AUTO_TALLY tally = {.selection = &everything,
+    const struct launch_filter everything = {0};
+    AUTO_TALLY tally = {.filter = &everything,
                         .observe_slice = out->wanted & DETAIL_TIMELINE ? draw_slice : NULL,
                         .context = &drawing,
                         .reader.visit_counter = out->wanted & DETAIL_SERIES ? draw_counter : NULL};

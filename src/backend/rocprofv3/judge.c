@@ -105,18 +105,18 @@ void rocprofv3_judge(const struct job *job, const struct pass *pass, const struc
                      struct profile *profile)
 {
     /* A listing of the kernels is not cut at a number of launches. */
-    json_auto_t *record = job ? selection_record(job->capture) : NULL;
+    json_auto_t *record = job ? launch_filter_record(job->capture) : NULL;
     if (pass->blocks == BLOCK_BIT(BLOCK_DISCOVERY))
         json_object_del(record, "count");
     if (record)
-        json_put_shared(verdict->findings, SELECTION_FINDING, record);
+        json_put_shared(verdict->findings, LAUNCH_FILTER_FINDING, record);
 
     AUTO_STRVEC traces = {0};
-    trace_list_files(run->location, &traces);
-    AUTO_SELECTION selection = {0};
-    AUTO_TALLY tally = {.selection = &selection};
+    pftrace_list_files(run->location, &traces);
+    AUTO_LAUNCH_FILTER filter = {0};
+    AUTO_TALLY tally = {.filter = &filter};
     struct error err = {0};
-    bool is_read = selection_init(&selection, record, &err) && tally_read(&tally, run->location, &err);
+    bool is_read = launch_filter_init(&filter, record, &err) && tally_read(&tally, run->location, &err);
     if (run->process && run->process->return_code != 0) {
         judge_failed_run(pass, run, &tally, verdict);
     } else if (!traces.count) {

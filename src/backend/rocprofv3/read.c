@@ -186,16 +186,16 @@ bool rocprofv3_fill_profile(struct tally *tally, const char *location, struct pr
 
 bool rocprofv3_read(const struct native *native, struct profile *profile, struct error *err)
 {
-    AUTO_SELECTION selection = {0};
-    AUTO_TALLY tally = {.selection = &selection};
-    return selection_init(&selection, json_object_get(native->findings, SELECTION_FINDING), err) &&
+    AUTO_LAUNCH_FILTER filter = {0};
+    AUTO_TALLY tally = {.filter = &filter};
+    return launch_filter_init(&filter, json_object_get(native->findings, LAUNCH_FILTER_FINDING), err) &&
            tally_read(&tally, native->path, err) && rocprofv3_fill_profile(&tally, native->path, profile, err);
 }
 
 static bool holds_traces(const char *path)
 {
     AUTO_STRVEC files = {0};
-    trace_list_files(path, &files);
+    pftrace_list_files(path, &files);
     return files.count > 0;
 }
 

@@ -73,7 +73,7 @@ static struct kernel_row *find_kernel(struct tally *tally, struct trace_name *na
     if (index == tally->kernels.count) {
         struct kernel_row *row = arena_allocate(&tally->arena, sizeof(*row));
         row->name = tally->kernel_names.keys.items[index].bytes;
-        row->is_chosen = selection_takes_kernel(tally->selection, row->name);
+        row->is_chosen = launch_filter_takes_kernel(tally->filter, row->name);
         *VECTOR_PUSH(&tally->kernels) = row;
     }
     name->rows[SLICE_KERNEL] = tally->kernels.items[index];
@@ -96,10 +96,9 @@ static void sample_duration(struct tally *tally, struct kernel_row *row, uint64_
 
 static bool launch_counts(const struct tally *tally, struct kernel_row *row)
 {
-    const struct selection *selection = tally->selection;
-    return row->is_chosen && (long)tally->all_kernels.count > selection->skip &&
-           row->seen_count++ >= selection->warm_up &&
-           (selection->count <= 0 || (long)tally->chosen_count < selection->count);
+    const struct launch_filter *filter = tally->filter;
+    return row->is_chosen && (long)tally->all_kernels.count > filter->skip && row->seen_count++ >= filter->warm_up &&
+           (filter->count <= 0 || (long)tally->chosen_count < filter->count);
 }
 
 static void add_launch(struct tally *tally, struct kernel_row *row, const struct slice *slice)
@@ -153,7 +152,7 @@ static bool visit_slice(const struct slice *slice, void *context, struct error *
     return true;
 }
 
-void trace_list_files(const char *location, struct strvec *out)
+void pftrace_list_files(const char *location, struct strvec *out)
 {
     AUTO_STRVEC names = {0};
     struct error ignored;
@@ -172,7 +171,7 @@ void trace_list_files(const char *location, struct strvec *out)
 bool tally_read(struct tally *tally, const char *location, struct error *err)
 {
     AUTO_STRVEC files = {0};
-    trace_list_files(location, &files);
+    pftrace_list_files(location, &files);
     if (!files.count)
         return fail(err, ERROR_INPUT, "there is no .pftrace file at %s", location);
     tally->reader.visit_slice = visit_slice;
@@ -180,7 +179,7 @@ bool tally_read(struct tally *tally, const char *location, struct error *err)
     size_t readable_count = 0;
     VECTOR_EACH (file, &files) {
         uint64_t slices_before = tally->slice_count;
-        if (trace_read(&tally->reader, *file, err))
+        if (pftrace_read(&tally->reader, *file, err))
             readable_count++;
         else if (tally->slice_count > slices_before)
             return false;
@@ -202,6 +201,6 @@ void tally_release(struct tally *tally)
     free(tally->activities.items);
     free(tally->devices.items);
     intern_release(&tally->kernel_names);
-    trace_reader_release(&tally->reader);
+    pftrace_reader_release(&tally->reader);
     arena_release(&tally->arena);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend/rocprofv3/busy.h"
-#include "backend/rocprofv3/selection.h"
+#include "backend/rocprofv3/filter.h"
 #include "backend/rocprofv3/trace.h"
 
 enum {
@@ -51,7 +51,7 @@ struct device_row {
 };
 
 struct tally {
-    const struct selection *selection;
+    const struct launch_filter *filter;
     void (*observe_slice)(const struct slice *slice, const char *name, void *context); /* optional; sees every slice */
     void *context;
 
@@ -78,7 +78,7 @@ bool tally_read(struct tally *tally, const char *location, struct error *err);
 void tally_release(struct tally *tally);
 
 /* Appends the traces at `location`, in order. */
-void trace_list_files(const char *location, struct strvec *out);
+void pftrace_list_files(const char *location, struct strvec *out);
 /* "host_to_device" for the name of a copy; "other" for an unknown one. */
 const char *copy_direction(const char *name);
 /* The GPU that a kernel or copy occupied; -1 if unknown. */

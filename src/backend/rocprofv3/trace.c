@@ -72,7 +72,7 @@ static void read_annotation(struct trace_state *state, const struct sequence *se
     PROTOBUF_EACH (field, annotation, &state->malformed) {
         if (field.number == 1 || field.number == 10) {
             name = field.number == 1 ? sequence_find_name(sequence, TABLE_ANNOTATIONS, field.value)
-                                     : trace_name_of(state, field.bytes, field.length);
+                                     : pftrace_name_of(state, field.bytes, field.length);
             if (!name || name->key == KEY_COUNT)
                 return;
         } else if (field.number == 3 || field.number == 4) {
@@ -119,10 +119,10 @@ static void read_event(struct trace_state *state, const struct sequence *sequenc
             event->track = field.value;
             break;
         case 22:
-            add_category(event, trace_name_of(state, field.bytes, field.length));
+            add_category(event, pftrace_name_of(state, field.bytes, field.length));
             break;
         case 23:
-            event->slice.name = trace_name_of(state, field.bytes, field.length);
+            event->slice.name = pftrace_name_of(state, field.bytes, field.length);
             break;
         case 30:
             event->counter_value = (double)(int64_t)field.value;
@@ -192,7 +192,7 @@ static bool handle_event(struct scan *scan, const struct sequence *sequence, con
 
     scan->has_ending = false;
     const struct trace_reader *reader = scan->state.reader;
-    struct track *track = trace_track(&scan->state, event.track);
+    struct track *track = pftrace_track(&scan->state, event.track);
     if (event.type == EVENT_END)
         return end_slice(scan, track, time_ns, err);
     if (event.type == EVENT_BEGIN)
@@ -293,20 +293,20 @@ static bool handle_packet(struct scan *scan, const struct protobuf_field *messag
     scan->packet_count += packet.sequence_id != 0;
 
     size_t known_count = state->sequences.count;
-    struct sequence *sequence = trace_sequence(state, packet.sequence_id);
+    struct sequence *sequence = pftrace_sequence(state, packet.sequence_id);
     /* Perfetto also sets the mark on the first packet of each writer. */
     scan->lost |= packet.follows_loss && !packet.is_first && state->sequences.count == known_count;
     if (packet.clears)
         sequence_clear(state, sequence);
     if (packet.defaults.number)
-        trace_read_defaults(state, sequence, &packet.defaults);
+        pftrace_read_defaults(state, sequence, &packet.defaults);
     uint64_t time_ns = advance_clock(sequence, &packet);
     if (packet.snapshot.number)
-        trace_read_clock_snapshot(state, sequence, &packet.snapshot);
+        pftrace_read_clock_snapshot(state, sequence, &packet.snapshot);
     if (packet.interned_data.number)
-        trace_read_interned_data(state, sequence, &packet.interned_data);
+        pftrace_read_interned_data(state, sequence, &packet.interned_data);
     if (packet.descriptor.number)
-        trace_read_track_descriptor(state, &packet.descriptor);
+        pftrace_read_track_descriptor(state, &packet.descriptor);
     return !packet.event.number || handle_event(scan, sequence, &packet.event, time_ns, err);
 }
 
@@ -342,10 +342,10 @@ static void report_problems(const struct scan *scan, const struct protobuf_file 
 
 static void scan_release(struct scan *scan)
 {
-    trace_state_release(&scan->state);
+    pftrace_state_release(&scan->state);
 }
 
-bool trace_read(struct trace_reader *reader, const char *path, struct error *err)
+bool pftrace_read(struct trace_reader *reader, const char *path, struct error *err)
 {
     AUTO_PROTOBUF_FILE file = {0};
     if (!protobuf_file_open(&file, path, err))
@@ -371,7 +371,7 @@ bool trace_read(struct trace_reader *reader, const char *path, struct error *err
     return true;
 }
 
-void trace_reader_release(struct trace_reader *reader)
+void pftrace_reader_release(struct trace_reader *reader)
 {
     strvec_release(&reader->problems);
     strvec_release(&reader->processes);

@@ -70,5 +70,5 @@ struct trace_reader {
 };
 
 /* May be called for several files. It fails if this one is no trace at all, or is past a limit. */
-bool trace_read(struct trace_reader *reader, const char *path, struct error *err);
-void trace_reader_release(struct trace_reader *reader);
+bool pftrace_read(struct trace_reader *reader, const char *path, struct error *err);
+void pftrace_reader_release(struct trace_reader *reader);

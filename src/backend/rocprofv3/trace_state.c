@@ -48,7 +48,7 @@ static enum slice_kind kind_of(const char *category)
     return text_ends_with(category, "_api") ? SLICE_CALL : SLICE_OTHER;
 }
 
-struct trace_name *trace_name_of(struct trace_state *state, const void *bytes, size_t length)
+struct trace_name *pftrace_name_of(struct trace_state *state, const void *bytes, size_t length)
 {
     struct trace_reader *reader = state->reader;
     size_t index = intern_add(&reader->texts, bytes, strnlen(bytes, length));
@@ -75,13 +75,13 @@ static size_t index_of(struct trace_state *state, struct number_index *index, ui
     return index->last_index;
 }
 
-struct sequence *trace_sequence(struct trace_state *state, uint64_t id)
+struct sequence *pftrace_sequence(struct trace_state *state, uint64_t id)
 {
     size_t index = index_of(state, &state->sequence_ids, id);
     return index < state->sequences.count ? &state->sequences.items[index] : VECTOR_PUSH(&state->sequences);
 }
 
-struct track *trace_track(struct trace_state *state, uint64_t uuid)
+struct track *pftrace_track(struct trace_state *state, uint64_t uuid)
 {
     size_t index = index_of(state, &state->track_ids, uuid);
     if (index == state->tracks.count)
@@ -137,7 +137,7 @@ static void define_name(struct trace_state *state, struct sequence *sequence, en
     }
 }
 
-void trace_read_interned_data(struct trace_state *state, struct sequence *sequence, const struct protobuf_field *data)
+void pftrace_read_interned_data(struct trace_state *state, struct sequence *sequence, const struct protobuf_field *data)
 {
     static const uint32_t table_fields[TABLE_COUNT] = {1, 2, 3, 29};
     PROTOBUF_EACH (definition, data, &state->malformed) {
@@ -151,14 +151,14 @@ void trace_read_interned_data(struct trace_state *state, struct sequence *sequen
             if (field.number == 1)
                 entry.id = field.value;
             else if (field.number == 2)
-                entry.name = trace_name_of(state, field.bytes, field.length);
+                entry.name = pftrace_name_of(state, field.bytes, field.length);
         }
         if (entry.name)
             define_name(state, sequence, table, entry);
     }
 }
 
-void trace_read_defaults(struct trace_state *state, struct sequence *sequence, const struct protobuf_field *defaults)
+void pftrace_read_defaults(struct trace_state *state, struct sequence *sequence, const struct protobuf_field *defaults)
 {
     PROTOBUF_EACH (field, defaults, &state->malformed) {
         if (field.number == 58)
@@ -171,8 +171,8 @@ void trace_read_defaults(struct trace_state *state, struct sequence *sequence, c
     }
 }
 
-void trace_read_clock_snapshot(struct trace_state *state, struct sequence *sequence,
-                               const struct protobuf_field *snapshot)
+void pftrace_read_clock_snapshot(struct trace_state *state, struct sequence *sequence,
+                                 const struct protobuf_field *snapshot)
 {
     enum { ID = 1, TIME, IS_INCREMENTAL, UNIT_NS, FIELD_END };
     uint64_t boot_time_ns = 0;
@@ -204,7 +204,7 @@ static void read_process(struct trace_state *state, struct track *track, const s
         if (field.number == 1)
             state->pid = track->pid = (long)(field.value & INT32_MAX);
         else if (field.number == 6)
-            name = trace_name_of(state, field.bytes, field.length)->text;
+            name = pftrace_name_of(state, field.bytes, field.length)->text;
     }
     if (name && state->reader->processes.count < PROCESS_LIMIT) {
         AUTO_FREE char *identity = xasprintf("%.200s (pid %ld)", name, track->pid);
@@ -233,16 +233,16 @@ static void read_counter(struct trace_state *state, struct track *track, const s
 }
 
 /* A repeated descriptor may lack the details of the first, so it only adds. */
-void trace_read_track_descriptor(struct trace_state *state, const struct protobuf_field *descriptor)
+void pftrace_read_track_descriptor(struct trace_state *state, const struct protobuf_field *descriptor)
 {
     uint64_t uuid = 0;
     PROTOBUF_EACH (field, descriptor, &state->malformed)
         if (field.number == 1)
             uuid = field.value;
-    struct track *track = trace_track(state, uuid);
+    struct track *track = pftrace_track(state, uuid);
     PROTOBUF_EACH (field, descriptor, &state->malformed) {
         if (field.number == 2 || field.number == 10)
-            track->name = trace_name_of(state, field.bytes, field.length)->text;
+            track->name = pftrace_name_of(state, field.bytes, field.length)->text;
         else if (field.number == 3)
             read_process(state, track, &field);
         else if (field.number == 4)
@@ -252,7 +252,7 @@ void trace_read_track_descriptor(struct trace_state *state, const struct protobu
     }
 }
 
-void trace_state_release(struct trace_state *state)
+void pftrace_state_release(struct trace_state *state)
 {
     VECTOR_EACH (sequence, &state->sequences)
         sequence_clear(state, sequence);

@@ -50,18 +50,19 @@ struct trace_state {
 };
 
 /* These two find or add. The pointer is valid until the next call. */
-struct sequence *trace_sequence(struct trace_state *state, uint64_t id);
-struct track *trace_track(struct trace_state *state, uint64_t uuid);
-struct trace_name *trace_name_of(struct trace_state *state, const void *bytes, size_t length);
+struct sequence *pftrace_sequence(struct trace_state *state, uint64_t id);
+struct track *pftrace_track(struct trace_state *state, uint64_t uuid);
+struct trace_name *pftrace_name_of(struct trace_state *state, const void *bytes, size_t length);
 /* NULL if it was never defined. */
 struct trace_name *sequence_find_name(const struct sequence *sequence, enum name_table table, uint64_t id);
 void sequence_clear(struct trace_state *state, struct sequence *sequence);
 
 /* Each takes the packet's field of that name. */
-void trace_read_interned_data(struct trace_state *state, struct sequence *sequence, const struct protobuf_field *data);
-void trace_read_defaults(struct trace_state *state, struct sequence *sequence, const struct protobuf_field *defaults);
-void trace_read_clock_snapshot(struct trace_state *state, struct sequence *sequence,
-                               const struct protobuf_field *snapshot);
-void trace_read_track_descriptor(struct trace_state *state, const struct protobuf_field *descriptor);
+void pftrace_read_interned_data(struct trace_state *state, struct sequence *sequence,
+                                const struct protobuf_field *data);
+void pftrace_read_defaults(struct trace_state *state, struct sequence *sequence, const struct protobuf_field *defaults);
+void pftrace_read_clock_snapshot(struct trace_state *state, struct sequence *sequence,
+                                 const struct protobuf_field *snapshot);
+void pftrace_read_track_descriptor(struct trace_state *state, const struct protobuf_field *descriptor);
 
-void trace_state_release(struct trace_state *state);
+void pftrace_state_release(struct trace_state *state);

@@ -6,7 +6,7 @@
 #include <regex.h>
 
 /* A zeroed one chooses everything. */
-struct selection {
+struct launch_filter {
     char *kernel_name;
     regex_t pattern;
     bool has_pattern;
@@ -15,12 +15,12 @@ struct selection {
     long count;   /* of the chosen ones; 0: all */
 };
 
-#define AUTO_SELECTION AUTO(selection_release) struct selection
+#define AUTO_LAUNCH_FILTER AUTO(launch_filter_release) struct launch_filter
 
 /* The finding that records a request's choice, so that a collection is always read as it was judged. */
-#define SELECTION_FINDING "launch_selection"
-json_t *selection_record(const struct capture *capture);
+#define LAUNCH_FILTER_FINDING "launch_filter"
+json_t *launch_filter_record(const struct capture *capture);
 /* `record` may be NULL. */
-bool selection_init(struct selection *selection, const json_t *record, struct error *err);
-bool selection_takes_kernel(const struct selection *selection, const char *name);
-void selection_release(struct selection *selection);
+bool launch_filter_init(struct launch_filter *filter, const json_t *record, struct error *err);
+bool launch_filter_takes_kernel(const struct launch_filter *filter, const char *name);
+void launch_filter_release(struct launch_filter *filter);

@@ -1,0 +1,139 @@
+/* Being installed, reading reports, having a driver and being allowed to count are four separate things. */
+#include "backend/ncu/ncu.h"
+
+#include "backend/ncu/program.h"
+#include "backend/ncu/raw.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "base/tree.h"
+
+#include <linux/capability.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char REINSTALL[] = "install NVIDIA Nsight Compute 2023.1 or later, or name its ncu with --profiler";
+
+static bool examine_executable(const struct job *job, check_list *checks)
+{
+    AUTO(offer_release) struct offer offer = {0};
+    struct error err = {0};
+    if (!ncu_probe(job, &offer, &err)) {
+        check_add(checks, "executable", CHECK_FAILED, "degraded", REINSTALL, "%s", err.message);
+        return false;
+    }
+    const char *version = strstr(offer.help_text, "Version ");
+    version = version ? version : "unknown version";
+    check_add(checks, "executable", CHECK_OK, "available", NULL, "%s, %.*s, %zu sections", job->profiler,
+              (int)strcspn(version, "\n"), version, offer.metrics.count);
+    return true;
+}
+
+static enum tree_step find_sample(const struct tree_entry *entry, void *context)
+{
+    if (entry->kind != TREE_FILE || !ncu_report_has_suffix(entry->name))
+        return TREE_CONTINUE;
+    *(char **)context = xstrdup(entry->path);
+    return TREE_STOP;
+}
+
+static void examine_reading(const struct job *job, check_list *checks)
+{
+    AUTO_FREE char *folder = ncu_install_folder(job->profiler);
+    AUTO_FREE char *samples = path_join(folder, "extras/samples");
+    AUTO_FREE char *sample = NULL;
+    struct error err = {0};
+    if (!tree_walk(samples, find_sample, &sample, &err) || !sample) {
+        check_add(checks, "report_reading", CHECK_NOTE, "not_exercised", NULL,
+                  "this installation has no sample report to try; reading needs no GPU");
+        return;
+    }
+    AUTO_NCU_REPORT report = {.location = sample, .profiler = job->profiler, .environment = job->environment};
+    AUTO_NCU_RAW raw = {0};
+    bool is_open = ncu_raw_open(&raw, &report, PAGE_RAW, 0, &err);
+    if (is_open && ncu_raw_next_launch(&raw) && ncu_raw_number(&raw, "gpu__time_duration.sum") > 0)
+        check_add(checks, "report_reading", CHECK_OK, "available", NULL, "read the sample %s", path_name(sample));
+    else
+        check_add(checks, "report_reading", CHECK_FAILED, "degraded", REINSTALL, "%s",
+                  is_open ? "a sample report gave no launch with a duration" : err.message);
+}
+
+static bool examine_driver(const struct job *job, check_list *checks)
+{
+    AUTO_STRBUF answer = {0};
+    struct error err = {0};
+    bool works =
+        ncu_ask(job->profiler, job->environment, (const char *const[]){"--query-metrics", NULL}, &answer, &err);
+    const struct ncu_symptom *symptom = works ? NULL : ncu_find_symptom(err.message, NULL);
+    /* Only a driver can refuse the counters; the next check reports that. */
+    if (works || (symptom && text_equal(symptom->status, "permission_required"))) {
+        check_add(checks, "driver", CHECK_OK, "available", NULL, "the CUDA driver answers");
+        return true;
+    }
+    check_add(checks, "driver", CHECK_FAILED, "degraded", symptom ? symptom->fix : "check the GPU with nvidia-smi",
+              "%s", err.message);
+    return false;
+}
+
+bool ncu_policy_denies_counters(const char *driver_parameters, const char *process_status, bool is_root)
+{
+    static const char label[] = "CapEff:";
+    const char *capabilities = strstr(process_status, label);
+    bool is_administrator = capabilities && strtoull(capabilities + strlen(label), NULL, 16) & (1ULL << CAP_SYS_ADMIN);
+    return strstr(driver_parameters, "RmProfilingAdminOnly: 1") && !is_root && !is_administrator;
+}
+
+static bool is_denied_here(void)
+{
+    AUTO_STRBUF parameters = {0};
+    AUTO_STRBUF status = {0};
+    struct error ignored;
+    return file_read("/proc/driver/nvidia/params", 1 << 20, &parameters, &ignored) &&
+           file_read("/proc/self/status", 1 << 20, &status, &ignored) &&
+           ncu_policy_denies_counters(strbuf_text(&parameters), strbuf_text(&status), geteuid() == 0);
+}
+
+/* A program that launches no kernel can show that counters are refused, but never that they are allowed. */
+static void examine_permission(const struct job *job, check_list *checks)
+{
+    static const char name[] = "counter_permission";
+    if (is_denied_here()) {
+        check_add(checks, name, CHECK_FAILED, "permission_required", NCU_PERMISSION_FIX,
+                  "the driver keeps its counters for administrators (RmProfilingAdminOnly)");
+        return;
+    }
+    AUTO_STRBUF answer = {0};
+    struct error err = {0};
+    bool works = ncu_ask(job->profiler, job->environment,
+                         (const char *const[]){"--launch-count=1", "--", "/bin/true", NULL}, &answer, &err);
+    const struct ncu_symptom *symptom = ncu_find_symptom(strbuf_text(&answer), NULL);
+    if (symptom && text_equal(symptom->status, "permission_required"))
+        check_add(checks, name, CHECK_FAILED, symptom->status, symptom->fix, "%s", symptom->cause);
+    else if (!works)
+        check_add(checks, name, CHECK_FAILED, "degraded", symptom ? symptom->fix : "run ncu by hand to see why", "%s",
+                  err.message);
+    else
+        check_add(checks, name, CHECK_NOTE, "not_exercised", NULL,
+                  "nothing forbids it, but only profiling a kernel proves it");
+}
+
+void ncu_examine(const struct job *job, const char *requested, check_list *checks)
+{
+    AUTO_FREE char *path = NULL;
+    struct error err = {0};
+    if (!ncu_find_program(job->environment, requested, &path, &err)) {
+        check_add(checks, "executable", CHECK_FAILED, "missing", REINSTALL, "%s", err.message);
+        return;
+    }
+    struct job located = *job;
+    located.profiler = path;
+    if (!examine_executable(&located, checks))
+        return;
+    examine_reading(&located, checks);
+    if (examine_driver(&located, checks))
+        examine_permission(&located, checks);
+    else
+        check_add(checks, "counter_permission", CHECK_NOTE, "not_exercised", NULL,
+                  "it cannot be tried without a driver");
+}

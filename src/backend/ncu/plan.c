@@ -1,0 +1,144 @@
+/* Which sections this ncu has, and which of them a request needs. */
+#include "backend/ncu/ncu.h"
+
+#include "backend/ncu/program.h"
+#include "base/text.h"
+
+#include <string.h>
+
+enum { SECTION_LIMIT = 32, FILTER_LIMIT_BYTES = 4096 };
+
+/* The identifier is the first cell of each row after the header. */
+static bool list_identifiers(const struct job *job, const char *option, const char *prefix, struct strvec *out,
+                             struct error *err)
+{
+    AUTO_STRBUF answer = {0};
+    if (!ncu_ask(job->profiler, job->environment, (const char *const[]){option, "--csv", NULL}, &answer, err))
+        return false;
+    AUTO_STRVEC rows = {0};
+    strvec_split(&rows, strbuf_text(&answer), "\r\n");
+    VECTOR_EACH (row, &rows)
+        if (**row == '"' && !text_starts_with(*row, "\"Identifier\""))
+            strvec_format(out, "%s%.*s", prefix, (int)strcspn(*row + 1, "\""), *row + 1);
+    return out->count || fail(err, ERROR_INPUT,
+                              "`%s %s` lists nothing; name the ncu of a whole Nsight Compute "
+                              "installation with --profiler",
+                              job->profiler, option);
+}
+
+bool ncu_probe(const struct job *job, struct offer *out, struct error *err)
+{
+    AUTO_STRBUF version = {0};
+    if (!ncu_ask(job->profiler, job->environment, (const char *const[]){"--version", NULL}, &version, err))
+        return fail_within(err, "Nsight Compute 2023.1 or later is needed");
+    if (!strstr(strbuf_text(&version), "Nsight Compute"))
+        return fail(err, ERROR_INPUT, "%s is not NVIDIA Nsight Compute; name the right ncu with --profiler",
+                    job->profiler);
+    out->help_text = strbuf_detach(&version);
+    return list_identifiers(job, "--list-sections", "", &out->metrics, err) &&
+           list_identifiers(job, "--list-sets", NCU_SET_PREFIX, &out->options, err);
+}
+
+/* ncu only warns of an unknown set, and then measures nothing. */
+static bool check_set(const struct offer *offer, const char *set, struct error *err)
+{
+    AUTO_STRBUF known = {0};
+    VECTOR_EACH (option, &offer->options) {
+        if (!text_starts_with(*option, NCU_SET_PREFIX))
+            continue;
+        if (text_equal(*option + strlen(NCU_SET_PREFIX), set))
+            return true;
+        strbuf_add_item(&known, ", ", *option + strlen(NCU_SET_PREFIX));
+    }
+    return fail(err, ERROR_INPUT, "this ncu has no set \"%s\"; choose from %s", set, strbuf_text(&known));
+}
+
+/* What the user chose in place of the features' sections, as a pass's metric; empty if nothing. */
+static bool read_choice(const struct job *job, struct strvec *out, struct error *err)
+{
+    const struct ncu_options *options = job->options;
+    if (options->set && options->sections.count)
+        return fail(err, ERROR_INPUT, "give either --ncu-set or --ncu-section, not both");
+    if (options->set) {
+        strvec_format(out, NCU_SET_PREFIX "%s", options->set);
+        return check_set(job->offer, options->set, err);
+    }
+    AUTO_STRVEC named = {0};
+    VECTOR_EACH (value, &options->sections)
+        strvec_split(&named, *value, ", ");
+    if (named.count > SECTION_LIMIT)
+        return fail(err, ERROR_INPUT, "%zu sections are named and the limit is 32; use --ncu-set full", named.count);
+    VECTOR_EACH (name, &named) {
+        if (!strvec_contains(&job->offer->metrics, *name)) {
+            AUTO_FREE char *known = strvec_join(&job->offer->metrics, ", ");
+            return fail(err, ERROR_INPUT, "this ncu has no section \"%s\"; choose from %s", *name, known);
+        }
+        strvec_push_unique(out, *name);
+    }
+    return true;
+}
+
+static bool check_capture(const struct job *job, struct error *err)
+{
+    const struct capture *capture = job->capture;
+    const struct ncu_options *options = job->options;
+    const char *filter = capture->kernel_name;
+    if (capture->op_type)
+        return fail(err, ERROR_INPUT, "ncu knows no operator types; choose kernels with --kernel-name");
+    if (filter && (!*filter || *filter == '-' || strlen(filter) > FILTER_LIMIT_BYTES || strpbrk(filter, "\r\n")))
+        return fail(err, ERROR_INPUT,
+                    "--kernel-name must be a name, a pattern or regex:EXPRESSION, on one line of at "
+                    "most 4,096 bytes");
+    if (filter && capture->replay_mode && strstr(capture->replay_mode, "range"))
+        return fail(err, ERROR_INPUT, "--replay-mode %s measures whole ranges, so --kernel-name cannot choose in them",
+                    capture->replay_mode);
+    const char *version = strstr(job->offer->help_text ? job->offer->help_text : "", "Version ");
+    if (options->compress && version && strverscmp(version, "Version 2025.4") < 0)
+        return fail(err, ERROR_INPUT, "--compress-report needs ncu 2025.4 or later; leave it out");
+    return true;
+}
+
+static void add_pass(const struct job *job, block_set blocks, const struct strvec *choice, struct plan *out)
+{
+    if (!blocks)
+        return;
+    AUTO_STRVEC sections = {0};
+    strvec_extend(&sections, choice);
+    BLOCK_EACH (block, choice->count ? 0 : blocks | BLOCK_BIT(BLOCK_DISCOVERY))
+        for (const char *const *section = ncu_backend.metric_candidates[block]; *section; section++)
+            if (strvec_contains(&job->offer->metrics, *section))
+                strvec_push_unique(&sections, *section);
+    AUTO_FREE char *metric = strvec_join(&sections, ",");
+    /* The durations come from one pass: that of the first block asked for, which is the same after reuse. */
+    block_set asked = job->requested | blocks;
+    block_set counters = job->lines_apart ? asked & ~BLOCK_BIT(BLOCK_SOURCE) : asked;
+    plan_add_pass(out, PASS_MEASURE, blocks, metric)->gives_samples =
+        blocks & BLOCK_BIT(block_next(counters ? counters : asked, 0));
+}
+
+bool ncu_plan(const struct job *job, block_set wanted, struct plan *out, struct error *err)
+{
+    AUTO_STRVEC choice = {0};
+    if (!check_capture(job, err) || !read_choice(job, &choice, err))
+        return false;
+    if (wanted == BLOCK_BIT(BLOCK_DISCOVERY)) {
+        add_pass(job, wanted, &(struct strvec){0}, out);
+        return true;
+    }
+    block_set served = 0;
+    BLOCK_EACH (block, wanted & ~BLOCK_BIT(BLOCK_DISCOVERY)) {
+        const char *const *sections = ncu_backend.metric_candidates[block];
+        if (!sections)
+            plan_refuse(out, BLOCK_BIT(block), "Nsight Compute has nothing like it");
+        else if (!strvec_contains(&job->offer->metrics, sections[0]))
+            plan_refuse(out, BLOCK_BIT(block), "this ncu has no section %s; install a newer Nsight Compute",
+                        sections[0]);
+        else
+            served |= BLOCK_BIT(block);
+    }
+    block_set apart = job->separate_passes ? served : job->lines_apart ? served & BLOCK_BIT(BLOCK_SOURCE) : 0;
+    add_pass(job, served & ~apart, &choice, out);
+    BLOCK_EACH (block, apart)
+        add_pass(job, BLOCK_BIT(block), &choice, out);
+    return true;
+}

@@ -68,7 +68,8 @@ export class TimelineControl {
             this.frame,
             this.details,
             note(
-                'Drag to pan; Ctrl and the wheel to zoom. Keys: + and − zoom, ← and → pan, 0 fits, ↑ and ↓ choose a lane',
+                'Drag to pan; Ctrl and the wheel to zoom. ',
+                'Keys: + and − zoom, ← and → pan, 0 fits, ↑ and ↓ choose a lane',
                 this.view.timeline.binCount ? '.' : ', N and P the next and previous slice, F zooms to it.',
             ),
         ];

@@ -57,7 +57,8 @@ function launchesCard(scope) {
         floor: stride > 1 ? lowest : null,
         tip:
             stride > 1
-                ? `${stride} launches from ${step * stride}\n${formatQuantity(lowest, unit)} to ${formatQuantity(highest, unit)}`
+                ? `${stride} launches from ${step * stride}\n` +
+                  `${formatQuantity(lowest, unit)} to ${formatQuantity(highest, unit)}`
                 : `Launch ${step}\n${formatQuantity(highest, unit)}`,
     }));
     return card(

@@ -78,7 +78,9 @@ function rooflineChart(roofs, width) {
                 'g',
                 {
                     class: 'point',
-                    'data-tip': `${roofName(roof)}\n${formatScaled(achieved, 'op/s')} at ${formatNumber(intensity)} op/byte`,
+                    'data-tip':
+                        `${roofName(roof)}\n` +
+                        `${formatScaled(achieved, 'op/s')} at ${formatNumber(intensity)} op/byte`,
                 },
                 svg('circle', { cx: x(intensity), cy: y(achieved), r: 9, fill: color }),
                 svg('text', { x: x(intensity), y: y(achieved) + 4, 'text-anchor': 'middle' }, String(index + 1)),
@@ -150,7 +152,8 @@ export function renderRoofline(scope) {
             ),
         ),
         note(
-            'Under the slope, bandwidth is the bound; under the flat part, compute. A point far below both waits on latency.',
+            'Under the slope, bandwidth is the bound; under the flat part, compute. ',
+            'A point far below both waits on latency.',
         ),
     ];
 }

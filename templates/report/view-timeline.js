@@ -13,12 +13,15 @@ function timelineCaveats({ binCount, spanCount, extentUs, lanelessCount, lanes, 
             html(
                 'p',
                 { class: 'notice binned' },
-                `Binned: ${counted(spanCount, 'span')} are too many for this page. Each lane shows how busy it was in ` +
-                    `${counted(binCount, 'step')} of ${formatQuantity(extentUs / binCount, 'us')}. The totals below are exact.`,
+                `Binned: ${counted(spanCount, 'span')} are too many for this page. `,
+                `Each lane shows how busy it was in ` +
+                    `${counted(binCount, 'step')} of ${formatQuantity(extentUs / binCount, 'us')}. `,
+                'The totals below are exact.',
             ),
         lanelessCount > 0 &&
             note(
-                `Only the first ${counted(lanes.length, 'lane')} are held; ${counted(lanelessCount, 'span')} lie in others.`,
+                `Only the first ${counted(lanes.length, 'lane')} are held; `,
+                `${counted(lanelessCount, 'span')} lie in others.`,
             ),
         textsCut && note('There are too many different names and notes to hold; later ones are left out.'),
     ];

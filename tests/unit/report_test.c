@@ -128,7 +128,8 @@ TEST(the_page_stays_small_when_every_launch_has_a_full_timeline)
     AUTO_PROFILE profile = profile_new("test");
     for (int i = 0; i < 6; i++) {
         const char *name = arena_format(&profile->arena, "kernel%d", i);
-        add_kernel(profile, name, 1, 1, &(struct detail_source){load_distinct_spans, NULL, name, 100000});
+        add_kernel(profile, name, 1, 1,
+                   &(struct detail_source){.load = load_distinct_spans, .key = name, .number = 100000});
     }
     AUTO_FREE char *page = page_of(profile, (struct report_options){0});
     json_auto_t *catalog = document(page, "catalog");

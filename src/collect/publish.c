@@ -269,9 +269,7 @@ static bool read_pass(struct session *session, const json_t *pass, struct profil
     AUTO_FREE char *path = tree_contained_path(session->output_root, relative, err);
     struct native native = {
         .path = path, .findings = json_object_get(pass, "findings"), .profiler = session->job.profiler};
-    BLOCK_EACH (block, BLOCK_ALL)
-        native.blocks |=
-            json_array_has_text(json_object_get(pass, "blocks"), block_rows[block].id) ? BLOCK_BIT(block) : 0;
+    native.blocks = collection_pass_blocks(pass);
     *out = profile_new(backend->name);
     if (!path || !backend->read(&native, *out, err))
         return false;

@@ -22,11 +22,14 @@ void source_text_load(const struct profile *profile, const struct kernel *kernel
 static const char *find_file(const struct profile *profile, const struct detail *detail, const char *file)
 {
     bool built = text_starts_with(file, PROFILE_BUILD_PREFIX);
-    AUTO_FREE char *root = json_get_bytes(profile->provenance, built ? "build_root" : "source_root");
-    AUTO_FREE char *whole = path_join(root ? root : "", file + (built ? strlen(PROFILE_BUILD_PREFIX) : 0));
-    VECTOR_EACH (source, &detail->files)
-        if (text_equal(source->path, file) || text_equal(source->path, whole))
-            return source->text;
+    const char *const roots[] = {built ? "build_root" : "source_root", built ? "lines_build_root" : NULL, NULL};
+    for (const char *const *key = roots; *key; key++) {
+        AUTO_FREE char *root = json_get_bytes(profile->provenance, *key);
+        AUTO_FREE char *whole = path_join(root ? root : "", file + (built ? strlen(PROFILE_BUILD_PREFIX) : 0));
+        VECTOR_EACH (source, &detail->files)
+            if (text_equal(source->path, file) || text_equal(source->path, whole))
+                return source->text;
+    }
     return NULL;
 }
 

@@ -8,6 +8,7 @@
 #include "profile/summary.h"
 #include "store/collection.h"
 #include "store/describe.h"
+#include "store/ledger.h"
 
 /* NULL unless the collection has a sound summary of the passes that its manifest names. */
 static struct profile *read_current_summary(const char *root, const json_t *manifest)
@@ -69,15 +70,6 @@ static json_t *passes_from_blocks(const json_t *manifest)
     return passes;
 }
 
-static block_set pass_blocks(const json_t *pass)
-{
-    block_set blocks = 0;
-    BLOCK_EACH (block, BLOCK_ALL)
-        if (json_array_has_text(json_object_get(pass, "blocks"), block_rows[block].id))
-            blocks |= BLOCK_BIT(block);
-    return blocks;
-}
-
 /* Readers follow links, so one in a pass's files could lead them out of the collection. */
 static enum tree_step find_link(const struct tree_entry *entry, void *found)
 {
@@ -107,7 +99,7 @@ static bool merge_pass(const char *root, const json_t *pass, const struct backen
     AUTO_FREE char *path = locate_pass(root, pass, err);
     if (!path)
         return false;
-    struct native native = {path, pass_blocks(pass), json_object_get(pass, "findings"), profiler};
+    struct native native = {path, collection_pass_blocks(pass), json_object_get(pass, "findings"), profiler};
     AUTO_PROFILE part = profile_new(backend->name);
     struct error why = {0};
     if (!path_exists(path) || !backend->read(&native, part, &why)) {
@@ -149,9 +141,9 @@ static bool read_passes(const char *root, const json_t *manifest, const char *pr
     return true;
 }
 
-static bool fail_unusable(const json_t *manifest, const struct profile *profile, const char *name, struct error *err)
+static bool fail_unusable(const struct profile *profile, const char *name, struct error *err)
 {
-    const char *reason = profile->warnings.count ? profile->warnings.items[0] : json_get_text(manifest, "run_reason");
+    const char *reason = profile->warnings.count ? profile->warnings.items[0] : NULL;
     if (!reason)
         reason = json_string_value(json_object_iter_value(json_object_iter(profile->gaps)));
     return fail(err, ERROR_INPUT, "%s holds no usable data: %s", name, reason ? reason : "no pass has run");
@@ -160,6 +152,33 @@ static bool fail_unusable(const json_t *manifest, const struct profile *profile,
 static bool is_empty(const struct profile *profile)
 {
     return !profile->kernels.count && !profile->metrics.count && !profile->sources.count;
+}
+
+static bool was_packed_without_source(const char *root)
+{
+    struct error ignored = {0};
+    AUTO_FREE char *path = tree_contained_path(root, LEDGER_LEFT_OUT, &ignored);
+    json_auto_t *list = NULL;
+    if (!path || !json_read_file(path, &list, &ignored))
+        return false;
+    const char *file = NULL;
+    json_t *record = NULL;
+    json_object_foreach (json_object_get(list, "files"), file, record)
+        if (text_equal(json_get_text(record, "reason"), "source"))
+            return true;
+    return false;
+}
+
+/* The summary was made when every file was there, so its figures stand; `remains` gives what detail it still can. */
+static struct profile *add_remains(struct profile *recorded, struct profile *remains)
+{
+    for (size_t i = 0; i < remains->kernels.count; i++) {
+        struct kernel *kernel = remains->kernels.items[i];
+        while (kernel->launches.count && kernel->launches.items[kernel->launches.count - 1].repeat > 0)
+            kernel->launches.count--;
+    }
+    profile_merge(recorded, remains, 0, MERGE_SUPPLEMENT);
+    return recorded;
 }
 
 bool collected_read(const char *root, const char *name, const struct result_options *options, struct result *out,
@@ -174,18 +193,18 @@ bool collected_read(const char *root, const char *name, const struct result_opti
     if (!profile && !read_passes(root, manifest, options->profiler, &profile, &complete, err))
         return fail_within(err, "%s", name);
 
-    /* With native files left out, or no program here that can read them, the summary still has the figures. */
-    AUTO_PROFILE recorded = complete ? NULL : read_current_summary(root, manifest);
-    if (recorded && !profile->kernels.count) {
-        VECTOR_EACH (warning, &profile->warnings)
-            text_list_add(recorded, &recorded->warnings, *warning);
-        profile_free(profile);
-        profile = STEAL(&recorded);
-        out->summary_only = true;
+    if (!out->summary_only && was_packed_without_source(root)) {
+        profile_warn(profile, "it was packed without the files that hold source text, so some detail is missing");
+        complete = false;
+    }
+    struct profile *recorded = complete ? NULL : read_current_summary(root, manifest);
+    if (recorded) {
+        out->summary_only = !profile->kernels.count;
+        profile = add_remains(recorded, profile);
     }
     collection_describe(manifest, profile);
     if (is_empty(profile))
-        return fail_unusable(manifest, profile, name, err);
+        return fail_unusable(profile, name, err);
     out->profile = STEAL(&profile);
     return true;
 }

@@ -1,9 +1,10 @@
 #include "store/describe.h"
 
 #include "base/json.h"
-#include "base/path.h"
 #include "base/text.h"
-#include "profile/feature.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 static void add_gaps(const json_t *manifest, struct profile *profile)
 {
@@ -47,18 +48,40 @@ static json_t *list_commands(const json_t *manifest)
     return commands;
 }
 
-/* The inner root goes first, since a build folder often lies inside the source folder. */
+struct root {
+    char *path;
+    const char *prefix;
+};
+
+static int compare_roots(const void *left, const void *right)
+{
+    const struct root *a = left;
+    const struct root *b = right;
+    int order = strcmp(b->path ? b->path : "", a->path ? a->path : "");
+    return order ? order : strcmp(a->prefix, b->prefix);
+}
+
+/* Inner roots go first, since one often lies inside another. */
 static void shorten_paths(const json_t *about, struct profile *profile)
 {
-    AUTO_FREE char *source_root = json_get_bytes(about, "source_root");
-    AUTO_FREE char *build_root = json_get_bytes(about, "build_root");
-    bool source_first = source_root && (!build_root || path_below(build_root, source_root));
-    if (source_first)
-        profile_shorten_paths(profile, source_root, "");
-    if (build_root)
-        profile_shorten_paths(profile, build_root, PROFILE_BUILD_PREFIX);
-    if (source_root && !source_first)
-        profile_shorten_paths(profile, source_root, "");
+    struct root roots[] = {{json_get_bytes(about, "source_root"), ""},
+                           {json_get_bytes(about, "build_root"), PROFILE_BUILD_PREFIX},
+                           {json_get_bytes(about, "lines_build_root"), PROFILE_BUILD_PREFIX}};
+    sort_array(roots, ARRAY_SIZE(roots), sizeof(*roots), compare_roots);
+    for (size_t i = 0; i < ARRAY_SIZE(roots); i++) {
+        if (roots[i].path)
+            profile_shorten_paths(profile, roots[i].path, roots[i].prefix);
+        free(roots[i].path);
+    }
+}
+
+block_set collection_pass_blocks(const json_t *pass)
+{
+    block_set blocks = 0;
+    BLOCK_EACH (block, BLOCK_ALL)
+        if (json_array_has_text(json_object_get(pass, "blocks"), block_rows[block].id))
+            blocks |= BLOCK_BIT(block);
+    return blocks;
 }
 
 void collection_describe(const json_t *manifest, struct profile *profile)
@@ -67,10 +90,14 @@ void collection_describe(const json_t *manifest, struct profile *profile)
     json_object_update(profile->conditions, json_object_get(manifest, "conditions"));
     add_gaps(manifest, profile);
 
-    json_put_members(profile->provenance, about, "name", "group", "source_root", "build_root", NULL);
+    json_put_members(profile->provenance, about, "name", "group", "source_root", "build_root", "lines_build_root",
+                     NULL);
     json_put_members(profile->provenance, manifest, "created_at", "collector_version", NULL);
     json_put_text(profile->provenance, "status", overall_status(manifest));
     json_put_shared(profile->provenance, "build", json_object_get(manifest, "build_provenance"));
     json_put(profile->provenance, "commands", list_commands(manifest));
+    const char *reason = json_get_text(manifest, "run_reason");
+    if (text_equal(overall_status(manifest), "aborted"))
+        profile_warn(profile, "the collection was aborted: %s", reason ? reason : "no reason was recorded");
     shorten_paths(about, profile);
 }

@@ -1,5 +1,5 @@
 /* Input: limits, one a line, then a summary from the first "{". What is accepted goes through every output. */
-#include "fuzz/fuzz.h"
+#include "fuzz.h"
 
 #include "base/json.h"
 #include "output/compare_print.h"

@@ -164,7 +164,7 @@ void comparison_make(struct comparison *out, const struct profile *base, const s
     if (base)
         find_differences(out);
     if (out->comparable)
-        comparison_match(out);
+        comparison_match(out, rules && rules->count);
     VECTOR_EACH (kernel, &out->kernels)
         measure_kernel(out, kernel);
     sort_array(out->kernels.items, out->matched_count, sizeof(*out->kernels.items), compare_kernels);

@@ -82,7 +82,7 @@ static void add_kernel(struct comparison *comparison, const struct kernel *base,
         (struct kernel_change){.name = name, .base = base, .current = current};
 }
 
-void comparison_match(struct comparison *comparison)
+void comparison_match(struct comparison *comparison, bool gated)
 {
     static const struct profile nothing = {0};
     const struct profile *base = comparison->base ? comparison->base : &nothing;
@@ -91,7 +91,9 @@ void comparison_match(struct comparison *comparison)
                               {new_partners(&comparison->arena, base), new_partners(&comparison->arena, current)}};
     for (size_t i = 0; i < ARRAY_SIZE(forms); i++)
         pair_by_form(&pairing, &forms[i]);
-    if (is_whole_program(base) && is_whole_program(current))
+    /* Two variants of a kernel are worth comparing, but a gate must notice that it was given another kernel. */
+    bool lone = base->kernels.count == 1 && current->kernels.count == 1;
+    if ((lone && !gated) || (is_whole_program(base) && is_whole_program(current)))
         pair(&pairing, 0, 0);
 
     for (size_t i = 0; i < base->kernels.count; i++)

@@ -4,7 +4,7 @@
 #include "output/compare.h"
 
 /* Fills `kernels` with names and pairs, and `matched_count`. */
-void comparison_match(struct comparison *comparison);
+void comparison_match(struct comparison *comparison, bool gated);
 /* Fills a matched pair's `lines` and `functions`. */
 void comparison_find_moves(struct comparison *comparison, struct kernel_change *kernel);
 void comparison_explain(struct comparison *comparison, struct kernel_change *kernel);

@@ -27,6 +27,14 @@ test_an_ambiguous_name_is_not_guessed() {
     assert_json "$OUT" '[.kernels[].status]' '["new","missing","missing"]'
 }
 
+test_lone_kernels_of_different_names_are_compared_but_not_gated() {
+    summary base.json 'kernel("naive"; [2])'
+    summary new.json 'kernel("tiled"; [1])'
+    compare_as 0 text
+    assert_contains "$OUT" 'In the baseline it is called naive.'
+    compare_as 5 text --limit duration_us:+5%
+}
+
 test_the_pipe_whose_time_moved_explains_the_change() {
     summary base.json 'kernel("k"; [100]) | metric("pipe_scalar_pct"; "%"; [90]) | metric("pipe_mte2_pct"; "%"; [10])'
     summary new.json 'kernel("k"; [20]) | metric("pipe_scalar_pct"; "%"; [90]) | metric("pipe_mte2_pct"; "%"; [50])'

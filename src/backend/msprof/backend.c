@@ -1,0 +1,84 @@
+/* Huawei's operator profiler: `msprof op`, or `msopprof` itself. */
+#include "backend/msprof/bin.h"
+#include "backend/msprof/build.h"
+#include "backend/msprof/diagnose.h"
+#include "backend/msprof/doctor.h"
+#include "backend/msprof/invoke.h"
+#include "backend/msprof/judge.h"
+#include "backend/msprof/options.h"
+#include "backend/msprof/planner.h"
+#include "backend/msprof/probe.h"
+#include "backend/msprof/reading.h"
+#include "backend/msprof/survey.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#include <signal.h>
+
+#define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static bool uses_device(const struct job *job)
+{
+    const struct msprof_options *options = job->options;
+    return !options->simulator;
+}
+
+static bool read_result(const struct native *native, struct profile *profile, struct error *err)
+{
+    return reading_read(native, profile, NULL, NULL, err);
+}
+
+static enum file_class classify(const char *path, const char *relative)
+{
+    /* The one small file in dump/ that a later reading uses. */
+    if (text_ends_with(relative, "/dump/op_basic_info.txt"))
+        return FILE_PLAIN;
+    if (text_matches_any(relative, LIST("*/dump/*", "*/tmp_dump/*", "*.o", "*.dump")))
+        return FILE_DUMP;
+    return text_ends_with(relative, ".bin") && bin_may_hold_source(path) ? FILE_SOURCE : FILE_PLAIN;
+}
+
+const struct backend msprof_backend = {
+    .name = "msprof",
+    .title = "Ascend msprof op",
+    .is_default = true,
+    .build = &msprof_build_rules,
+    .option_rows = msprof_option_rows,
+    .options_size_bytes = sizeof(struct msprof_options),
+    .device_variable = "ASCEND_RT_VISIBLE_DEVICES",
+    .reuse_variables = LIST("ASCEND_*", "ASCENDCL_*", "ACL_*", "CANN_*", "NPU_*", "HCCL_*", "TBE_*", "ATB_*"),
+    .saved_variables =
+        LIST("ASCEND_*", "ASCENDCL_*", "CANN_*", "NPU_*", "HCCL_*", "TBE_*", "TVM_*", "TOOLCHAIN_*", "ATB_*"),
+    /* On any other signal the profiler dies at once, and its log with it. */
+    .stop_signal = SIGINT,
+    .grace_seconds = 5,
+    .metric_candidates =
+        {
+            [BLOCK_DISCOVERY] = LIST("BasicInfo"),
+            [BLOCK_DETAILS] = LIST("Occupancy"),
+            [BLOCK_ROOFLINE] = LIST("Roofline"),
+            [BLOCK_TIMELINE] = LIST("PipeTimeline"),
+            [BLOCK_SOURCE] = LIST("Source"),
+            [BLOCK_WARP_STALL] = LIST("PCSampling"),
+            [BLOCK_INSTRUCTION_TIMELINE] = LIST("InstrTimeline", "TimelineDetail,Default", "TimelineDetail"),
+            [BLOCK_MEMORY_DETAIL] = LIST("MemoryDetail", "Default"),
+            [BLOCK_RAW_DATA] = LIST("Default"),
+            [BLOCK_TIMELINE_DETAIL] = LIST("TimelineDetail,Default", "TimelineDetail"),
+            [BLOCK_KERNEL_SCALE] = LIST("KernelScale"),
+        },
+    .locate = msprof_locate,
+    .probe = msprof_probe,
+    .uses_device = uses_device,
+    .wants_file = msprof_wants_file,
+    .survey = msprof_survey,
+    .plan = msprof_plan,
+    .settle = msprof_settle,
+    .invoke = msprof_invoke,
+    .judge = msprof_judge,
+    .follow_up = msprof_follow_up,
+    .diagnose = msprof_diagnose,
+    .recognise = layout_find_results,
+    .read = read_result,
+    .classify = classify,
+    .examine = msprof_examine,
+};

@@ -1,0 +1,95 @@
+#include "backend/msprof/console.h"
+
+#include "backend/msprof/log.h"
+#include "backend/msprof/sections.h"
+#include "base/text.h"
+#include "format/lines.h"
+
+#include <math.h>
+#include <string.h>
+
+static void read_fact(struct content *content, char *line)
+{
+    struct basics *basics = &content->basics;
+    const struct {
+        const char *label;
+        double *slot;
+    } figures[] = {
+        {"Task Duration(us)", &basics->duration_us}, {"Block Dim", &basics->block_dim},
+        {"Mix Block Dim", &basics->mix_block_dim},   {"Device Id", &basics->device},
+        {"Current Freq", &basics->clock_mhz},        {"Rated Freq", &basics->rated_clock_mhz},
+    };
+    const char *label = text_trim(strsep(&line, ":"));
+    const char *value = line ? text_trim(line) : "";
+    if (*value && text_equal(label, "Op Name"))
+        basics->name = content_copy(content, value);
+    if (*value && text_equal(label, "Op Type"))
+        basics->type = content_copy(content, value);
+    double number = NAN;
+    for (size_t i = 0; i < ARRAY_SIZE(figures); i++)
+        if (text_equal(label, figures[i].label) && text_to_double(value, &number) &&
+            (number > 0 || figures[i].slot == &basics->device))
+            *figures[i].slot = number;
+}
+
+/* Reads the reports of one launch, which end with its facts. False when there are no more. */
+static bool read_reports(struct content *content, struct lines *lines)
+{
+    bool in_advice = false;
+    for (struct line line; lines_next(lines, &line);) {
+        if (line.length && line.text[0] != '\t' && line.text[0] != ' ') {
+            if (content->basics.name)
+                break;
+            in_advice = strstr(line.text, "Summary Report:") != NULL;
+        } else if (in_advice) {
+            sections_add_numbered_advice(content, line.text);
+        } else {
+            read_fact(content, line.text);
+        }
+    }
+    return content->basics.name != NULL;
+}
+
+static bool check_log(const char *path, struct error *err)
+{
+    AUTO_LOG log = {0};
+    log_read(&log, path);
+    unsigned failures =
+        EFFECT_BIT(EFFECT_REFUSES) | EFFECT_BIT(EFFECT_STOPS) | EFFECT_BIT(EFFECT_FAILS) | EFFECT_BIT(EFFECT_SPOILS);
+    const struct phrase *phrase = log_find(&log, failures, BLOCK_ALL);
+    if (!phrase && log.analysed_symbol)
+        return true;
+    bool missed = !phrase && log.skipped_symbols.keys.count;
+    phrase = phrase ? phrase : log_find(&log, ~0U, BLOCK_ALL);
+    AUTO_FREE char *reason = missed ? log_explain_miss(&log, NULL) : phrase ? log_explain(&log, phrase) : NULL;
+    return !reason || fail(err, ERROR_INPUT, "%s is the log of a failed run: %s", path, reason);
+}
+
+bool console_read(struct outline *outline, launch_visitor visit, void *context, struct error *err)
+{
+    const char *path = outline->native->path;
+    AUTO_LINES lines = NULL;
+    if (!lines_open(path, &lines, err) || !check_log(path, err))
+        return false;
+    AUTO_INTERN places = {0};
+    VECTOR(long) counts = {0};
+    for (;;) {
+        AUTO_DETAIL detail = {0};
+        AUTO_CONTENT content;
+        content_init(&content, &detail, true);
+        if (!read_reports(&content, lines))
+            break;
+        struct launch_reading launch = {.path = path, .place = {.device = -1}, .board = &content};
+        AUTO_FREE char *key = xasprintf("%g %s", content.basics.device, content.basics.name);
+        size_t place = intern_add_text(&places, key);
+        if (place == counts.count)
+            *ARENA_PUSH(&places.arena, &counts) = 0;
+        launch.place.index = counts.items[place]++;
+        outline_add(outline, &launch);
+        if (visit)
+            visit(&launch, context);
+    }
+    return lines_finish(lines, err) &&
+           (places.keys.count ||
+            fail(err, ERROR_INPUT, "%s is a log with no launch's figures; name the run's OPPROF_* folder", path));
+}

@@ -1,0 +1,7 @@
+/* The profiler's console output, for when that is all a user has kept: it repeats each launch's basic facts. */
+#pragma once
+
+#include "backend/msprof/outline.h"
+
+/* The log of a failed run is an error that explains it. */
+bool console_read(struct outline *outline, launch_visitor visit, void *context, struct error *err);

@@ -1,0 +1,20 @@
+#include "backend/launcher.h"
+#include "cli/command.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+static bool run(UNUSED const struct command *command, const struct strvec *words, struct error *err)
+{
+    AUTO_STRVEC argv = {0};
+    VECTOR_EACH (word, words)
+        strvec_take(&argv, launcher_decode(*word));
+    if (!argv.count)
+        return fail(err, ERROR_USAGE, "launch needs a program");
+    /* `main` ignores it, and an ignored signal would outlive the exec. */
+    signal(SIGXFSZ, SIG_DFL);
+    execv(argv.items[0], argv.items);
+    return fail_errno(err, "cannot run %s", argv.items[0]);
+}
+
+const struct command launch_command = {.name = "launch", .usage = "PROGRAM [WORD...]", .run = run};

@@ -41,7 +41,7 @@ static bool is_pipe(const char *text)
 }
 
 static bool check_items(const char *flag, const char *list, size_t limit_bytes, bool (*is_valid)(const char *),
-                       const char *expected, struct error *err)
+                        const char *expected, struct error *err)
 {
     if (!list)
         return true;
@@ -73,10 +73,10 @@ static bool check_values(const struct job *job, struct error *err)
            check_limit("launch-skip-before-match", capture->launch_skip, LAUNCH_SKIP_LIMIT, err) &&
            check_limit("warm-up", capture->warm_up, WARM_UP_LIMIT, err) &&
            check_items("mstx-include", options->mstx_include, NAMES_LIMIT_BYTES, is_word,
-                      "names of letters, digits and _", err) &&
+                       "names of letters, digits and _", err) &&
            check_items("core-id", options->core_id, CORES_LIMIT_BYTES, is_core, "numbers from 0 to 49", err) &&
            check_items("instr-timeline-pipe", options->instr_timeline_pipe, NAMES_LIMIT_BYTES, is_pipe,
-                      "cube, fixp, vector, mte1, mte2 or mte3", err);
+                       "cube, fixp, vector, mte1, mte2 or mte3", err);
 }
 
 static bool check_offered(const struct job *job, struct error *err)

@@ -192,12 +192,17 @@ static json_t *find_lock_holders(const struct strvec *environment)
                      (json_int_t)lines.count);
 }
 
+static void list_log(const struct job *job, const char *folder, const char *stream, json_t *files)
+{
+    const char *relative = path_below(job->output_root, folder);
+    AUTO_FREE char *key = xasprintf("npu_smi_%s", stream);
+    json_put(files, key, json_textf("%s/npu_smi.%s.log", relative ? relative : folder, stream));
+}
+
 void msprof_diagnose(const struct job *job, const char *folder, json_t *record)
 {
     json_put(record, "npu_smi", ask_card(job, folder));
     json_put(record, "ascend_file_locks", find_lock_holders(job->environment));
-    if (!json_object_get(record, "files"))
-        json_put(record, "files", json_object());
-    json_put_text(json_object_get(record, "files"), "npu_smi_stdout", "npu_smi.stdout.log");
-    json_put_text(json_object_get(record, "files"), "npu_smi_stderr", "npu_smi.stderr.log");
+    list_log(job, folder, "stdout", json_object_get(record, "files"));
+    list_log(job, folder, "stderr", json_object_get(record, "files"));
 }

@@ -37,12 +37,15 @@ static void keep_true(const struct job *job, json_t *findings, const char *key, 
              json_boolean(value || json_get_bool(findings, key) || json_get_bool(job ? job->findings : NULL, key)));
 }
 
-void findings_add_launch(const struct job *job, const struct launch_reading *launch, json_t *findings)
+void findings_add_launch(const struct job *job, const struct pass *pass, const struct launch_reading *launch,
+                         json_t *findings)
 {
     if (!launch->board)
         return;
     keep_true(job, findings, FINDING_SIMT, launch->board->basics.simt == SIMT_YES);
-    keep_true(job, findings, FINDING_SIMT_KNOWN, launch->board->basics.simt != SIMT_UNKNOWN);
+    /* The canary sees the first launch only, which says nothing about the others. */
+    if (pass->blocks != BLOCK_BIT(BLOCK_DISCOVERY) || !job || job->capture->launch_count <= 1)
+        keep_true(job, findings, FINDING_SIMT_KNOWN, launch->board->basics.simt != SIMT_UNKNOWN);
     const char *type = job && job->capture->op_type ? job->capture->op_type : launch->kernel->type;
     if (type && !json_object_get(findings, "operator_type"))
         json_put_text(findings, "operator_type", type);

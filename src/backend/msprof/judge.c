@@ -84,7 +84,7 @@ static void hear_launch(const struct launch_reading *launch, void *context)
         return;
     verdict_add_launch(hearing->verdict, launch->place.device, kernel->symbol ? kernel->symbol : kernel->name,
                        launch->place.index, launch->path);
-    findings_add_launch(hearing->job, launch, hearing->verdict->findings);
+    findings_add_launch(hearing->job, hearing->pass, launch, hearing->verdict->findings);
 }
 
 static void set_status(struct hearing *hearing, block_set blocks, enum block_status status, char *owned_reason)

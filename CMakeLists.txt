@@ -18,6 +18,7 @@ endif()
 include(GNUInstallDirs)
 add_subdirectory(src)
 include(cmake/project/Install.cmake)
+add_subdirectory(packaging)
 
 if(MSOPPROF_BUILD_TESTS)
   enable_testing()

@@ -1,0 +1,45 @@
+# cmake -DPROGRAM=... -DVERSION=... -DOUTPUT=... [-DEMULATOR=...] -P manual.cmake
+# Fills manual.1.in with the --help of each command, so that the page cannot drift from the option rows.
+cmake_minimum_required(VERSION 3.16)
+
+# Sets `out` to what the program prints for the remaining arguments.
+function(_msopprof_read_help out)
+  execute_process(COMMAND ${EMULATOR} "${PROGRAM}" ${ARGN} OUTPUT_VARIABLE help RESULT_VARIABLE status)
+  if(NOT status EQUAL 0)
+    message(FATAL_ERROR "${PROGRAM} ${ARGN} failed: ${status}")
+  endif()
+  set(${out} "${help}" PARENT_SCOPE)
+endfunction()
+
+# Sets `out` to one command's help as roff.
+function(_msopprof_describe_command out name)
+  _msopprof_read_help(text "${name}" --help)
+  string(REPLACE "\\" "\\e" text "${text}")
+  string(REGEX REPLACE "\n([.'])" "\n\\\\&\\1" text "${text}")
+  # An option's form ends at a line break or at the padding; one that fills its column has a single space after it.
+  set(form "(-[a-z], )?--[^ \n]+")
+  string(REGEX REPLACE "\n  (${form}( [^ \n]+)?)(\n +|  +)" "\n.TP\n.B \\1\n" text "${text}")
+  string(REGEX REPLACE "\n  (${form}( [^ \n]*[A-Z|][^ \n]*)?) " "\n.TP\n.B \\1\n" text "${text}")
+  string(REGEX REPLACE "\n\n([^\n]+:)\n" "\n.PP\n.I \\1\n" text "${text}")
+  string(REGEX REPLACE "^Usage: ([^\n]*)" ".SS ${name}\n.B \\1" text "${text}")
+  string(REGEX REPLACE "\n\n+" "\n.PP\n" text "${text}")
+  string(REPLACE "-" "\\-" text "${text}")
+  set(${out} "${text}" PARENT_SCOPE)
+endfunction()
+
+_msopprof_read_help(overview --help)
+string(REGEX MATCH "\nCommands[^\n]*(\n  [^\n]+)+" overview "${overview}")
+string(REGEX MATCHALL "\n  [a-z]+" names "${overview}")
+if(NOT names)
+  message(FATAL_ERROR "${PROGRAM} --help lists no commands")
+endif()
+set(COMMANDS "")
+foreach(name IN LISTS names)
+  string(STRIP "${name}" name)
+  _msopprof_describe_command(section "${name}")
+  string(APPEND COMMANDS "${section}")
+endforeach()
+string(STRIP "${COMMANDS}" COMMANDS)
+file(READ "${CMAKE_CURRENT_LIST_DIR}/manual.1.in" page)
+string(CONFIGURE "${page}" page @ONLY)
+file(WRITE "${OUTPUT}" "${page}")

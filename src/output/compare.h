@@ -22,7 +22,7 @@ struct cost_change {
     const char *name; /* the function's; NULL for a line */
     const char *file;
     long line;        /* in the new source, if the line is still there; -1 for a function */
-    const char *text; /* the line's, when the new result holds it */
+    const char *text; /* the line's, when the result holds it */
     double base;
     double current;
     double bound;      /* the most that a cost that is NAN can be */

@@ -1,7 +1,8 @@
 /* The source lines and functions whose cost moved.
  *
  * An edit renumbers the lines below it, which must not look like a change to each of them. So lines of one file with
- * the same cost are first taken to be the same line, and the others are shifted as their nearest such neighbour was. */
+ * the same text (or, where a side has no source, the same cost) are first taken to be the same line, and the others are
+ * shifted as their nearest such neighbour was. */
 #include "output/compare_steps.h"
 
 #include "base/path.h"
@@ -18,7 +19,8 @@ enum { CONSIDERED_LINE_LIMIT = 1000, KEPT_MOVE_LIMIT = 10 };
 
 struct line {
     const struct line_cost *cost;
-    size_t file; /* equal for the same file on both sides */
+    const char *text; /* NULL if the result does not hold it */
+    size_t file;      /* equal for the same file on both sides */
     struct line *partner;
     bool is_anchor;
 };
@@ -29,12 +31,17 @@ struct side {
     double unlisted_cost; /* the most that a line not in `lines` can have cost */
 };
 
-static struct side open_side(struct arena *arena, const struct kernel *kernel)
+static struct side open_side(struct arena *arena, const struct profile *profile, const struct kernel *kernel)
 {
+    AUTO_DETAIL source = {0};
+    source_text_load(profile, kernel, &source);
     size_t count = kernel->lines.count < CONSIDERED_LINE_LIMIT ? kernel->lines.count : CONSIDERED_LINE_LIMIT;
     struct side side = {arena_allocate(arena, count * sizeof(*side.lines)), count, 0};
-    for (size_t i = 0; i < count; i++)
-        side.lines[i].cost = &kernel->lines.items[i];
+    for (size_t i = 0; i < count; i++) {
+        const struct line_cost *cost = &kernel->lines.items[i];
+        side.lines[i].cost = cost;
+        side.lines[i].text = source_text_line(profile, &source, cost->file, cost->line, arena);
+    }
     double cheapest = kernel->lines.items[count - 1].cost;
     side.unlisted_cost = count < kernel->lines.count ? cheapest : fmin(cheapest, kernel->omitted_line_cost);
     return side;
@@ -55,7 +62,9 @@ static void number_files(const struct side *side, const struct side *other, stru
 
 static bool is_twin(const struct line *left, const struct line *right)
 {
-    return left->file == right->file && left->cost->cost == right->cost->cost;
+    if (left->file != right->file)
+        return false;
+    return left->text && right->text ? text_equal(left->text, right->text) : left->cost->cost == right->cost->cost;
 }
 
 static void join(struct line *base, struct line *current, bool is_anchor)
@@ -111,7 +120,7 @@ static struct line *find_numbered(const struct side *side, size_t file, long num
     return NULL;
 }
 
-enum pairing_round { ROUND_SAME_PLACE_AND_COST, ROUND_SAME_COST, ROUND_SAME_PLACE };
+enum pairing_round { ROUND_TWIN_IN_PLACE, ROUND_TWIN, ROUND_SAME_PLACE };
 
 static void pair_round(const struct side *base, const struct side *current, enum pairing_round round)
 {
@@ -120,9 +129,9 @@ static void pair_round(const struct side *base, const struct side *current, enum
             continue;
         long expected = expected_number(base, line);
         size_t count = 0;
-        struct line *other = round == ROUND_SAME_COST ? find_twin(current, line, expected, &count)
-                                                      : find_numbered(current, line->file, expected);
-        if (other && (round != ROUND_SAME_PLACE_AND_COST || is_twin(line, other)))
+        struct line *other = round == ROUND_TWIN ? find_twin(current, line, expected, &count)
+                                                 : find_numbered(current, line->file, expected);
+        if (other && (round != ROUND_TWIN_IN_PLACE || is_twin(line, other)))
             join(line, other, false);
     }
 }
@@ -168,19 +177,20 @@ static void keep_largest(cost_change_list *list)
 static void find_line_moves(struct comparison *comparison, struct kernel_change *kernel)
 {
     struct arena scratch = {0};
-    struct side base = open_side(&scratch, kernel->base);
-    struct side current = open_side(&scratch, kernel->current);
+    struct side base = open_side(&scratch, comparison->base, kernel->base);
+    struct side current = open_side(&scratch, comparison->current, kernel->current);
     AUTO_INTERN files = {0};
     number_files(&base, &current, &files);
     number_files(&current, &base, &files);
     pair_anchors(&base, &current);
-    for (enum pairing_round round = ROUND_SAME_PLACE_AND_COST; round <= ROUND_SAME_PLACE; round++)
+    for (enum pairing_round round = ROUND_TWIN_IN_PLACE; round <= ROUND_SAME_PLACE; round++)
         pair_round(&base, &current, round);
 
     for (const struct line *line = current.lines; line < current.lines + current.count; line++)
         add_move(&comparison->arena, &kernel->lines,
                  (struct cost_change){.file = line->cost->file,
                                       .line = line->cost->line,
+                                      .text = line->text,
                                       .base = line->partner ? line->partner->cost->cost : (double)NAN,
                                       .current = line->cost->cost},
                  base.unlisted_cost);
@@ -189,23 +199,15 @@ static void find_line_moves(struct comparison *comparison, struct kernel_change 
             add_move(&comparison->arena, &kernel->lines,
                      (struct cost_change){.file = line->cost->file,
                                           .line = line->cost->line,
+                                          .text = line->text,
                                           .base = line->cost->cost,
                                           .current = NAN,
                                           .only_in_base = true},
                      current.unlisted_cost);
     keep_largest(&kernel->lines);
-    arena_release(&scratch);
-}
-
-static void add_line_texts(struct comparison *comparison, struct kernel_change *kernel)
-{
-    if (!kernel->lines.count)
-        return;
-    AUTO_DETAIL source = {0};
-    source_text_load(comparison->current, kernel->current, &source);
     VECTOR_EACH (move, &kernel->lines)
-        if (!move->only_in_base)
-            move->text = source_text_line(comparison->current, &source, move->file, move->line, &comparison->arena);
+        move->text = arena_copy(&comparison->arena, move->text);
+    arena_release(&scratch);
 }
 
 static struct cost_change *find_function(cost_change_list *all, struct intern *names,
@@ -247,10 +249,8 @@ static void find_function_moves(struct comparison *comparison, struct kernel_cha
 void comparison_find_moves(struct comparison *comparison, struct kernel_change *kernel)
 {
     if (kernel->base->lines.count && kernel->current->lines.count &&
-        text_equal(comparison->base->line_cost_unit, comparison->current->line_cost_unit)) {
+        text_equal(comparison->base->line_cost_unit, comparison->current->line_cost_unit))
         find_line_moves(comparison, kernel);
-        add_line_texts(comparison, kernel);
-    }
     size_t base_count = kernel->base->functions.count;
     size_t current_count = kernel->current->functions.count;
     /* A lone function is the kernel itself. */

@@ -123,7 +123,11 @@ static void print_moves(struct page *page, const cost_change_list *moves, bool o
         page_table_add_place(&table, of_lines ? move->file : move->name, move->line);
         add_cost(&table, move->base, move->bound);
         add_cost(&table, move->current, move->bound);
-        page_table_add(&table, STYLE_PLAIN, of_lines && move->only_in_base ? "(the baseline's line)" : move->text);
+        page_table_add(&table, STYLE_PLAIN,
+                       of_lines && move->only_in_base
+                           ? arena_format(&table.arena, "(in the baseline)%s%s", move->text ? " " : "",
+                                          move->text ? move->text : "")
+                           : move->text);
     }
     page_table_print(&table);
 }

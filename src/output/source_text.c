@@ -1,6 +1,5 @@
 #include "output/source_text.h"
 
-#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -21,14 +20,12 @@ void source_text_load(const struct profile *profile, const struct kernel *kernel
 
 static const char *find_file(const struct profile *profile, const struct detail *detail, const char *file)
 {
-    bool built = text_starts_with(file, PROFILE_BUILD_PREFIX);
-    const char *const roots[] = {built ? "build_root" : "source_root", built ? "lines_build_root" : NULL, NULL};
-    for (const char *const *key = roots; *key; key++) {
-        AUTO_FREE char *root = json_get_bytes(profile->provenance, *key);
-        AUTO_FREE char *whole = path_join(root ? root : "", file + (built ? strlen(PROFILE_BUILD_PREFIX) : 0));
-        VECTOR_EACH (source, &detail->files)
-            if (text_equal(source->path, file) || text_equal(source->path, whole))
-                return source->text;
+    VECTOR_EACH (source, &detail->files) {
+        if (!text_equal(path_name(source->path), path_name(file)))
+            continue;
+        AUTO_FREE char *path = profile_short_path(profile, source->path);
+        if (text_equal(path, file))
+            return source->text;
     }
     return NULL;
 }

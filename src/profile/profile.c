@@ -1,5 +1,6 @@
 #include "profile/profile.h"
 
+#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -118,19 +119,35 @@ void profile_warn(struct profile *profile, const char *format, ...)
     text_list_add(profile, &profile->warnings, text.data);
 }
 
-static const char *shorten(struct profile *profile, const char *file, const char *root, const char *prefix)
+char *profile_short_path(const struct profile *profile, const char *path)
 {
-    const char *relative = file ? path_below(root, file) : NULL;
-    return relative ? arena_format(&profile->arena, "%s%s", prefix, relative) : file;
+    static const char *const roots[] = {"source_root", "build_root", "lines_build_root"};
+    const char *rest = path;
+    const char *prefix = "";
+    for (size_t i = 0; i < ARRAY_SIZE(roots); i++) {
+        AUTO_FREE char *root = json_get_bytes(profile->provenance, roots[i]);
+        const char *below = root ? path_below(root, path) : NULL;
+        if (below && strlen(below) < strlen(rest)) {
+            rest = below;
+            prefix = i ? PROFILE_BUILD_PREFIX : "";
+        }
+    }
+    return xasprintf("%s%s", prefix, rest);
 }
 
-void profile_shorten_paths(struct profile *profile, const char *root, const char *prefix)
+static const char *shorten(struct profile *profile, const char *file)
+{
+    AUTO_FREE char *path = file && *file == '/' ? profile_short_path(profile, file) : NULL;
+    return path ? arena_copy(&profile->arena, path) : file;
+}
+
+void profile_shorten_paths(struct profile *profile)
 {
     VECTOR_EACH (kernel, &profile->kernels) {
         VECTOR_EACH (line, &(*kernel)->lines)
-            line->file = shorten(profile, line->file, root, prefix);
+            line->file = shorten(profile, line->file);
         VECTOR_EACH (function, &(*kernel)->functions)
-            function->file = shorten(profile, function->file, root, prefix);
+            function->file = shorten(profile, function->file);
     }
 }
 

@@ -39,7 +39,7 @@ struct detail_source {
     const char *path;
     const char *key; /* these three mean what `load` wants them to */
     long number;
-    const void *data; /* in the profile's arena */
+    const void *data;       /* in the profile's arena */
     unsigned leading_parts; /* detail_part bits for which it is asked before the sources listed ahead of it */
 };
 
@@ -150,8 +150,10 @@ enum merge_mode {
 void profile_merge(struct profile *into, struct profile *pass, long repeat, enum merge_mode mode);
 /* Starts the path of a source file that lies in the build folder. */
 #define PROFILE_BUILD_PREFIX "<build>/"
-/* Rewrites the source files below `root` as `prefix` + their relative path. */
-void profile_shorten_paths(struct profile *profile, const char *root, const char *prefix);
+/* The path relative to the innermost of the provenance's roots that holds it, or else as it is. The caller frees it. */
+char *profile_short_path(const struct profile *profile, const char *path);
+/* Rewrites the files of every line and function in that way. */
+void profile_shorten_paths(struct profile *profile);
 
 struct spread {
     double median;

@@ -3,9 +3,6 @@
 #include "base/json.h"
 #include "base/text.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 static void add_gaps(const json_t *manifest, struct profile *profile)
 {
     json_object_update(profile->gaps, json_object_get(manifest, "gaps"));
@@ -48,33 +45,6 @@ static json_t *list_commands(const json_t *manifest)
     return commands;
 }
 
-struct root {
-    char *path;
-    const char *prefix;
-};
-
-static int compare_roots(const void *left, const void *right)
-{
-    const struct root *a = left;
-    const struct root *b = right;
-    int order = strcmp(b->path ? b->path : "", a->path ? a->path : "");
-    return order ? order : strcmp(a->prefix, b->prefix);
-}
-
-/* Inner roots go first, since one often lies inside another. */
-static void shorten_paths(const json_t *about, struct profile *profile)
-{
-    struct root roots[] = {{json_get_bytes(about, "source_root"), ""},
-                           {json_get_bytes(about, "build_root"), PROFILE_BUILD_PREFIX},
-                           {json_get_bytes(about, "lines_build_root"), PROFILE_BUILD_PREFIX}};
-    sort_array(roots, ARRAY_SIZE(roots), sizeof(*roots), compare_roots);
-    for (size_t i = 0; i < ARRAY_SIZE(roots); i++) {
-        if (roots[i].path)
-            profile_shorten_paths(profile, roots[i].path, roots[i].prefix);
-        free(roots[i].path);
-    }
-}
-
 block_set collection_pass_blocks(const json_t *pass)
 {
     block_set blocks = 0;
@@ -99,5 +69,5 @@ void collection_describe(const json_t *manifest, struct profile *profile)
     const char *reason = json_get_text(manifest, "run_reason");
     if (text_equal(overall_status(manifest), "aborted"))
         profile_warn(profile, "the collection was aborted: %s", reason ? reason : "no reason was recorded");
-    shorten_paths(about, profile);
+    profile_shorten_paths(profile);
 }

@@ -27,20 +27,9 @@ struct file_group {
 
 typedef VECTOR(struct file_group) group_list;
 
-static char *short_path(const struct profile *profile, const char *path)
-{
-    AUTO_FREE char *source_root = json_get_bytes(profile->provenance, "source_root");
-    AUTO_FREE char *build_root = json_get_bytes(profile->provenance, "build_root");
-    const char *in_source = source_root ? path_below(source_root, path) : NULL;
-    const char *in_build = build_root ? path_below(build_root, path) : NULL;
-    if (in_build && (!in_source || in_build > in_source))
-        return xasprintf(PROFILE_BUILD_PREFIX "%s", in_build);
-    return xstrdup(in_source ? in_source : path);
-}
-
 json_t *source_path_label(const struct profile *profile, const char *path)
 {
-    AUTO_FREE char *shortened = path ? short_path(profile, path) : NULL;
+    AUTO_FREE char *shortened = path ? profile_short_path(profile, path) : NULL;
     return blob_label(shortened);
 }
 

@@ -14,6 +14,9 @@
 #include <string.h>
 #include <sys/utsname.h>
 
+const char *const env_profile_search_paths[] = {"PATH",  "LD_LIBRARY_PATH",   "LIBRARY_PATH",    "PYTHONPATH",
+                                                "CPATH", "CMAKE_PREFIX_PATH", "PKG_CONFIG_PATH", NULL};
+
 static json_t *tool_of(const json_t *profile, const struct backend *backend)
 {
     return json_object_get(json_object_get(profile, "tools"), backend->name);
@@ -133,12 +136,11 @@ json_t *env_profile_read(const char *path, const struct request *request, struct
 
 void env_profile_list_saved(const struct backend *backend, const struct toolset *toolset, struct strvec *names)
 {
-    static const char *const search_paths[] = {"PATH",  "LD_LIBRARY_PATH",   "LIBRARY_PATH",    "PYTHONPATH",
-                                               "CPATH", "CMAKE_PREFIX_PATH", "PKG_CONFIG_PATH", NULL};
     VECTOR_EACH (variable, &toolset->environment) {
         AUTO_FREE char *name = environment_name(*variable);
         bool chosen = environment_get(&toolset->chosen_variables, name) != NULL;
-        if (!chosen && !text_matches_any(name, search_paths) && !text_matches_any(name, backend->saved_variables))
+        if (!chosen && !text_matches_any(name, env_profile_search_paths) &&
+            !text_matches_any(name, backend->saved_variables))
             continue;
         /* A value can hold a credential too, as a proxy's URL does. */
         AUTO_FREE char *redacted = secret_redact(*variable);

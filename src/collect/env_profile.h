@@ -5,6 +5,9 @@
 
 #define ENV_PROFILE_SCHEMA "msopprof-environment/v1"
 
+/* The variables that every profile keeps. Ends with NULL. */
+extern const char *const env_profile_search_paths[];
+
 /* The document, or NULL. Appends each reason why it cannot serve this request; `path` may be NULL. */
 json_t *env_profile_read(const char *path, const struct request *request, struct strvec *reasons);
 /* Mode 0600. Refuses to replace a file that is not a profile. */

@@ -1,6 +1,7 @@
 #include "collect/import.h"
 
 #include "base/json.h"
+#include "base/message.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
@@ -9,74 +10,109 @@
 #include "store/archive.h"
 #include "store/journal.h"
 
-static bool add_contained(const char *root, const char *encoded, struct strvec *natives, struct error *err)
+#include <stdlib.h>
+
+/* One profiler run to import. */
+struct source {
+    char *path;
+    block_set blocks;
+    long repeat;
+};
+
+typedef VECTOR(struct source) source_list;
+
+static void release_sources(source_list *sources)
+{
+    VECTOR_EACH (source, sources)
+        free(source->path);
+    free(sources->items);
+}
+
+static bool add_source(const char *root, const char *encoded, enum block block, long repeat, source_list *sources,
+                       struct error *err)
 {
     AUTO_FREE char *relative = json_bytes(encoded);
     AUTO_FREE char *path = relative ? tree_contained_path(root, relative, err) : NULL;
-    if (path && path_exists(path))
-        strvec_push_unique(natives, path);
-    return path || !relative;
+    if (!path || !path_exists(path))
+        return path || !relative;
+    VECTOR_EACH (source, sources) {
+        if (text_equal(source->path, path)) {
+            source->blocks |= BLOCK_BIT(block);
+            return true;
+        }
+    }
+    *VECTOR_PUSH(sources) = (struct source){STEAL(&path), BLOCK_BIT(block), repeat};
+    return true;
 }
 
-static bool find_in_collection(const char *root, struct request *request, struct strvec *natives, struct error *err)
+static bool find_in_collection(const char *root, struct request *request, source_list *sources, struct error *err)
 {
     json_auto_t *manifest = NULL;
     if (!collection_read_manifest(root, &manifest, err))
         return false;
     string_replace(&request->environment.backend_name, json_get_text(manifest, "backend"));
-    size_t index = 0;
-    json_t *pass = NULL;
-    json_array_foreach (json_object_get(manifest, "passes"), index, pass)
-        if (!json_get_long(pass, "repeat", 0) && !add_contained(root, json_get_text(pass, "location"), natives, err))
-            return false;
-    /* The reference collector's manifest has no passes. Its discovery comes last, since it measures nothing. */
-    for (unsigned i = 1; !json_object_get(manifest, "passes") && i <= BLOCK_COUNT; i++) {
-        const json_t *entry = json_object_get(json_object_get(manifest, "blocks"), block_rows[i % BLOCK_COUNT].id);
+    json_t *passes = json_object_get(manifest, "passes");
+    BLOCK_EACH (block, BLOCK_ALL) {
+        size_t index = 0;
+        json_t *pass = NULL;
+        json_array_foreach (passes, index, pass)
+            if (json_array_has_text(json_object_get(pass, "blocks"), block_rows[block].id) &&
+                !add_source(root, json_get_text(pass, "location"), block, json_get_long(pass, "repeat", 0), sources,
+                            err))
+                return false;
+        /* The reference collector's manifest has no passes. */
+        const json_t *entry =
+            passes ? NULL : json_object_get(json_object_get(manifest, "blocks"), block_rows[block].id);
         const char *file = json_get_text(json_object_get(entry, "artifacts"), "memory_info");
         if (status_is_usable(status_find(json_get_text(entry, "status"))) &&
-            !add_contained(root, file ? file : json_get_text(entry, "result_dir"), natives, err))
+            !add_source(root, file ? file : json_get_text(entry, "result_dir"), block, 0, sources, err))
             return false;
     }
-    return natives->count || fail(err, ERROR_INPUT, "the collection %s has no usable block to import", root);
+    return sources->count || fail(err, ERROR_INPUT, "the collection %s has no usable block to import", root);
 }
 
-static bool find_native(const char *path, struct request *request, struct strvec *natives, struct error *err)
+static bool find_native(const char *path, struct request *request, source_list *sources, struct error *err)
 {
-    for (const struct backend *const *backend = backends; *backend && !natives->count; backend++) {
-        (*backend)->recognise(path, natives);
+    AUTO_STRVEC natives = {0};
+    for (const struct backend *const *backend = backends; *backend && !natives.count; backend++) {
+        (*backend)->recognise(path, &natives);
         string_replace(&request->environment.backend_name, (*backend)->name);
     }
-    if (!natives->count)
+    if (!natives.count)
         return fail(err, ERROR_INPUT, "%s is not the output of a profiler that this program reads", path);
-    AUTO_FREE char *names = strvec_join(natives, ", ");
-    return natives->count == 1 || fail(err, ERROR_INPUT, "%s holds several runs; import one of %s", path, names);
+    *VECTOR_PUSH(sources) = (struct source){xstrdup(natives.items[0]), BLOCK_ALL, 0};
+    AUTO_FREE char *names = strvec_join(&natives, ", ");
+    return natives.count == 1 || fail(err, ERROR_INPUT, "%s holds several runs; import one of %s", path, names);
 }
 
-/* Each block goes to the first source that gives it whole, else to the first that gives any of it. */
-static void assign_blocks(struct session *session, json_t *record)
+static bool import_source(struct session *session, const struct source *source, struct error *err)
 {
+    const block_set counters = BLOCK_BIT(BLOCK_DETAILS) | BLOCK_BIT(BLOCK_ROOFLINE) | BLOCK_BIT(BLOCK_MEMORY_DETAIL) |
+                               BLOCK_BIT(BLOCK_RAW_DATA);
+    struct pass pass = {.blocks = source->blocks, .gives_samples = (source->blocks & counters) || source->repeat};
+    json_t *record = NULL;
+    if (!runner_import(session, source->path, &pass, source->repeat, &record, err))
+        return false;
     BLOCK_EACH (block, record_usable_blocks(record)) {
         struct block_account *entry = &session->account.blocks[block];
-        enum block_status before = record_status(account_record(&session->account, block), block);
-        if (before == STATUS_OK || (before && record_status(record, block) != STATUS_OK))
-            continue;
-        json_array_clear(entry->samples);
         json_array_append(entry->samples, record);
         if (!entry->requested_by)
             entry->requested_by = json_pack("[s]", "import");
     }
     json_object_update_missing(session->account.context.findings, json_object_get(record, "findings"));
+    return true;
 }
 
-static bool import_all(struct session *session, const struct strvec *natives, struct error *err)
+static bool import_all(struct session *session, const source_list *sources, struct error *err)
 {
-    AUTO_FREE block_set *given = xcalloc(natives->count, sizeof(*given));
     bool any = false;
-    for (size_t i = 0; i < natives->count; i++) {
-        if (path_below(natives->items[i], session->output_root) || path_below(session->output_root, natives->items[i]))
-            return fail(err, ERROR_INPUT, "%s and the output overlap; choose another --output", natives->items[i]);
-        given[i] = runner_blocks_given_by(session->request->backend, natives->items[i], err);
-        any |= given[i] != 0;
+    VECTOR_EACH (source, sources) {
+        if (path_below(source->path, session->output_root) || path_below(session->output_root, source->path))
+            return fail(err, ERROR_INPUT, "%s and the output overlap; choose another --output", source->path);
+        source->blocks = runner_blocks_given_by(session->request->backend, source->path, source->blocks, err);
+        any |= source->blocks != 0;
+        if (!source->blocks && sources->count > 1)
+            message_warning("left out: %s", err->message);
     }
     struct workspace *workspace = &session->workspace;
     if (!any || !workspace_open(workspace, session->output_root, err))
@@ -87,12 +123,9 @@ static bool import_all(struct session *session, const struct strvec *natives, st
                     workspace->root);
     if (!workspace_prepare(workspace, err))
         return false;
-    for (size_t i = 0; i < natives->count; i++) {
-        json_t *record = NULL;
-        if (given[i] && !runner_import(session, natives->items[i], given[i], &record, err))
+    VECTOR_EACH (source, sources)
+        if (source->blocks && !import_source(session, source, err))
             return false;
-        assign_blocks(session, record);
-    }
     for (const struct feature_row *feature = feature_rows; feature->name; feature++)
         if (account_listed(&session->account) & BLOCK_BIT(feature->primary))
             strvec_push(&session->choice.features, feature->name);
@@ -117,11 +150,11 @@ bool import_result(const char *source, const char *output, struct error *err)
 
     AUTO_REQUEST request;
     request_init(&request);
-    AUTO_STRVEC natives = {0};
-    if (!(collection_exists(root) ? find_in_collection : find_native)(root, &request, &natives, err) ||
+    AUTO(release_sources) source_list sources = {0};
+    if (!(collection_exists(root) ? find_in_collection : find_native)(root, &request, &sources, err) ||
         !request_choose_backend(&request, err))
         return false;
     AUTO_SESSION session;
     session_init(&session, &request, output);
-    return import_all(&session, &natives, err);
+    return import_all(&session, &sources, err);
 }

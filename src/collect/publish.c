@@ -116,7 +116,8 @@ static json_t *list_passes(const struct account *account)
             json_array_foreach (account->blocks[block].samples, repeat, record)
                 if (status_is_usable(record_status(record, block)) &&
                     json_get_bool(record, "gives_samples") == with_samples &&
-                    (block != BLOCK_DISCOVERY || json_get_bool(record, "imported")))
+                    (block != BLOCK_DISCOVERY ||
+                     (json_get_bool(record, "imported") && account_listed(account) == BLOCK_BIT(block))))
                     add_pass(account, record, repeat, by_id);
         }
     }

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "collect/env_profile.h"
 #include "store/journal.h"
 
 #include <stdlib.h>
@@ -82,10 +83,10 @@ static void add_variables(const struct session *session, struct hasher *hasher)
     VECTOR_EACH (variable, &session->toolset.environment) {
         AUTO_FREE char *name = environment_name(*variable);
         /* What the search paths lead to is counted by content. */
-        bool chosen = !text_equal(name, "PATH") && !text_equal(name, "LD_LIBRARY_PATH") &&
+        bool chosen = !text_matches_any(name, env_profile_search_paths) &&
                       (environment_get(&session->toolset.chosen_variables, name) ||
                        (from_build && environment_get(from_build, name)));
-        if (chosen || text_equal(name, request->backend->device_variable) ||
+        if (chosen || text_equal(name, "PYTHONPATH") || text_equal(name, request->backend->device_variable) ||
             text_matches_any(name, request->backend->reuse_variables) ||
             text_matches_any(name, request->backend->saved_variables))
             strvec_push(&variables, *variable);

@@ -268,28 +268,29 @@ bool runner_run(struct session *session, const struct pass *pass, const char *na
     return reuse_stamp(session, pass, *record, err) && journal_finish(workspace, *record, err);
 }
 
-block_set runner_blocks_given_by(const struct backend *backend, const char *source, struct error *err)
+block_set runner_blocks_given_by(const struct backend *backend, const char *source, block_set claimed,
+                                 struct error *err)
 {
     AUTO_VERDICT verdict;
     verdict_init(&verdict);
     AUTO_PROFILE profile = profile_new(backend->name);
-    backend->judge(NULL, &(struct pass){.blocks = BLOCK_ALL}, &(struct run){.location = source}, &verdict, profile);
+    backend->judge(NULL, &(struct pass){.blocks = claimed}, &(struct run){.location = source}, &verdict, profile);
     block_set usable = 0;
-    BLOCK_EACH (block, BLOCK_ALL)
+    BLOCK_EACH (block, claimed)
         usable |= status_is_usable(verdict.blocks[block].status) ? BLOCK_BIT(block) : 0;
-    const char *reason = verdict.blocks[BLOCK_DETAILS].reason;
+    const char *reason = verdict.blocks[block_next(claimed, 0)].reason;
     if (!usable)
         error_set(err, ERROR_INPUT, "%s holds no usable data: %s", source, reason ? reason : "it is empty");
     block_set beyond_discovery = usable & ~BLOCK_BIT(BLOCK_DISCOVERY);
     return beyond_discovery ? beyond_discovery : usable;
 }
 
-bool runner_import(struct session *session, const char *source, block_set blocks, json_t **record, struct error *err)
+bool runner_import(struct session *session, const char *source, const struct pass *pass, long repeat, json_t **record,
+                   struct error *err)
 {
     struct workspace *workspace = &session->workspace;
-    struct pass pass = {.blocks = blocks, .gives_samples = true};
-    const struct block_row *first = &block_rows[block_next(pass.blocks, 0)];
-    *record = start_record(session, &pass, first->id, 0);
+    const struct block_row *first = &block_rows[block_next(pass->blocks, 0)];
+    *record = start_record(session, pass, first->id, repeat);
     json_put(*record, "imported", json_true());
     AUTO_FREE char *run_folder = journal_path(workspace, *record, "run");
     if (!journal_begin(workspace, *record, err) || !copy_into(source, run_folder, err) ||
@@ -298,8 +299,8 @@ bool runner_import(struct session *session, const char *source, block_set blocks
     AUTO_FREE char *location = absolute_location(session, *record);
     AUTO_VERDICT verdict;
     verdict_init(&verdict);
-    if (!judge_and_hash(session, NULL, &pass, &(struct run){.location = location}, *record, &verdict, err))
+    if (!judge_and_hash(session, NULL, pass, &(struct run){.location = location}, *record, &verdict, err))
         return false;
-    record_verdict_of(session, &pass, &verdict, *record);
+    record_verdict_of(session, pass, &verdict, *record);
     return journal_finish(workspace, *record, err);
 }

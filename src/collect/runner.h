@@ -8,6 +8,8 @@
 bool runner_run(struct session *session, const struct pass *pass, const char *name, long repeat, json_t **record,
                 struct verdict *verdict, struct error *err);
 /* The same for native output that already exists at `source`, which is copied. */
-bool runner_import(struct session *session, const char *source, block_set blocks, json_t **record, struct error *err);
-/* The blocks that such output can serve. None is an error. */
-block_set runner_blocks_given_by(const struct backend *backend, const char *source, struct error *err);
+bool runner_import(struct session *session, const char *source, const struct pass *pass, long repeat, json_t **record,
+                   struct error *err);
+/* Those of `claimed` that such output can serve. None is an error. */
+block_set runner_blocks_given_by(const struct backend *backend, const char *source, block_set claimed,
+                                 struct error *err);

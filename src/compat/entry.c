@@ -75,6 +75,8 @@ long entry_passes_saved(const struct account *account, enum block block)
 /* The folder that holds the record's files. */
 static json_t *result_dir(const json_t *record, size_t place)
 {
+    if (!json_object_size(json_object_get(record, "files")))
+        return json_null();
     const char *location = json_string_value(json_array_get(json_object_get(record, "places"), place));
     bool is_file = location && json_object_get(json_object_get(record, "files"), location);
     AUTO_FREE char *parent = is_file ? path_parent(location) : NULL;

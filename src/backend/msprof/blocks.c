@@ -231,7 +231,9 @@ json_t *block_artifacts(enum block block, const struct launch_reading *launch)
     const struct files *files = view_for(block, launch).files;
     json_t *artifacts = json_object();
     json_put_text(artifacts, "visualize_data", files ? files->bin : NULL);
-    json_put_text(artifacts, "trace", files ? files->trace : NULL);
+    /* Warp lanes put a trace beside any pass, and a reader would take it for the block's timeline. */
+    bool is_timeline = block == BLOCK_TIMELINE || block == BLOCK_INSTRUCTION_TIMELINE || block == BLOCK_TIMELINE_DETAIL;
+    json_put_text(artifacts, "trace", files && is_timeline ? files->trace : NULL);
     json_put(artifacts, "csv", list_csv_files(launch));
     return artifacts;
 }

@@ -45,11 +45,6 @@ struct metric_change metric_change_of(const struct metric *base, const struct me
     return change;
 }
 
-double pipe_busy_cost(double percent, double main_value)
-{
-    return percent / 100 * main_value;
-}
-
 static void add_difference(struct comparison *comparison, const char *name, const char *base, const char *current)
 {
     static const char *const must_be_equal[] = {"backend", "chip", "mode", "replay_mode", NULL};
@@ -81,20 +76,15 @@ static void find_differences(struct comparison *comparison)
 
 /* How far a metric moved, on a scale where 1 is "entirely", so that metrics of any unit can be ordered. `whole` is the
  * main metric, or NULL. */
-static double weigh(const struct metric_change *change, const struct metric_change *whole, bool is_pipe)
+static double weigh(const struct metric_change *change, const struct metric_change *whole)
 {
     double before = change->base.median;
     double after = change->current.median;
-    double scale = whole && !isnan(whole->change_pct) ? fmax(whole->base.median, whole->current.median) : 0;
-    if (whole && is_pipe && scale > 0)
-        return fabs(difference_of(pipe_busy_cost(before, whole->base.median),
-                                  pipe_busy_cost(after, whole->current.median))) /
-               scale;
     double moved = fabs(difference_of(before, after));
     if (text_equal(change->unit, "%"))
         return moved / 100;
-    if (whole && scale > 0 && text_equal(change->unit, "us") && text_equal(whole->unit, "us"))
-        return moved / scale;
+    if (whole && text_equal(change->unit, "us") && text_equal(whole->unit, "us") && whole->base.median > 0)
+        return moved / fmax(whole->base.median, whole->current.median);
     /* The constant keeps a count that went from 1 to 3 from outranking everything. */
     return moved / (fmax(fabs(before), fabs(after)) + 100);
 }
@@ -109,21 +99,52 @@ static int compare_weights(const void *left, const void *right)
 }
 
 static metric_change_list find_changes(struct comparison *comparison, const metric_list *base,
-                                       const metric_list *current, const struct metric_change *whole, bool of_pipes)
+                                       const metric_list *current, const struct metric_change *whole)
 {
     metric_change_list changes = {0};
     VECTOR_EACH (metric, current) {
-        AUTO_FREE char *pipe = metric_pipe_name(metric->name);
-        const struct metric *before = (pipe != NULL) == of_pipes ? metric_find(base, metric->name) : NULL;
-        if (!before || (whole && text_equal(metric->name, whole->name)))
+        bool listed_elsewhere = whole && (text_equal(metric->name, whole->name) || text_starts_with(metric->name, "pipe_"));
+        const struct metric *before = listed_elsewhere ? NULL : metric_find(base, metric->name);
+        if (!before)
             continue;
         struct metric_change change = metric_change_of(before, metric);
-        change.weight = weigh(&change, whole, of_pipes);
+        change.weight = weigh(&change, whole);
         if (change.weight > 0)
             *ARENA_PUSH(&comparison->arena, &changes) = change;
     }
     VECTOR_SORT(&changes, compare_weights);
     return changes;
+}
+
+static struct busy_time find_busy_time(const struct kernel_change *kernel, const char *unit,
+                                       const struct metric_change *share)
+{
+    AUTO_FREE char *name = xasprintf("pipe_%s_us", unit);
+    const struct metric *base = metric_find(&kernel->base->metrics, name);
+    const struct metric *current = metric_find(&kernel->current->metrics, name);
+    if (base && current)
+        return (struct busy_time){metric_spread(base).median, metric_spread(current).median, false};
+    if (!text_equal(kernel->main.unit, "us") || isnan(kernel->main.change_pct))
+        return (struct busy_time){NAN, NAN, false};
+    return (struct busy_time){share->base.median / 100 * kernel->main.base.median,
+                              share->current.median / 100 * kernel->main.current.median, true};
+}
+
+static void find_pipe_changes(struct comparison *comparison, struct kernel_change *kernel)
+{
+    VECTOR_EACH (metric, &kernel->current->metrics) {
+        AUTO_FREE char *unit = metric_pipe_name(metric->name);
+        const struct metric *before = unit ? metric_find(&kernel->base->metrics, metric->name) : NULL;
+        if (!before)
+            continue;
+        struct metric_change change = metric_change_of(before, metric);
+        change.busy = find_busy_time(kernel, unit, &change);
+        change.weight = isnan(change.busy.base_us) ? weigh(&change, NULL)
+                                                   : fabs(difference_of(change.busy.base_us, change.busy.current_us));
+        if (change.weight > 0 || change.change_pct != 0)
+            *ARENA_PUSH(&comparison->arena, &kernel->pipes) = change;
+    }
+    VECTOR_SORT(&kernel->pipes, compare_weights);
 }
 
 static void measure_kernel(struct comparison *comparison, struct kernel_change *kernel)
@@ -135,8 +156,8 @@ static void measure_kernel(struct comparison *comparison, struct kernel_change *
         return;
     double moved = fabs(difference_of(kernel->main.base.median, kernel->main.current.median));
     kernel->main.weight = isnan(moved) ? 0 : moved * fmax(1, (double)kernel->current->launch_count);
-    kernel->pipes = find_changes(comparison, &kernel->base->metrics, &kernel->current->metrics, &kernel->main, true);
-    kernel->metrics = find_changes(comparison, &kernel->base->metrics, &kernel->current->metrics, &kernel->main, false);
+    find_pipe_changes(comparison, kernel);
+    kernel->metrics = find_changes(comparison, &kernel->base->metrics, &kernel->current->metrics, &kernel->main);
 }
 
 static int compare_kernels(const void *left, const void *right)
@@ -169,7 +190,7 @@ void comparison_make(struct comparison *out, const struct profile *base, const s
         measure_kernel(out, kernel);
     sort_array(out->kernels.items, out->matched_count, sizeof(*out->kernels.items), compare_kernels);
     if (base && out->comparable)
-        out->program_metrics = find_changes(out, &base->metrics, &current->metrics, NULL, false);
+        out->program_metrics = find_changes(out, &base->metrics, &current->metrics, NULL);
     comparison_judge(out, rules);
     for (size_t i = 0; i < out->matched_count; i++) {
         struct kernel_change *kernel = &out->kernels.items[i];

@@ -6,6 +6,13 @@
 #include "output/compare_rule.h"
 #include "profile/profile.h"
 
+/* How long a unit was busy. Pipes are ordered by this, since a kernel can get faster at an unchanged percentage. */
+struct busy_time {
+    double base_us; /* NAN when it is not known */
+    double current_us;
+    bool estimated; /* as the percentage of the duration, for lack of a `pipe_<unit>_us` */
+};
+
 struct metric_change {
     const char *name;
     const char *unit;
@@ -14,7 +21,8 @@ struct metric_change {
     size_t base_repeats;
     size_t current_repeats;
     double change_pct; /* of the medians; NAN when a side is absent, or when only the base is 0 */
-    double weight;     /* what its list is ordered by */
+    double weight; /* what its list is ordered by */
+    struct busy_time busy; /* only in a list of pipes */
 };
 
 /* Of a source line or a function. A cost is NAN where a summary left that row out. */
@@ -104,7 +112,5 @@ const struct kernel_change *comparison_checked_kernel(const struct comparison *c
                                                       const struct limit_check *check);
 /* Whether a check of this kernel did not pass. */
 bool comparison_blames(const struct comparison *comparison, const struct kernel_change *kernel);
-/* How long a unit was busy. Pipes are ordered by this, since a kernel can get faster at an unchanged percentage. */
-double pipe_busy_cost(double percent, double main_value);
 /* "compared", "passed", "inconclusive", "unjudged", "exceeded". */
 const char *outcome_name(enum outcome outcome);

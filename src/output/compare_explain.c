@@ -7,30 +7,44 @@
 #include <math.h>
 
 /* A cause is named only if it moved the same way, by at least this part of the change. */
-static const double NOTABLE_PART = 0.2;
+static const double NOTABLE_PART = 0.1;
+static const double NOTABLE_IMBALANCE_POINTS = 10;
 
 static void say(struct comparison *comparison, struct kernel_change *kernel, const char *sentence)
 {
     *ARENA_PUSH(&comparison->arena, &kernel->explanation) = sentence;
 }
 
-static void explain_by_pipe(struct comparison *comparison, struct kernel_change *kernel, double change)
+static void explain_by_pipes(struct comparison *comparison, struct kernel_change *kernel, double change)
 {
-    const struct metric_change *whole = &kernel->main;
+    size_t named = 0;
+    bool known = false;
     VECTOR_EACH (pipe, &kernel->pipes) {
-        double before = pipe_busy_cost(pipe->base.median, whole->base.median);
-        double after = pipe_busy_cost(pipe->current.median, whole->current.median);
-        if ((after - before) / change < NOTABLE_PART)
+        const struct busy_time *busy = &pipe->busy;
+        known |= !isnan(busy->base_us);
+        if (named == 2 || !((busy->current_us - busy->base_us) / change >= NOTABLE_PART))
             continue;
         AUTO_FREE char *unit = metric_pipe_name(pipe->name);
+        const char *about = busy->estimated ? "about " : "";
         say(comparison, kernel,
-            arena_format(&comparison->arena, "The %s unit moved most: it was busy for %s (%s) and now is for %s (%s).",
-                         unit, figure_rounded(before, whole->unit).text, figure_rounded(pipe->base.median, "%").text,
-                         figure_rounded(after, whole->unit).text, figure_rounded(pipe->current.median, "%").text));
-        return;
+            arena_format(&comparison->arena, "The %s unit moved %s: its busy time went from %s%s (%s) to %s%s (%s).", unit,
+                         named++ ? "next" : "most", about, figure_rounded(busy->base_us, "us").text,
+                         figure_rounded(pipe->base.median, "%").text, about, figure_rounded(busy->current_us, "us").text,
+                         figure_rounded(pipe->current.median, "%").text));
     }
-    if (kernel->pipes.count)
-        say(comparison, kernel, "No unit's busy time moved with it, so the change is in waiting or in overlap.");
+    if (known && !named)
+        say(comparison, kernel, "No unit's busy time moved with it: look at waiting, overlap and balance.");
+}
+
+static void explain_by_balance(struct comparison *comparison, struct kernel_change *kernel, double change)
+{
+    VECTOR_EACH (metric, &kernel->metrics)
+        if (text_equal(metric->name, "core_imbalance_pct") &&
+            (metric->current.median - metric->base.median) * copysign(1, change) >= NOTABLE_IMBALANCE_POINTS)
+            say(comparison, kernel,
+                arena_format(&comparison->arena, "The cores share the work %s evenly: the imbalance went from %s to %s.",
+                             change > 0 ? "less" : "more", figure_rounded(metric->base.median, "%").text,
+                             figure_rounded(metric->current.median, "%").text));
 }
 
 static const struct cost_change *first_along(const cost_change_list *moves, double change)
@@ -88,7 +102,8 @@ void comparison_explain(struct comparison *comparison, struct kernel_change *ker
     if (change != 0 && overlaps) {
         say(comparison, kernel, "Each median lies within the other side's repeats, so this may be noise.");
     } else if (change != 0 && !isnan(change)) {
-        explain_by_pipe(comparison, kernel, change);
+        explain_by_pipes(comparison, kernel, change);
+        explain_by_balance(comparison, kernel, change);
         explain_by_cost(comparison, kernel, &kernel->lines, comparison->current->line_cost_unit, change);
         explain_by_cost(comparison, kernel, &kernel->functions,
                         text_equal(whole->unit, "count") ? whole->name : whole->unit, change);

@@ -29,6 +29,18 @@ static json_t *changes_to_json(const metric_change_list *changes)
     return array;
 }
 
+static json_t *pipes_to_json(const metric_change_list *pipes)
+{
+    json_t *array = changes_to_json(pipes);
+    for (size_t i = 0; i < pipes->count; i++) {
+        const struct busy_time *busy = &pipes->items[i].busy;
+        json_put(json_array_get(array, i), "busy_us",
+                 json_pack("{so so sb}", "base", json_quantity(busy->base_us), "new", json_quantity(busy->current_us),
+                           "estimated", busy->estimated));
+    }
+    return array;
+}
+
 static json_t *moves_to_json(const cost_change_list *moves)
 {
     json_t *array = json_array();
@@ -57,7 +69,7 @@ static json_t *kernel_to_json(const struct kernel_change *kernel)
     json_put_text(object, "status", !kernel->base ? "new" : !kernel->current ? "missing" : "matched");
     json_put(object, "main", change_to_json(&kernel->main));
     json_put(object, "explanation", summary_texts(&kernel->explanation));
-    json_put(object, "pipes", changes_to_json(&kernel->pipes));
+    json_put(object, "pipes", pipes_to_json(&kernel->pipes));
     json_put(object, "metrics", changes_to_json(&kernel->metrics));
     json_put(object, "lines", moves_to_json(&kernel->lines));
     json_put(object, "functions", moves_to_json(&kernel->functions));

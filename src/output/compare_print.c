@@ -67,22 +67,26 @@ static void print_kernel_list(struct page *page, const struct comparison *compar
         page_sentence(page, STYLE_FAINT, "And %zu more; --format json lists them all.", left_out);
 }
 
+static void add_busy_time(struct page_table *table, double time_us, bool estimated)
+{
+    page_table_add(table, STYLE_PLAIN,
+                   isnan(time_us) ? NULL
+                                  : arena_format(&table->arena, "%s%s", estimated ? "~" : "", figure_rounded(time_us, "us").text));
+}
+
 static void print_pipes(struct page *page, const struct kernel_change *kernel)
 {
     static const struct column columns[] = {{"Unit", COLUMN_WORDS, 0},      {"Base", COLUMN_NUMBER, 0},
                                             {"New", COLUMN_NUMBER, 0},      {"Base busy", COLUMN_NUMBER, 2},
                                             {"New busy", COLUMN_NUMBER, 1}, {0}};
     AUTO_TABLE table = {.page = page, .columns = columns};
-    const struct metric_change *whole = &kernel->main;
     for (size_t i = 0; i < kernel->pipes.count && i < LISTED_ROWS; i++) {
         const struct metric_change *pipe = &kernel->pipes.items[i];
         AUTO_FREE char *unit = metric_pipe_name(pipe->name);
         page_table_add(&table, STYLE_PLAIN, unit);
         add_sides(&table, pipe);
-        page_table_add(&table, STYLE_PLAIN,
-                       figure_rounded(pipe_busy_cost(pipe->base.median, whole->base.median), whole->unit).text);
-        page_table_add(&table, STYLE_PLAIN,
-                       figure_rounded(pipe_busy_cost(pipe->current.median, whole->current.median), whole->unit).text);
+        add_busy_time(&table, pipe->busy.base_us, pipe->busy.estimated);
+        add_busy_time(&table, pipe->busy.current_us, pipe->busy.estimated);
     }
     page_table_print(&table);
 }

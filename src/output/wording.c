@@ -9,7 +9,9 @@
 
 char *wording_metric_title(const char *metric_name)
 {
-    char *title = xstrndup(metric_name, strlen(metric_name) - (text_ends_with(metric_name, "_us") ? 3 : 0));
+    const char *last = strrchr(metric_name, '_');
+    bool is_unit = text_equal(last, "_us") || text_equal(last, "_bytes");
+    char *title = xstrndup(metric_name, is_unit ? (size_t)(last - metric_name) : strlen(metric_name));
     for (char *at = title; (at = strchr(at, '_'));)
         *at = ' ';
     title[0] = (char)toupper((unsigned char)title[0]);

@@ -39,10 +39,17 @@ test_the_pipe_whose_time_moved_explains_the_change() {
     summary base.json 'kernel("k"; [100]) | metric("pipe_scalar_pct"; "%"; [90]) | metric("pipe_mte2_pct"; "%"; [10])'
     summary new.json 'kernel("k"; [20]) | metric("pipe_scalar_pct"; "%"; [90]) | metric("pipe_mte2_pct"; "%"; [50])'
     compare_as 0 text
-    assert_contains "$OUT" 'The scalar unit moved most: it was busy for 90 us (90%) and now is for 18 us (90%).'
+    assert_contains "$OUT" 'The scalar unit moved most: its busy time went from about 90 us (90%) to about 18 us (90%).'
     summary new.json 'kernel("k"; [200]) | metric("pipe_scalar_pct"; "%"; [45]) | metric("pipe_mte2_pct"; "%"; [6])'
     compare_as 0 text
-    assert_contains "$OUT" 'the change is in waiting'
+    assert_contains "$OUT" 'look at waiting'
+}
+
+test_a_measured_busy_time_replaces_the_estimate() {
+    summary base.json 'kernel("k"; [100]) | metric("pipe_cube_pct"; "%"; [90]) | metric("pipe_cube_us"; "us"; [45])'
+    summary new.json 'kernel("k"; [20]) | metric("pipe_cube_pct"; "%"; [90]) | metric("pipe_cube_us"; "us"; [18])'
+    compare_as 0 json
+    assert_json "$OUT" '.kernels[0].pipes[0].busy_us' '{"base":45,"new":18,"estimated":false}'
 }
 
 test_lines_that_an_edit_only_renumbered_are_not_blamed() {

@@ -103,7 +103,8 @@ static metric_change_list find_changes(struct comparison *comparison, const metr
 {
     metric_change_list changes = {0};
     VECTOR_EACH (metric, current) {
-        bool listed_elsewhere = whole && (text_equal(metric->name, whole->name) || text_starts_with(metric->name, "pipe_"));
+        bool listed_elsewhere =
+            whole && (text_equal(metric->name, whole->name) || text_starts_with(metric->name, "pipe_"));
         const struct metric *before = listed_elsewhere ? NULL : metric_find(base, metric->name);
         if (!before)
             continue;

@@ -20,8 +20,8 @@ struct metric_change {
     struct spread current;
     size_t base_repeats;
     size_t current_repeats;
-    double change_pct; /* of the medians; NAN when a side is absent, or when only the base is 0 */
-    double weight; /* what its list is ordered by */
+    double change_pct;     /* of the medians; NAN when a side is absent, or when only the base is 0 */
+    double weight;         /* what its list is ordered by */
     struct busy_time busy; /* only in a list of pipes */
 };
 

@@ -27,10 +27,10 @@ static void explain_by_pipes(struct comparison *comparison, struct kernel_change
         AUTO_FREE char *unit = metric_pipe_name(pipe->name);
         const char *about = busy->estimated ? "about " : "";
         say(comparison, kernel,
-            arena_format(&comparison->arena, "The %s unit moved %s: its busy time went from %s%s (%s) to %s%s (%s).", unit,
-                         named++ ? "next" : "most", about, figure_rounded(busy->base_us, "us").text,
-                         figure_rounded(pipe->base.median, "%").text, about, figure_rounded(busy->current_us, "us").text,
-                         figure_rounded(pipe->current.median, "%").text));
+            arena_format(&comparison->arena, "The %s unit moved %s: its busy time went from %s%s (%s) to %s%s (%s).",
+                         unit, named++ ? "next" : "most", about, figure_rounded(busy->base_us, "us").text,
+                         figure_rounded(pipe->base.median, "%").text, about,
+                         figure_rounded(busy->current_us, "us").text, figure_rounded(pipe->current.median, "%").text));
     }
     if (known && !named)
         say(comparison, kernel, "No unit's busy time moved with it: look at waiting, overlap and balance.");
@@ -42,7 +42,8 @@ static void explain_by_balance(struct comparison *comparison, struct kernel_chan
         if (text_equal(metric->name, "core_imbalance_pct") &&
             (metric->current.median - metric->base.median) * copysign(1, change) >= NOTABLE_IMBALANCE_POINTS)
             say(comparison, kernel,
-                arena_format(&comparison->arena, "The cores share the work %s evenly: the imbalance went from %s to %s.",
+                arena_format(&comparison->arena,
+                             "The cores share the work %s evenly: the imbalance went from %s to %s.",
                              change > 0 ? "less" : "more", figure_rounded(metric->base.median, "%").text,
                              figure_rounded(metric->current.median, "%").text));
 }

@@ -70,8 +70,9 @@ static void print_kernel_list(struct page *page, const struct comparison *compar
 static void add_busy_time(struct page_table *table, double time_us, bool estimated)
 {
     page_table_add(table, STYLE_PLAIN,
-                   isnan(time_us) ? NULL
-                                  : arena_format(&table->arena, "%s%s", estimated ? "~" : "", figure_rounded(time_us, "us").text));
+                   isnan(time_us)
+                       ? NULL
+                       : arena_format(&table->arena, "%s%s", estimated ? "~" : "", figure_rounded(time_us, "us").text));
 }
 
 static void print_pipes(struct page *page, const struct kernel_change *kernel)

@@ -49,8 +49,8 @@ struct figure figure_exact(double value, const char *unit)
 struct figure figure_rounded(double value, const char *unit)
 {
     double size = fabs(value);
-    if (text_equal(unit, "%") && size >= 1)
-        return with_decimals(value, 1, unit);
+    if (text_equal(unit, "%"))
+        return with_decimals(value, size > 0 && size < 0.1 ? -(int)floor(log10(size)) : 1, unit);
     return with_decimals(value, size > 0 && size < 1000 ? 3 - (int)floor(log10(size)) : 0, unit);
 }
 

@@ -51,6 +51,11 @@ export function mainUnit(kernel) {
     return kernel?.unit && kernel.unit !== 'count' ? kernel.unit : catalog().mainMetric;
 }
 
+/** @param {Scope} scope @param {keyof Parts} name */
+export function isOfProgram(scope, name) {
+    return scope.launch?.parts[name] === undefined && name in catalog().program.parts;
+}
+
 /** @param {string} name */
 function shellWord(name) {
     return `'${name.replaceAll("'", "'\\''").replaceAll('`', '?')}'`;
@@ -61,11 +66,11 @@ function gapText(scope, name, feature) {
     const { kernel, launch } = scope;
     if (launch?.leftOut || partNumber(scope, name) === -1) {
         const choice = `--kernel-name ${shellWord(kernel?.name ?? '*')} --launch ${launch?.index ?? 0}`;
-        return `Left out to keep this page small. Run \`msopprof-collect report\` with \`${choice}\`.`;
+        return `left out to keep this page small. Run \`msopprof-collect report\` with \`${choice}\`.`;
     }
     if (catalog().kernels.some((other) => other.launches.some((each) => name in each.parts)))
         return (
-            'It was measured for another launch, but not for this one. Choose that one above, or collect again ' +
+            'it was measured for another launch, but not for this one. Choose that one above, or collect again ' +
             'with `--kernel-name`.'
         );
     return catalog().gaps[feature];
@@ -79,5 +84,5 @@ function gapText(scope, name, feature) {
  * @param {string} feature
  */
 export function gap(scope, what, name, feature) {
-    return html('p', { class: 'notice gap' }, html('b', {}, `No ${what}. `), withCode(gapText(scope, name, feature)));
+    return html('p', { class: 'notice gap' }, html('b', {}, `No ${what}: `), withCode(gapText(scope, name, feature)));
 }

@@ -11,9 +11,10 @@ const numberFormats = [];
  */
 export function formatNumber(value, unit) {
     const size = Math.abs(value);
+    if (unit === '%' && value > 0 && value < 0.01) return '<0.01';
     if (size > 0 && size < 1e-5) return value.toPrecision(4);
     let decimals = size > 0 && size < 1000 ? 3 - Math.floor(Math.log10(size)) : 0;
-    if (size >= 1 && unit === '%') decimals = 1;
+    if (unit === '%') decimals = size >= 1 ? 1 : 2;
     numberFormats[decimals] ??= new Intl.NumberFormat('en-US', { maximumFractionDigits: decimals });
     return numberFormats[decimals].format(value);
 }

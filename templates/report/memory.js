@@ -188,10 +188,14 @@ function memoryDiagram(paths) {
 
 /** @param {MemoryPath[]} paths */
 export function memoryCard(paths) {
+    const diagram = memoryDiagram(paths);
     return card(
         'Memory paths',
-        html('div', { class: 'scroll' }, memoryDiagram(paths)),
-        note('A thicker arrow has more bandwidth. A dashed box repeats one that is drawn elsewhere.'),
+        html('div', { class: 'scroll' }, diagram),
+        note(
+            'A thicker arrow has more bandwidth.',
+            diagram.querySelector('.copy') && ' A dashed box repeats one that is drawn elsewhere.',
+        ),
         folded('As a table', () =>
             dataTable(
                 [

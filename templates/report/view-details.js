@@ -131,10 +131,10 @@ function metricsCard(metrics, measures) {
             dataTable(
                 [
                     { title: 'Metric', value: ({ name }) => name },
-                    { title: 'This launch', unit: '', value: ({ name }) => ofLaunch.get(name) ?? null },
-                    { title: varies ? 'Median' : 'Value', unit: '', value: ({ value }) => value },
-                    { title: 'Lowest repeat', unit: '', value: ({ repeats }) => repeats?.minimum ?? null },
-                    { title: 'Highest repeat', unit: '', value: ({ repeats }) => repeats?.maximum ?? null },
+                    exactColumn('This launch', ({ name }) => ofLaunch.get(name) ?? null),
+                    exactColumn(varies ? 'Median' : 'Value', ({ value }) => value),
+                    exactColumn('Lowest repeat', ({ repeats }) => repeats?.minimum ?? null),
+                    exactColumn('Highest repeat', ({ repeats }) => repeats?.maximum ?? null),
                     { title: 'Unit', value: ({ unit }) => unitLabel(unit), class: 'rest' },
                 ],
                 metrics,
@@ -142,6 +142,21 @@ function metricsCard(metrics, measures) {
             ),
         )
     );
+}
+
+/**
+ * @param {string} title
+ * @param {(metric: Metric) => Figure} value
+ * @returns {Column<Metric>}
+ */
+function exactColumn(title, value) {
+    const digits = new Intl.NumberFormat('en-US', { maximumFractionDigits: 6 });
+    return {
+        title,
+        unit: '',
+        value,
+        show: (metric) => quantity(value(metric), null, digits.format(value(metric) ?? 0)),
+    };
 }
 
 /** @param {Scope} scope @returns {Child[]} */
@@ -153,11 +168,11 @@ export function renderDetails(scope) {
     const paths = part(scope, 'paths');
     return [
         html('div', { class: 'cards' }, factsCard(scope), pipes),
+        adviceCard(scope),
         launchesCard(scope),
         ...(cores ? coreCards(cores) : []),
         paths && memoryCard(paths.rows),
         functionsCard(scope),
-        adviceCard(scope),
         metricsCard(metrics, (scope.kernel?.launchCount ?? 0) > 1 ? measures : []),
         !pipes && gap(scope, 'pipe utilisation', 'metrics', 'compute'),
         !cores && gap(scope, 'figures per core', 'cores', 'occupancy'),

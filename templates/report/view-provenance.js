@@ -100,9 +100,9 @@ export function renderProvenance(scope) {
             : html(
                   'p',
                   { class: 'notice gap' },
-                  html('b', {}, 'No commit or compiler flags. '),
+                  html('b', {}, 'No commit or compiler flags: '),
                   withCode(
-                      'This result does not record its build. Collect through the CMake function `msopprof_collect()`.',
+                      'this result does not record its build. Collect through the CMake function `msopprof_collect()`.',
                   ),
               ),
     ];

@@ -17,7 +17,7 @@ function lineMeasures({ columns }) {
         { title: costUnit ?? 'cost', unit: null, value: (line) => line[1] },
         ...columns
             .map(([name, unit], column) => ({
-                title: name,
+                title: name.replaceAll('_', ' '),
                 unit: unit === 'count' ? null : unit,
                 value: (/** @type {SourceLine} */ line) => line[2][column] ?? null,
             }))
@@ -38,11 +38,11 @@ function lineDetails(scope, source, file, line) {
     const share = scope.kernel?.linesAddUp && line[1] !== null && quantity((100 * line[1]) / source.totalCost, '%');
     return [
         html('h3', {}, `Line ${line[0]}`),
-        figures([['share of the cost', share], ...measures]),
+        figures([['share', share], ...measures]),
+        own.length > 0 && html('h4', {}, 'Instructions'),
+        own.length > 0 && instructionTable(own, null, 8),
         line[3].length > 0 && html('h4', {}, 'Stalls'),
         line[3].length > 0 && stallMeters(line[3]),
-        own.length > 0 && html('h4', {}, 'Instructions'),
-        own.length > 0 && instructionTable(own, null, 30),
     ];
 }
 
@@ -69,6 +69,17 @@ function listingFrame(choose) {
         chooseRow(rows[rows.findIndex((row) => row.matches('.chosen')) + step]);
     });
     return frame;
+}
+
+/**
+ * The name leads, since a narrow list cuts off the end.
+ * @param {SourceFile} file
+ * @param {number} totalCost 0 to give no share
+ */
+function fileTitle({ path, cost }, totalCost) {
+    const slash = path.lastIndexOf('/');
+    const share = totalCost && formatQuantity((100 * cost) / totalCost, '%');
+    return [path.slice(slash + 1), share, slash > 0 && path.slice(0, slash)].filter(Boolean).join(' · ');
 }
 
 /** @param {SourceFile} file */
@@ -128,9 +139,7 @@ function sourceBrowser(scope, source) {
     }
 
     showFile(scope.place?.line);
-    const fileTitles = files.map(({ path, cost }) =>
-        scope.kernel?.linesAddUp ? `${formatQuantity((100 * cost) / source.totalCost, '%')} · ${path}` : path,
-    );
+    const fileTitles = files.map((each) => fileTitle(each, scope.kernel?.linesAddUp ? source.totalCost : 0));
     const measureTitles = measures.map(({ title, unit }) => (unit ? `${title} (${unitLabel(unit)})` : title));
     return html(
         'div',

@@ -1,6 +1,6 @@
 // Timeline and instruction timeline: the lanes, their totals, and counters sampled over time.
 import { plot, responsive } from './chart.js';
-import { part } from './data.js';
+import { isOfProgram, part } from './data.js';
 import { bar, card, html, note, svg } from './dom.js';
 import { counted, cutNote, formatQuantity, highestOf, unitLabel } from './format.js';
 import { dataTable } from './table.js';
@@ -120,7 +120,8 @@ export function renderTimeline(scope, name) {
     return [
         timeline &&
             card(
-                `${counted(timeline.spanCount, 'span')} in ${counted(timeline.lanes.length, 'lane')}`,
+                `${counted(timeline.spanCount, 'span')} in ${counted(timeline.lanes.length, 'lane')}` +
+                    (isOfProgram(scope, name) ? ', of the whole program' : ''),
                 timelineCaveats(timeline),
                 new TimelineControl(timeline).elements(),
             ),

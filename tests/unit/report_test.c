@@ -232,9 +232,9 @@ TEST(a_gap_gives_its_reason_and_what_to_run)
     add_kernel(profile, "k", 1, 1, NULL);
     json_put_text(profile->gaps, "source", "the program has no line table");
     AUTO_FREE char *page = page_of(profile, (struct report_options){0});
-    assert_contains(page, "<p class=\"gap\">The program has no line table. ");
+    assert_contains(page, "<p class=\"gap\">Not known: the program has no line table. ");
     assert_contains(page, "<code>msopprof-collect collect --feature source</code>");
-    assert_contains(page, "\"roofline\":\"It was not collected. Run `msopprof-collect collect --feature roofline`");
+    assert_contains(page, "\"roofline\":\"it was not collected. Run `msopprof-collect collect --feature roofline`");
 }
 
 TEST(the_index_ranks_cases_and_links_only_to_relative_paths)

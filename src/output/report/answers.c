@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/strvec.h"
+#include "base/text.h"
 #include "output/report/gaps.h"
 #include "output/report/html.h"
 
@@ -26,7 +27,7 @@ static void add_gap(struct strbuf *out, const struct result *result, const char 
     AUTO_FREE char *line = gap_line(result, feature);
     AUTO_STRVEC pieces = {0};
     strvec_split(&pieces, line, "`");
-    strbuf_add(out, "<p class=\"gap\">");
+    strbuf_add(out, "<p class=\"gap\">Not known: ");
     for (size_t i = 0; i < pieces.count; i++) {
         if (i % 2)
             html_add(out, "<code>%s</code>", pieces.items[i]);
@@ -60,7 +61,7 @@ static void add_cost_figures(struct strbuf *out, const struct profile *profile, 
     if (profile->kernels.count > 1 && selection->total > 0)
         add_figure(out, "Of all kernels", 100 * chosen->total / selection->total, "%");
     if (kernel->block_dim >= 0)
-        add_figure(out, kernel->grid ? "Block size" : "Blocks", (double)kernel->block_dim, NULL);
+        add_figure(out, "Blocks", (double)kernel->block_dim, NULL);
     if (kernel->grid)
         html_add(out, "<div><dt>Grid</dt><dd>%s</dd></div>", kernel->grid);
     strbuf_add(out, "</dl>");
@@ -69,16 +70,18 @@ static void add_cost_figures(struct strbuf *out, const struct profile *profile, 
 static void add_how_long(struct strbuf *out, const struct result *result, const struct selection *selection,
                          const struct chosen_kernel *chosen)
 {
-    open_card(out, "how-long", "How long");
+    open_card(out, "wide how-long", "How long");
     if (chosen->main) {
         const char *unit = html_unit_of(chosen->main->name, chosen->main->unit);
         strbuf_add(out, "<p class=\"headline\">");
         html_exact_quantity(out, metric_spread(chosen->main).median, unit);
         strbuf_add(out, "</p>");
-        if (result->profile->exact)
-            strbuf_add(out, "<p class=\"note\">An exact count: it repeats from run to run.</p>");
-        else if (chosen->kernel->launch_count > 1 || chosen->main->samples.count > 1)
-            strbuf_add(out, "<p class=\"note\">The median of one launch.</p>");
+        if (chosen->kernel->launch_count > 1)
+            strbuf_add(out, "<p class=\"note\">a launch (median)</p>");
+        else if (chosen->main->samples.count > 1)
+            strbuf_add(out, "<p class=\"note\">the median of the repeats</p>");
+        else if (result->profile->exact)
+            strbuf_add(out, "<p class=\"note\">an exact count</p>");
         add_cost_figures(out, result->profile, selection, chosen, unit);
     } else {
         add_gap(out, result, "details");
@@ -93,14 +96,14 @@ static int by_falling_percent(const void *left, const void *right)
     return a->percent != b->percent ? (a->percent < b->percent) - (a->percent > b->percent) : strcmp(a->name, b->name);
 }
 
-/* The pipes; with `pipes_only` false, any percentage, such as a miss rate. Returns whether there were any. */
-static bool add_rates(struct strbuf *out, const struct kernel *kernel, bool pipes_only)
+/* The pipes, or else the miss rates of caches and branches. Returns whether there were any. */
+static bool add_rates(struct strbuf *out, const struct kernel *kernel, bool pipes)
 {
     VECTOR(struct rate) rates = {0};
     VECTOR_EACH (metric, &kernel->metrics) {
-        char *name = metric_pipe_name(metric->name);
-        if (!pipes_only && !name && metric->unit && !strcmp(metric->unit, "%"))
-            name = xstrdup(metric->name);
+        char *name = pipes ? metric_pipe_name(metric->name) : NULL;
+        if (!pipes && text_equal(metric->unit, "%") && strstr(metric->name, "mis"))
+            name = html_metric_title(metric->name);
         if (name)
             *VECTOR_PUSH(&rates) = (struct rate){name, metric_spread(metric).median};
     }
@@ -108,7 +111,8 @@ static bool add_rates(struct strbuf *out, const struct kernel *kernel, bool pipe
     for (size_t i = 0; i < rates.count; i++) {
         if (i < RATE_COUNT) {
             html_add(out, "<div class=\"meter\"><span>%s</span>", rates.items[i].name);
-            html_bar(out, rates.items[i].percent / 100, i || !pipes_only ? NULL : "hot");
+            html_bar(out, rates.items[i].percent / 100,
+                     text_equal(rates.items[i].name, kernel->limiter.unit) ? "hot" : NULL);
             html_quantity(out, rates.items[i].percent, "%");
             strbuf_add(out, "</div>");
         }
@@ -122,12 +126,12 @@ static void add_limiter(struct strbuf *out, const struct result *result, const s
 {
     const struct limiter *limiter = &kernel->limiter;
     open_card(out, "limiter", "What limits it");
-    if (limiter->verdict || limiter->unit)
-        html_add(out, "<p class=\"headline words\">%s</p>", limiter->verdict ? limiter->verdict : limiter->unit);
+    if (limiter->verdict)
+        html_add(out, "<p class=\"headline words\">%s</p>", limiter->verdict);
     if (limiter->unit) {
-        html_add(out, "<p class=\"note\">The busiest unit is <b>%s</b>, at ", limiter->unit);
+        html_add(out, "<p class=\"%s\">%s, ", limiter->verdict ? "note" : "headline words", limiter->unit);
         html_quantity(out, limiter->percent, "%");
-        strbuf_add(out, ".</p>");
+        strbuf_add(out, " busy</p>");
     }
     strbuf_add(out, "<div class=\"meters\">");
     bool has_rates = add_rates(out, kernel, true) || add_rates(out, kernel, false);
@@ -164,7 +168,7 @@ static void add_hot_lines(struct strbuf *out, const struct result *result, const
 
 static void add_advice(struct strbuf *out, const struct kernel *kernel)
 {
-    open_card(out, "advice", "What to try");
+    open_card(out, "wide advice", "What to try");
     if (!kernel->advice.count) {
         strbuf_add(out, "<p class=\"gap\">The profiler gave no advice.");
         if (kernel->lines.count)
@@ -176,7 +180,7 @@ static void add_advice(struct strbuf *out, const struct kernel *kernel)
     }
     strbuf_add(out, "<ol>");
     for (size_t i = 0; i < kernel->advice.count && i < ADVICE_COUNT; i++)
-        html_add(out, "<li>%s</li>", kernel->advice.items[i]);
+        html_add(out, "<li><span title=\"%s\">%s</span></li>", kernel->advice.items[i], kernel->advice.items[i]);
     strbuf_add(out, "</ol>");
     if (kernel->advice.count > ADVICE_COUNT)
         strbuf_format(out, "<p class=\"note\"><a href=\"#view=details\">%zu more under Details</a></p>",

@@ -3,7 +3,8 @@
 
 #include "result/result.h"
 
-/* `feature` is a name of profile/feature.h. Commands in the line are between backquotes. The caller frees it. */
+/* `feature` is a name of profile/feature.h. The line follows a colon, and its commands are between backquotes.
+ * The caller frees it. */
 char *gap_line(const struct result *result, const char *feature);
 /* Each feature that has a section, to its line. */
 json_t *gap_lines(const struct result *result);

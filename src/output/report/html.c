@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "output/escape.h"
 #include "output/figure.h"
+#include "output/wording.h"
 
 #include <assert.h>
 #include <math.h>
@@ -51,8 +52,12 @@ static void add_data(struct strbuf *out, double value, const char *unit, bool ex
         return;
     }
     const char *percent = text_equal(unit, "%") ? unit : NULL;
-    html_add(out, "<data value=\"%s\" title=\"%s\">%s", figure_plain(value).text, figure_plain(value).text,
-             (exact ? figure_exact : figure_rounded)(value, percent).text);
+    struct figure shown = (exact ? figure_exact : figure_rounded)(value, percent);
+    if (percent && fabs(value) >= 0.01 && fabs(value) < 1)
+        shown = figure_exact(round(100 * value) / 100, percent);
+    else if (percent && value > 0 && value < 0.01)
+        shown = (struct figure){"<0.01%"};
+    html_add(out, "<data value=\"%s\" title=\"%s\">%s", figure_plain(value).text, figure_plain(value).text, shown.text);
     if (text_equal(unit, "×"))
         strbuf_add(out, unit);
     else if (unit && *unit && !percent)
@@ -112,4 +117,12 @@ void html_cut_note(struct strbuf *out, size_t shown, size_t total, const char *n
 const char *html_unit_of(const char *metric_name, const char *unit)
 {
     return unit && *unit && !text_equal(unit, "count") ? unit : metric_name;
+}
+
+char *html_metric_title(const char *metric_name)
+{
+    char *title = wording_metric_title(metric_name);
+    if (text_ends_with(title, " pct") || text_ends_with(title, " bytes"))
+        *strrchr(title, ' ') = '\0';
+    return title;
 }

@@ -70,7 +70,8 @@ static void add_program_metrics(struct strbuf *out, const metric_list *metrics)
 {
     strbuf_add(out, "<div class=\"card\" id=\"program\"><h3>Whole program</h3><dl class=\"figures\">\n");
     VECTOR_EACH (metric, metrics) {
-        html_add(out, "<div><dt>%s</dt><dd>", metric->name);
+        AUTO_FREE char *title = html_metric_title(metric->name);
+        html_add(out, "<div><dt title=\"%s\">%s</dt><dd>", metric->name, title);
         html_quantity(out, metric_spread(metric).median, html_unit_of(NULL, metric->unit));
         strbuf_add(out, "</dd></div>\n");
     }

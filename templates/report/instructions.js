@@ -18,7 +18,7 @@ export function sourceLink(file, line) {
 
 /**
  * @param {Instruction[]} rows
- * @param {string[] | null} files null leaves out the links to the source
+ * @param {string[] | null} files null leaves out the addresses and the links to the source
  * @param {number} pageSize
  */
 export function instructionTable(rows, files, pageSize) {
@@ -33,13 +33,13 @@ export function instructionTable(rows, files, pageSize) {
     };
     return dataTable(
         [
-            { title: 'Address', value: (row) => row[0], class: 'code' },
+            { title: 'Address', value: (row) => files && row[0], class: 'code' },
             { title: 'Instruction', value: (row) => row[1], class: 'code instruction' },
-            { title: 'Pipe', value: (row) => row[2] },
             { title: 'Cost', unit: catalog().lineCostUnit ?? '', value: (row) => row[3] },
             { title: 'Executed', unit: '', value: unlessCost(4) },
             { title: 'Registers', unit: '', value: (row) => row[5] },
             { title: 'Stalls', unit: 'samples', value: unlessCost(6) },
+            { title: 'Pipe', value: (row) => row[2] },
             { title: 'Main stall', value: (row) => row[7] },
             {
                 title: 'Source',

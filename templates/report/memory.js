@@ -23,6 +23,11 @@ function memoryNode(name, column, copy) {
     return { name, column, copy, children: [], row: 0, rowCount: 1 };
 }
 
+/** @param {MemoryPath} path */
+function isIdle({ gbPerS, bytes, requests }) {
+    return !(gbPerS || bytes || requests);
+}
+
 /**
  * Every node, each parent before its children.
  * @param {MemoryPath[]} paths
@@ -49,16 +54,20 @@ function growMemoryTrees(paths) {
         parent.children.push(child);
         nodes.push(child);
     };
-    for (let next = 0; left.size; next++) {
-        if (next === nodes.length) {
-            // Only paths that lead into the tree are left, or the tree has not been started.
-            const [{ from, to }] = left;
-            const target = nodes.find((node) => node.name === to);
-            if (target) attach(target, from);
-            else nodes.push(memoryNode(from, 0, false));
+    // Paths that carry nothing come last, so that they do not decide the tree's shape.
+    for (const wave of [paths.filter((path) => !isIdle(path)), paths]) {
+        const pending = () => wave.filter((path) => left.has(path));
+        for (let next = 0; pending().length; next++) {
+            if (next === nodes.length) {
+                // Only paths that lead into the tree are left, or a tree has yet to be started.
+                const inward = pending().find(({ to }) => nodes.some(({ name }) => name === to));
+                const target = nodes.find(({ name }) => name === inward?.to);
+                if (inward && target) attach(target, inward.from);
+                else nodes.push(memoryNode(pending()[0].from, 0, false));
+            }
+            const node = nodes[next];
+            for (const path of wave) if (left.has(path) && !node.copy && path.from === node.name) attach(node, path.to);
         }
-        const node = nodes[next];
-        for (const path of left) if (!node.copy && path.from === node.name) attach(node, path.to);
     }
     return nodes;
 }
@@ -111,7 +120,7 @@ function pathLabel({ gbPerS, bytes, requests }) {
 function pathArrow(path, from, to, y, fastest) {
     const forward = to > from;
     const head = to + (forward ? -8 : 8);
-    const idle = !(path.gbPerS || path.bytes || path.requests);
+
     const tip = [
         `${path.from} → ${path.to}`,
         pathLabel(path),
@@ -121,7 +130,7 @@ function pathArrow(path, from, to, y, fastest) {
         .join('\n');
     return svg(
         'g',
-        { class: `path ${idle ? 'idle' : ''}`, 'data-tip': tip, 'data-path': `${path.from}>${path.to}` },
+        { class: `path ${isIdle(path) ? 'idle' : ''}`, 'data-tip': tip, 'data-path': `${path.from}>${path.to}` },
         svg('line', {
             x1: from,
             x2: head,

@@ -23,6 +23,8 @@ function levelsOf(numbers) {
         const at = 4 * index;
         return { start: numbers[at], duration: numbers[at + 1], name: numbers[at + 2], note: numbers[at + 3] };
     }).sort((a, b) => a.start - b.start || b.duration - a.duration);
+    // Where every slice has one name, the lane is about being busy, and levels would add nothing.
+    const depthLimit = slices.every(({ name }) => name === slices[0].name) ? 1 : timelineGeometry.depthLimit;
     /** @type {Slice[][]} */
     const levels = [];
     /** @type {number[]} */
@@ -30,7 +32,7 @@ function levelsOf(numbers) {
     for (const slice of slices) {
         // Times are rounded, so slices that only touch may seem to overlap by a picosecond or two.
         let level = ends.findIndex((end) => end <= slice.start + 3e-6);
-        if (level < 0) level = Math.min(ends.length, timelineGeometry.depthLimit - 1);
+        if (level < 0) level = Math.min(ends.length, depthLimit - 1);
         (levels[level] ??= []).push(slice);
         ends[level] = Math.max(ends[level] ?? 0, slice.start + slice.duration);
     }

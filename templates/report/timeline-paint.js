@@ -48,15 +48,15 @@ function paintClipped(pen, text, x, y, room) {
 function paintSlices(pen, view, { slices, longest, height }, y, colors) {
     const scale = pixelsPerUs(view);
     const end = sliceIndexFrom(slices, view.to + 1 / scale);
-    let paintedTo = -Infinity;
+    let paintedTo = 0;
     for (let index = sliceIndexFrom(slices, view.from - longest); index < end; index++) {
         const { start, duration, name } = slices[index];
-        const left = Math.max(0, (start - view.from) * scale);
-        const right = Math.min((start + duration - view.from) * scale, view.width - view.labelWidth);
         const found = view.found?.[name];
-        if (right < 0 || (right - left < 1 && right < paintedTo && !found)) continue;
+        const left = Math.max(found ? 0 : paintedTo, (start - view.from) * scale);
+        const right = Math.min((start + duration - view.from) * scale, view.width - view.labelWidth);
+        if (right < left) continue;
         const width = Math.max(1, right - left - (right - left > 4 ? 1 : 0));
-        paintedTo = left + width;
+        paintedTo = Math.max(paintedTo, left + width);
         pen.globalAlpha = view.found && !found ? 0.15 : 1;
         pen.fillStyle = colors[(name + colors.length) % colors.length];
         pen.fillRect(view.labelWidth + left, y + 2, width, height - 4);
@@ -130,6 +130,8 @@ export function paintTimeline(pen, view) {
         if (y + row.height < 0 || y > view.height) continue;
         pen.fillStyle = row.lane ? chosen : band;
         if (!row.lane || row === view.row) pen.fillRect(0, y, view.width, row.height);
+        pen.fillStyle = band;
+        if (row.label) pen.fillRect(0, y, view.width, 1);
         pen.font = `${row.lane ? '' : '600 '}12px ${family}`;
         pen.fillStyle = text;
         paintClipped(

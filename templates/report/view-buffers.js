@@ -1,7 +1,7 @@
 // On-chip memory: each buffer by its lifetime and address, and the peak.
 import { plot, responsive, roundTicks, seriesColor } from './chart.js';
 import { part } from './data.js';
-import { card, figures, note, svg } from './dom.js';
+import { card, figures, html, note, svg } from './dom.js';
 import { byteQuantity, cutNote, formatBytes, groupBy, highestOf, quantity } from './format.js';
 import { dataTable } from './table.js';
 
@@ -48,6 +48,8 @@ function bufferChart(buffers, top, peakStep, width) {
         { title: 'program step', low, high, ticks: (count) => roundTicks(low, high, count).filter(Number.isInteger) },
         { title: `address (${unitBytes > 1 ? 'KiB' : 'bytes'})`, low: 0, high: top / unitBytes },
     );
+    /** @type {{offset: number, first: number, last: number}[]} */
+    const labelled = [];
     const names = [...new Set(buffers.map(({ name }) => name))];
     const area = (/** @type {PlacedBuffer} */ { size, first, last }) => size * (last - first + 1);
     for (const { name, location, offset, size, first, last } of [...buffers].sort((a, b) => area(b) - area(a))) {
@@ -66,8 +68,10 @@ function bufferChart(buffers, top, peakStep, width) {
                 'data-tip': `${name}\n${formatBytes(size)} at ${offset}, steps ${first} to ${last}\n${location ?? ''}`,
             }),
         );
-        if (name && lower - upper > 15 && right - left > 7 * name.length + 8)
-            root.append(svg('text', { class: 'inside', x: left + 4, y: (upper + lower) / 2 + 4 }, name));
+        const covered = labelled.some((other) => other.offset === offset && other.first <= last && first <= other.last);
+        if (!name || covered || lower - upper < 15 || right - left < 7 * name.length + 8) continue;
+        labelled.push({ offset, first, last });
+        root.append(svg('text', { class: 'inside', x: left + 4, y: (upper + lower) / 2 + 4 }, name));
     }
     const peakX = x(peakStep + 0.5);
     root.append(
@@ -101,7 +105,11 @@ function scopeCard(name, buffers) {
                 { title: 'Offset', unit: 'bytes', value: ({ offset }) => offset },
                 { title: 'First step', unit: '', value: ({ first }) => first },
                 { title: 'Last step', unit: '', value: ({ last }) => last },
-                { title: 'Source', value: ({ location }) => location, class: 'name' },
+                {
+                    title: 'Source',
+                    value: ({ location }) => location,
+                    show: ({ location }) => html('span', { title: location }, location?.split('/').pop()),
+                },
             ],
             buffers,
             15,

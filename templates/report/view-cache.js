@@ -60,7 +60,7 @@ function labelledHeat(map) {
 function heatField(map, width) {
     const { values, unit, title } = map;
     const perRow = 2 ** Math.ceil(Math.log2(Math.sqrt(2 * values.length)));
-    const size = Math.min(24, width / perRow);
+    const size = Math.min(24, Math.min(width, 640) / perRow);
     const top = heatTop(map);
     const canvas = html('canvas', { class: 'heat-field', role: 'img', 'aria-label': title });
     const pen = canvasPen(canvas, perRow * size, Math.ceil(values.length / perRow) * size);
@@ -116,7 +116,7 @@ export function renderCache(scope) {
                     labelled ? labelledHeat(map) : unlabelledHeat(map),
                     cutNote(map.values.length, map.total, 'cell'),
                 );
-                node.classList.toggle('wide', map.columnLabels.length > 5);
+                node.classList.toggle('wide', labelled);
                 return node;
             }),
         ),

@@ -2,7 +2,7 @@
 import { plot, responsive, seriesColor } from './chart.js';
 import { part } from './data.js';
 import { card, html, note, svg } from './dom.js';
-import { formatNumber, formatScaled, groupBy, quantity } from './format.js';
+import { formatNumber, formatScaled, groupBy, highestOf, quantity } from './format.js';
 import { dataTable } from './table.js';
 
 /**
@@ -17,6 +17,11 @@ function attainable({ bandwidth, peak, intensity }) {
 function boundOf(roof) {
     if (!roof.bandwidth || !roof.peak || !roof.intensity) return null;
     return attainable(roof) < roof.peak ? 'memory' : 'compute';
+}
+
+/** @param {Roofline} roof */
+function percentOfBound(roof) {
+    return boundOf(roof) && roof.achieved !== null ? (100 * roof.achieved) / attainable(roof) : null;
 }
 
 /**
@@ -48,19 +53,43 @@ function rooflineChart(roofs, width) {
         { title: 'operations per second', logarithmic: true, ...up },
     );
     const points = svg('g');
+    /** @type {SVGElement[]} */
+    const ceilingLabels = [];
+    /** @type {{x: number, y: number}[]} */
+    const taken = [];
+    /**
+     * Ceilings are often shared or close together, and one label then serves.
+     * @param {string} text
+     * @param {number} left
+     * @param {number} top
+     * @param {number} degrees
+     */
+    const label = (text, left, top, degrees) => {
+        if (taken.some((place) => Math.abs(place.x - left) < 70 && Math.abs(place.y - top) < 14)) return;
+        taken.push({ x: left, y: top });
+        const transform = `translate(${left} ${top}) rotate(${degrees})`;
+        ceilingLabels.push(
+            svg('text', { transform, x: degrees ? 10 : -4, y: -5, 'text-anchor': degrees ? 'start' : 'end' }, text),
+        );
+    };
     roofs.forEach((roof, index) => {
         const { bandwidth, peak, intensity, achieved } = roof;
         const color = seriesColor(index);
         const ridge = ridgeOf(roof);
         if (ridge && bandwidth && peak) {
             const entry = Math.max(across.low, up.low / bandwidth);
+            const [startX, startY, ridgeX, ridgeY] = [x(entry), y(entry * bandwidth), x(ridge), y(peak)];
             root.append(
-                svg('path', {
-                    class: 'roof',
-                    stroke: color,
-                    d: `M${x(entry)} ${y(entry * bandwidth)}L${x(ridge)} ${y(peak)}H${box.right}`,
-                }),
+                svg('path', { class: 'roof', stroke: color, d: `M${startX} ${startY}L${ridgeX} ${ridgeY}` }),
+                svg('path', { class: 'roof flat', d: `M${ridgeX} ${ridgeY}H${box.right}` }),
             );
+            label(
+                formatScaled(bandwidth, 'B/s'),
+                startX,
+                startY,
+                (Math.atan2(ridgeY - startY, ridgeX - startX) * 180) / Math.PI,
+            );
+            label(formatScaled(peak, 'Op/s'), box.right, ridgeY, 0);
         }
         if (!intensity || !achieved || intensity < 0 || achieved < 0) return;
         if (attainable(roof) < Infinity)
@@ -80,14 +109,14 @@ function rooflineChart(roofs, width) {
                     class: 'point',
                     'data-tip':
                         `${roofName(roof)}\n` +
-                        `${formatScaled(achieved, 'op/s')} at ${formatNumber(intensity)} op/byte`,
+                        `${formatScaled(achieved, 'Op/s')} at ${formatNumber(intensity)} Op/byte`,
                 },
                 svg('circle', { cx: x(intensity), cy: y(achieved), r: 9, fill: color }),
                 svg('text', { x: x(intensity), y: y(achieved) + 4, 'text-anchor': 'middle' }, String(index + 1)),
             ),
         );
     });
-    root.append(points);
+    root.append(...ceilingLabels, points);
     return root;
 }
 
@@ -120,16 +149,15 @@ function rooflineTable(roofs) {
     return dataTable(
         [
             { title: 'Point', value: roofName, show: key },
-            { title: 'Intensity', unit: 'op/byte', value: ({ intensity }) => intensity },
-            scaled('Achieved', 'achieved', 'op/s'),
-            scaled('Compute ceiling', 'peak', 'op/s'),
+            { title: 'Intensity', unit: 'Op/byte', value: ({ intensity }) => intensity },
+            scaled('Achieved', 'achieved', 'Op/s'),
+            scaled('Compute ceiling', 'peak', 'Op/s'),
             scaled('Bandwidth ceiling', 'bandwidth', 'B/s'),
             { title: 'Bound by', value: boundOf },
             {
                 title: 'Of that bound',
                 unit: '%',
-                value: (roof) =>
-                    boundOf(roof) && roof.achieved !== null ? (100 * roof.achieved) / attainable(roof) : null,
+                value: percentOfBound,
             },
         ],
         roofs,
@@ -139,18 +167,22 @@ function rooflineTable(roofs) {
 /** @param {Scope} scope @returns {Child[]} */
 export function renderRoofline(scope) {
     const charts = groupBy(part(scope, 'rooflines')?.rows ?? [], ({ chart }) => chart ?? 'Roofline');
+    // The chart with a point nearest to its bound says most, so it comes first.
+    const nearness = (/** @type {Roofline[]} */ roofs) => highestOf(roofs.map(percentOfBound));
     return [
         scope.kernel?.verdict &&
             html('p', { class: 'notice' }, 'The profiler’s verdict: ', html('b', {}, scope.kernel.verdict)),
-        ...[...charts].map(([title, roofs]) =>
-            card(
-                title,
-                responsive((width) => rooflineChart(roofs, Math.min(width, 900))),
-                rooflineTable(roofs),
-                roofs.some(({ intensity, achieved }) => !intensity || !achieved) &&
-                    note('A point that is zero or was not measured has no place on log axes, and is only listed.'),
+        ...[...charts]
+            .sort((a, b) => nearness(b[1]) - nearness(a[1]))
+            .map(([title, roofs]) =>
+                card(
+                    title,
+                    responsive((width) => rooflineChart(roofs, width)),
+                    rooflineTable(roofs),
+                    roofs.some(({ intensity, achieved }) => !intensity || !achieved) &&
+                        note('A point that is zero or was not measured has no place on log axes, and is only listed.'),
+                ),
             ),
-        ),
         note(
             'Under the slope, bandwidth is the bound; under the flat part, compute. ',
             'A point far below both waits on latency.',

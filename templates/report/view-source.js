@@ -39,8 +39,13 @@ function lineDetails(scope, source, file, line) {
     return [
         html('h3', {}, `Line ${line[0]}`),
         figures([['share', share], ...measures]),
-        own.length > 0 && html('h4', {}, 'Instructions'),
-        own.length > 0 && instructionTable(own, null, 8),
+        own.length > 0 && html('h4', {}, 'Instructions, the costliest first'),
+        own.length > 0 &&
+            instructionTable(
+                own.sort((a, b) => (b[3] ?? 0) - (a[3] ?? 0)),
+                null,
+                8,
+            ),
         line[3].length > 0 && html('h4', {}, 'Stalls'),
         line[3].length > 0 && stallMeters(line[3]),
     ];

@@ -52,20 +52,21 @@ static void print_blocks(struct page *page, const json_t *blocks)
     size_t index = 0;
     json_t *block = NULL;
     json_array_foreach (blocks, index, block) {
+        if (printed & 1U << index)
+            continue;
         const char *reason = reason_of(block);
         AUTO_STRBUF names = {0};
         size_t other_index = 0;
         json_t *other = NULL;
-        json_array_foreach (printed & 1U << index ? NULL : blocks, other_index, other) {
+        json_array_foreach (blocks, other_index, other) {
             if (text_equal(outcome_of(other), outcome_of(block)) && text_equal(reason_of(other), reason)) {
                 strbuf_add_item(&names, ", ", json_get_text(other, "block_id"));
                 printed |= 1U << other_index;
             }
         }
         AUTO_FREE char *label = xasprintf("%-11s", outcome_of(block));
-        if (names.length)
-            page_item(page, style_of(status_find(outcome_of(block))), label, "%s%s%s", names.data, reason ? ": " : "",
-                      reason ? reason : "");
+        page_item(page, style_of(status_find(outcome_of(block))), label, "%s%s%s", names.data, reason ? ": " : "",
+                  reason ? reason : "");
     }
 }
 

@@ -160,7 +160,8 @@ test_text_output_shows_the_kernel_and_what_is_missing() {
     use_operator
     collect 0 --preset core --format text
     assert_contains "$OUT" add_custom
-    assert_contains "$OUT" unavailable
+    assert_contains "$OUT" 'discovery, details, roofline, memory_detail, raw_data'
+    assert_equal "$(grep -cE '^ +(ok|unavailable) ' "$OUT")" 2
     assert_contains "$OUT" '2 profiler runs'
 }
 

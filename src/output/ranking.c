@@ -16,9 +16,14 @@ static const char *choose(struct ranking *ranking, const char *given, const stru
 static void add_figures(struct arena *arena, struct ranking_row *row, const struct profile *profile)
 {
     const struct kernel *costliest = NULL;
-    VECTOR_EACH (kernel, &profile->kernels)
-        if (!costliest || kernel_total_cost(profile, *kernel) > kernel_total_cost(profile, costliest))
+    double highest = 0;
+    VECTOR_EACH (kernel, &profile->kernels) {
+        double cost = kernel_total_cost(profile, *kernel);
+        if (!costliest || cost > highest) {
             costliest = *kernel;
+            highest = cost;
+        }
+    }
     row->backend = arena_copy(arena, profile->backend);
     row->kernel_count = profile->kernels.count;
     if (!costliest)

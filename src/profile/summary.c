@@ -51,7 +51,8 @@ static json_t *metrics_to_json(const metric_list *metrics)
     return object;
 }
 
-static json_t *launches_to_json(const struct kernel *kernel)
+/* `only_metric` may be NULL. */
+static json_t *launches_to_json(const struct kernel *kernel, const char *only_metric)
 {
     json_t *array = json_array();
     VECTOR_EACH (launch, &kernel->launches) {
@@ -59,7 +60,10 @@ static json_t *launches_to_json(const struct kernel *kernel)
         json_put(object, "index", count_or_null(launch->index));
         json_put(object, "device", count_or_null(launch->device));
         json_put(object, "repeat", json_integer(launch->repeat));
-        put_measures(object, &launch->measures);
+        if (only_metric)
+            put_known_number(object, only_metric, measure_get(&launch->measures, only_metric));
+        else
+            put_measures(object, &launch->measures);
         json_array_append_new(array, object);
     }
     return array;
@@ -111,7 +115,7 @@ json_t *summary_limiter(const struct limiter *limiter)
                      "verdict", json_text(limiter->verdict));
 }
 
-static json_t *kernel_to_json(const struct kernel *kernel)
+static json_t *kernel_to_json(const struct kernel *kernel, const char *only_launch_metric)
 {
     json_t *object = json_object();
     json_put_text(object, "name", kernel->name);
@@ -121,7 +125,7 @@ static json_t *kernel_to_json(const struct kernel *kernel)
     put_known_text(object, "grid", kernel->grid);
     json_put(object, "launch_count", json_integer(kernel->launch_count));
     json_put(object, "limiter", summary_limiter(&kernel->limiter));
-    json_put(object, "launches", launches_to_json(kernel));
+    json_put(object, "launches", launches_to_json(kernel, only_launch_metric));
     json_put(object, "metrics", metrics_to_json(&kernel->metrics));
     put_lines(object, kernel);
     if (kernel->functions.count)
@@ -143,9 +147,13 @@ json_t *summary_from_profile(const struct profile *profile)
     json_put(summary, "exact", json_boolean(profile->exact));
     json_put(summary, "conditions", json_deep_copy(profile->conditions));
 
+    size_t launch_count = 0;
+    VECTOR_EACH (kernel, &profile->kernels)
+        launch_count += (*kernel)->launches.count;
+    const char *only_launch_metric = launch_count > SUMMARY_FULL_LAUNCH_LIMIT ? profile->main_metric : NULL;
     json_t *kernels = json_array();
     VECTOR_EACH (kernel, &profile->kernels)
-        json_array_append_new(kernels, kernel_to_json(*kernel));
+        json_array_append_new(kernels, kernel_to_json(*kernel, only_launch_metric));
     json_put(summary, "kernels", kernels);
     json_put(summary, "metrics", metrics_to_json(&profile->metrics));
     json_put(summary, "warnings", summary_texts(&profile->warnings));

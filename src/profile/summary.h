@@ -7,6 +7,8 @@
 
 /* The costliest of each kernel's are kept. */
 enum { SUMMARY_LINE_LIMIT = 50, SUMMARY_FUNCTION_LIMIT = 50 };
+/* With more launches than this in all, each keeps only the main metric. */
+enum { SUMMARY_FULL_LAUNCH_LIMIT = 2000 };
 
 /* It holds no source text, times or process ids. */
 json_t *summary_from_profile(const struct profile *profile);

@@ -81,6 +81,12 @@ test_spreadsheets_comments_and_dashboards_get_the_same_figures() {
     assert_json "$OUT" 'map([.name, .unit, .value, .range])' '[["demo / Add_0","us",3,"± 1"]]'
 }
 
+test_a_long_run_lists_every_launch_with_its_main_metric() {
+    summary k.json 'kernel("k"; [1]) | metric("cycles"; "cycles"; [7]) | .launches = [range(2001) | {index: ., duration_us: 1, cycles: 7}]'
+    expect 0 msopprof-collect show k.json --format json
+    assert_json "$OUT" '.kernels[0].launches[2000]' '{"index":2000,"device":null,"repeat":0,"duration_us":1}'
+}
+
 test_several_results_are_ranked_within_their_groups() {
     summary slow.json 'kernel("k"; [30, 27, 33])' '.name = "slow" | .group = "gemm"'
     summary fast.json 'kernel("tiny"; [1]), kernel("k"; [10])' '.name = "fast" | .group = "gemm"'

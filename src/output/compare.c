@@ -101,10 +101,11 @@ static int compare_weights(const void *left, const void *right)
 static metric_change_list find_changes(struct comparison *comparison, const metric_list *base,
                                        const metric_list *current, const struct metric_change *whole)
 {
+    static const char *const of_pipes[] = {"pipe_*_pct", "pipe_*_us", NULL};
     metric_change_list changes = {0};
     VECTOR_EACH (metric, current) {
         bool listed_elsewhere =
-            whole && (text_equal(metric->name, whole->name) || text_starts_with(metric->name, "pipe_"));
+            whole && (text_equal(metric->name, whole->name) || text_matches_any(metric->name, of_pipes));
         const struct metric *before = listed_elsewhere ? NULL : metric_find(base, metric->name);
         if (!before)
             continue;

@@ -52,7 +52,8 @@ const char *backend_last_flag(const struct strvec *flags, const char *const *glo
 
 bool backend_flags_give_lines(const struct strvec *flags)
 {
-    static const char *const levels[] = {"-g", "-g[0-3]", "-ggdb*", "-gdwarf", "-gdwarf-[2-5]", "-gline-tables-only", NULL};
+    static const char *const levels[] = {"-g", "-g[0-3]", "-ggdb*", "-gdwarf", "-gdwarf-[2-5]", "-gline-tables-only",
+                                         NULL};
     const char *last = backend_last_flag(flags, levels);
     return last && !text_ends_with(last, "0");
 }

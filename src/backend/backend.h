@@ -41,7 +41,7 @@ typedef VECTOR(struct check) check_list;
 /* How the CMake package's builds are treated. `settings` are the project's variables as NAME=VALUE, `flags` the words
  * of one command that compiles kernel code. Every hook is optional. */
 struct build_rules {
-    const char *const *languages; /* CMake languages that choose this back end */
+    const char *const *languages; /* CMake languages that choose this back end; NULL for all the others */
     /* Globs of the host ELF sections that embed device images; NULL for host code. */
     const char *const *device_sections;
 

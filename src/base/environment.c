@@ -52,6 +52,12 @@ void environment_prepend(struct strvec *environment, const char *name, const cha
     environment_set(environment, name, value);
 }
 
+void environment_prepend_all(struct strvec *environment, const char *name, const struct strvec *folders)
+{
+    for (size_t i = folders ? folders->count : 0; i > 0; i--)
+        environment_prepend(environment, name, folders->items[i - 1]);
+}
+
 char *environment_name(const char *variable)
 {
     return xstrndup(variable, strcspn(variable, "="));

@@ -59,11 +59,13 @@ struct case_request {
     const char *group;
     const char *source_root; /* source files below these two are shown by their relative paths */
     const char *build_root;
-    const struct strvec *environment; /* NAME=VALUE for the program; may hold secrets, and is never recorded */
-    const char *setup_identity;       /* anything else that a measurement depends on, such as the setup commands */
+    const struct strvec *environment;     /* NAME=VALUE for the program; may hold secrets, and is never recorded */
+    const struct strvec *library_folders; /* searched before those of LD_LIBRARY_PATH */
+    const char *setup_identity;           /* anything else that a measurement depends on, such as the setup commands */
 
     const char *lines_program;              /* the program built again with line tables */
     const struct strvec *lines_environment; /* NAME=VALUE that only it needs */
+    const struct strvec *lines_library_folders;
     const char *lines_build_root;
     enum code_match code_match;
 

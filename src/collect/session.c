@@ -72,6 +72,7 @@ static bool list_lines_build(struct session *session, struct error *err)
     strvec_extend(&subject->lines_environment, &session->toolset.environment);
     if (build->lines_environment)
         environment_apply(&subject->lines_environment, build->lines_environment);
+    environment_prepend_all(&subject->lines_environment, "LD_LIBRARY_PATH", build->lines_library_folders);
     session->job.lines_apart = build->code_match != CODE_MATCH_SAME;
     return collect_list_binaries(build->lines_program, &subject->lines_environment, subject->executable.working_folder,
                                  &subject->lines_binaries, err);

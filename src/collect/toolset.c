@@ -48,6 +48,7 @@ static void build_environment(const struct request *request, const struct strvec
         secret_learn(request->from_build.environment);
         environment_apply(&out->environment, request->from_build.environment);
     }
+    environment_prepend_all(&out->environment, "LD_LIBRARY_PATH", request->from_build.library_folders);
     if (device_variable && request->environment.device != OPTION_UNSET) {
         AUTO_FREE char *number = xasprintf("%ld", request->environment.device);
         environment_set(&out->environment, device_variable, number);

@@ -5,11 +5,14 @@
 set_property(GLOBAL PROPERTY _msopprof_settings CMAKE_ASC_RUN_MODE RUN_MODE ENABLE_SIMULATOR SOC_VERSION
                                                 CMAKE_ASC_ARCHITECTURES NPU_ARCH SCENARIO_NUM)
 
-# Part of _msopprof_check_arguments.
+# Sees the variables of msopprof_collect(). SOC_VERSION implies the back end.
 function(_msopprof_check_ascend_arguments)
   if(DEFINED arg_SOC_VERSION AND DEFINED arg_BACKEND AND NOT arg_BACKEND MATCHES "^msprof$|\\$<")
     _msopprof_refuse("SOC_VERSION selects the Ascend simulator, which contradicts BACKEND ${arg_BACKEND}. "
                      "Keep one of them")
+  elseif(DEFINED arg_SOC_VERSION AND NOT DEFINED arg_BACKEND)
+    _msopprof_record(arg_records BACKEND msprof)
+    set(arg_records "${arg_records}" PARENT_SCOPE)
   endif()
 endfunction()
 

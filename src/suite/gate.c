@@ -1,0 +1,82 @@
+#include "suite/gate.h"
+
+#include "base/message.h"
+#include "base/path.h"
+#include "base/tree.h"
+#include "output/compare_baseline.h"
+#include "output/compare_print.h"
+#include "output/report/report.h"
+
+static bool read_rules(const struct suite_case *which, rule_list *rules, struct error *err)
+{
+    AUTO_STRVEC texts = {0};
+    records_get_all(&which->records, "LIMITS", &texts);
+    return rule_parse_all(&texts, rules, err) || fail_within(err, "LIMITS");
+}
+
+bool gate_forget(const struct suite_case *which, struct error *err)
+{
+    AUTO_FREE char *page = xasprintf("%s" GATE_PAGE_SUFFIX, which->collection_root);
+    return !path_is_file(page) || tree_remove(page, err);
+}
+
+/* A summary is enough for the verdict. The explanation quotes source lines, so it needs the whole collection. */
+static bool explain(const struct suite_case *which, const struct profile *base, const rule_list *rules,
+                    struct error *err)
+{
+    AUTO_RESULTS opened = {0};
+    AUTO_COMPARISON comparison = {0};
+    if (!result_open_one(which->collection_root, &(struct result_options){0}, &opened, err))
+        return false;
+    comparison_make(&comparison, base, opened.results.items[0].profile, rules);
+    comparison.current_label = which->name;
+    putchar('\n');
+    comparison_print_text(stdout, &comparison);
+    putchar('\n');
+    fflush(stdout);
+    AUTO_FREE char *page = xasprintf("%s" GATE_PAGE_SUFFIX, which->collection_root);
+    return !base ||
+           report_write(page, &opened.results.items[0], &(struct report_options){.comparison = &comparison}, err);
+}
+
+bool gate_judge(const struct build_tree *tree, const struct suite_case *which, const struct profile *profile,
+                struct error *err)
+{
+    AUTO_RULES rules = {0};
+    AUTO_RESULTS baselines = {0};
+    if (!read_rules(which, &rules, err))
+        return false;
+    if (!which->baseline && !rules.count)
+        return true;
+    if (which->baseline && !path_exists(which->baseline))
+        return fail(err, ERROR_UNJUDGED, "the baseline %s does not exist; build the target %s-accept to write it",
+                    which->baseline, records_get(&tree->records, "target_name"));
+    if (which->baseline &&
+        !result_open_one(which->baseline, &(struct result_options){.prefer_summary = true}, &baselines, err))
+        return false;
+
+    const struct profile *base = which->baseline ? baselines.results.items[0].profile : NULL;
+    AUTO_COMPARISON comparison = {0};
+    comparison_make(&comparison, base, profile, &rules);
+    if (comparison_gate(&comparison, err)) {
+        message_note("[%s] %s", which->name, comparison.headline);
+        return true;
+    }
+    struct error why = {0};
+    if (!explain(which, base, &rules, &why))
+        message_warning("%s: %s", which->name, why.message);
+    return false;
+}
+
+bool gate_accept(const struct suite_case *which, const struct profile *profile, struct error *err)
+{
+    AUTO_RULES rules = {0};
+    bool changed = false;
+    if (!which->baseline)
+        return true;
+    if (!read_rules(which, &rules, err) || !baseline_write(which->baseline, profile, &rules, &changed, err))
+        return false;
+    message_note("[%s] %s %s", which->name, changed ? "wrote the baseline" : "no change to the baseline",
+                 which->baseline);
+    return true;
+}

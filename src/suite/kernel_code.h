@@ -1,0 +1,12 @@
+/* What a product's kernel code means to the back ends, by their `build_rules`. */
+#pragma once
+
+#include "backend/backend.h"
+#include "build/product.h"
+
+/* The back end for the product's kernels; the one for host code if it has no others. */
+const struct backend *kernel_code_backend(const struct product *product, const struct strvec *settings);
+/* Refuses code that the back end cannot measure as it is compiled. */
+bool kernel_code_check(const struct product *product, const struct backend *backend, struct error *err);
+/* Whether a rebuild would give it line tables that it lacks. */
+bool kernel_code_lacks_lines(const struct product *product, const struct backend *backend);

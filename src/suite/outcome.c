@@ -1,0 +1,42 @@
+#include "suite/outcome.h"
+
+#include "base/json.h"
+#include "base/option.h"
+#include "base/secret.h"
+#include "base/tree.h"
+
+#define OUTCOME_FILE "outcome.json"
+
+bool case_outcome_read(const struct suite_case *which, struct case_outcome *out)
+{
+    AUTO_FREE char *path = case_work_path(which, OUTCOME_FILE);
+    json_auto_t *record = NULL;
+    struct error ignored;
+    bool found = json_read_file(path, &record, &ignored);
+    *out = (struct case_outcome){
+        .measured = json_get_bool(record, "measured"),
+        .up_to_date = json_get_bool(record, "up_to_date"),
+        .device = json_get_long(record, "device", OPTION_UNSET),
+    };
+    long kind = json_get_long(record, "error", ERROR_NONE);
+    AUTO_FREE char *message = json_get_bytes(record, "message");
+    if (kind > ERROR_NONE && kind <= ERROR_UNJUDGED)
+        error_set(&out->error, (enum error_kind)kind, "%s", message ? message : "");
+    return found;
+}
+
+bool case_outcome_write(const struct suite_case *which, const struct case_outcome *outcome, struct error *err)
+{
+    AUTO_FREE char *path = case_work_path(which, OUTCOME_FILE);
+    AUTO_FREE char *message = secret_redact(outcome->error.message);
+    json_auto_t *record =
+        json_pack("{sb sb sI si so}", "measured", outcome->measured, "up_to_date", outcome->up_to_date, "device",
+                  (json_int_t)outcome->device, "error", (int)outcome->error.kind, "message", json_text(message));
+    return tree_create(which->work_folder, err) && json_write_file(path, record, err);
+}
+
+bool case_outcome_forget(const struct suite_case *which, struct error *err)
+{
+    AUTO_FREE char *path = case_work_path(which, OUTCOME_FILE);
+    return tree_remove(path, err);
+}

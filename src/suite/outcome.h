@@ -1,0 +1,16 @@
+/* How a case last ended. It is kept in the case's private folder, for the table and for the process that waits. */
+#pragma once
+
+#include "suite/case.h"
+
+struct case_outcome {
+    bool measured; /* the collection is current, whatever the gate said */
+    bool up_to_date;
+    long device; /* from the pool, or OPTION_UNSET */
+    struct error error;
+};
+
+/* False if there is none. */
+bool case_outcome_read(const struct suite_case *which, struct case_outcome *out);
+bool case_outcome_write(const struct suite_case *which, const struct case_outcome *outcome, struct error *err);
+bool case_outcome_forget(const struct suite_case *which, struct error *err);

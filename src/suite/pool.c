@@ -1,0 +1,209 @@
+#include "suite/pool.h"
+
+#include "base/message.h"
+#include "base/option.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "suite/measure.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A worker must have time to stop its own profiler politely. */
+enum { WORKER_GRACE_SECONDS = 60 };
+
+struct slot {
+    size_t case_index;
+    long device;
+};
+
+struct pool {
+    struct project *project;
+    const struct suite_case *cases;
+    const struct pool_observer *observer;
+    VECTOR(size_t) waiting; /* built, and not up to date */
+    size_t slot_count;
+    size_t busy_count;
+    struct slot *slots;
+    struct process **workers; /* NULL where the slot is free */
+};
+
+static void pool_release(struct pool *pool)
+{
+    for (size_t i = 0; i < pool->slot_count; i++)
+        process_free(pool->workers[i]);
+    free(pool->waiting.items);
+    free(pool->slots);
+    free(pool->workers);
+}
+
+/* False only if we were interrupted. */
+static bool measure(struct project *project, const struct suite_case *which, struct measure_task task,
+                    struct case_outcome *outcome, struct error *err)
+{
+    *outcome = (struct case_outcome){.device = task.pool_device};
+    message_set_label(which->name);
+    outcome->measured = measure_case(project, which, &task, &outcome->up_to_date, &outcome->error);
+    message_set_label(NULL);
+    if (outcome->measured)
+        outcome->error = (struct error){0};
+    else if (outcome->error.kind == ERROR_INTERRUPTED)
+        *err = outcome->error;
+    return outcome->error.kind != ERROR_INTERRUPTED;
+}
+
+bool pool_work(struct project *project, const struct suite_case *which, long pool_device, struct error *err)
+{
+    struct case_outcome outcome;
+    project->variants_built = true;
+    return measure(project, which, (struct measure_task){MEASURE_AS_NEEDED, pool_device}, &outcome, err) &&
+           case_outcome_write(which, &outcome, err) && (outcome.measured || fail(err, outcome.error.kind, "%s", ""));
+}
+
+/* The device is part of what is reused, so a case is first looked at with the one it had. */
+static long last_device(const struct suite_settings *settings, const struct suite_case *which)
+{
+    struct case_outcome last;
+    if (!settings->devices.count)
+        return OPTION_UNSET;
+    case_outcome_read(which, &last);
+    VECTOR_EACH (device, &settings->devices)
+        if (*device == last.device)
+            return *device;
+    return settings->devices.items[0];
+}
+
+/* Builds here, where the compilers are, and starts no worker for a case that is up to date. */
+static bool admit(struct pool *pool, size_t index, struct error *err)
+{
+    const struct suite_case *which = &pool->cases[index];
+    struct measure_task task = {MEASURE_BUILD_ONLY, last_device(&pool->project->settings, which)};
+    struct case_outcome outcome;
+    if (!measure(pool->project, which, task, &outcome, err))
+        return false;
+    if (!outcome.measured || outcome.up_to_date)
+        return pool->observer->ended(index, &outcome, pool->observer->context, err);
+    *VECTOR_PUSH(&pool->waiting) = index;
+    return true;
+}
+
+static bool has_device(const struct pool *pool, long device)
+{
+    VECTOR_EACH (listed, &pool->project->settings.devices)
+        if (*listed == device)
+            return true;
+    return false;
+}
+
+/* Workers also take locks; this only keeps one from holding a slot while it waits. */
+static bool fits(const struct pool *pool, const struct suite_case *which, const struct slot *slot)
+{
+    long own_device = case_number(which, "DEVICE");
+    if (has_device(pool, own_device) && own_device != slot->device &&
+        pool->slot_count >= pool->project->settings.devices.count)
+        return false;
+    for (size_t i = 0; i < pool->slot_count; i++)
+        if (pool->workers[i] && which->working_folder &&
+            text_equal(which->working_folder, pool->cases[pool->slots[i].case_index].working_folder))
+            return false;
+    return true;
+}
+
+static bool start(struct pool *pool, size_t slot_index, size_t index, struct error *err)
+{
+    const struct suite_settings *settings = &pool->project->settings;
+    struct slot *slot = &pool->slots[slot_index];
+    AUTO_STRVEC argv = {0};
+    strvec_extend(&argv, &settings->launcher);
+    strvec_take(&argv, path_of_self());
+    strvec_push_all(&argv, "run", "--worker", pool->cases[index].path, NULL);
+    if (slot->device != OPTION_UNSET)
+        strvec_format(&argv, "--device=%ld", slot->device);
+    const struct process_spec spec = {
+        .argv = &argv,
+        .stdout_path = PROCESS_INHERIT,
+        .stderr_path = PROCESS_INHERIT,
+        .grace_seconds = WORKER_GRACE_SECONDS,
+    };
+    if (!case_outcome_forget(&pool->cases[index], err))
+        return false;
+    if (!process_start(&spec, &pool->workers[slot_index], err))
+        return settings->launcher.count ? fail_within(err, "MSOPPROF_LAUNCHER") : false;
+    slot->case_index = index;
+    pool->busy_count++;
+    return true;
+}
+
+static bool fill_slots(struct pool *pool, struct error *err)
+{
+    for (size_t slot = 0; slot < pool->slot_count; slot++) {
+        for (size_t i = 0; !pool->workers[slot] && i < pool->waiting.count; i++) {
+            size_t *waiting = &pool->waiting.items[i];
+            if (!fits(pool, &pool->cases[*waiting], &pool->slots[slot]))
+                continue;
+            if (!start(pool, slot, *waiting, err))
+                return false;
+            memmove(waiting, waiting + 1, (--pool->waiting.count - i) * sizeof(*waiting));
+        }
+    }
+    return true;
+}
+
+static bool reap(struct pool *pool, struct error *err)
+{
+    size_t slot = 0;
+    struct process_result result;
+    if (!process_wait_any(pool->workers, pool->slot_count, &slot, &result, err))
+        return false;
+    pool->busy_count--;
+    size_t index = pool->slots[slot].case_index;
+    struct case_outcome outcome;
+    if (!case_outcome_read(&pool->cases[index], &outcome)) {
+        AUTO_FREE char *end = process_describe_end(&result);
+        if (pool->project->settings.launcher.count)
+            error_set(&outcome.error, ERROR_ABORTED,
+                      "the launcher %s, and left no result; it must wait for its command, on a machine that shares "
+                      "this build folder",
+                      end);
+        else
+            error_set(&outcome.error, ERROR_ABORTED, "its collector %s", end);
+    }
+    return pool->observer->ended(index, &outcome, pool->observer->context, err);
+}
+
+static bool run_workers(struct project *project, const struct suite_case *cases, size_t count,
+                        const struct pool_observer *observer, struct error *err)
+{
+    const struct suite_settings *settings = &project->settings;
+    AUTO(pool_release) struct pool pool = {.project = project, .cases = cases, .observer = observer};
+    pool.slot_count = (size_t)settings->job_count;
+    pool.slots = xcalloc(pool.slot_count, sizeof(*pool.slots));
+    pool.workers = xcalloc(pool.slot_count, sizeof(*pool.workers));
+    for (size_t i = 0; i < pool.slot_count; i++)
+        pool.slots[i].device =
+            settings->devices.count ? settings->devices.items[i % settings->devices.count] : OPTION_UNSET;
+
+    /* Cases are built while workers run, far enough ahead that each slot has its next one ready. */
+    for (size_t next = 0; next < count || pool.busy_count || pool.waiting.count;) {
+        bool wants_more = next < count && (pool.busy_count < pool.slot_count || pool.waiting.count < pool.slot_count);
+        if (!(wants_more ? admit(&pool, next++, err) : reap(&pool, err)) || !fill_slots(&pool, err))
+            return false;
+    }
+    return true;
+}
+
+bool pool_run(struct project *project, const struct suite_case *cases, size_t count,
+              const struct pool_observer *observer, struct error *err)
+{
+    const struct suite_settings *settings = &project->settings;
+    if (settings->launcher.count || (settings->job_count > 1 && count > 1))
+        return run_workers(project, cases, count, observer, err);
+    for (size_t i = 0; i < count; i++) {
+        struct measure_task task = {MEASURE_AS_NEEDED, last_device(settings, &cases[i])};
+        struct case_outcome outcome;
+        if (!measure(project, &cases[i], task, &outcome, err) || !observer->ended(i, &outcome, observer->context, err))
+            return false;
+    }
+    return true;
+}

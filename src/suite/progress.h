@@ -1,0 +1,14 @@
+/* One line for each case that ends: n of N, how it went, and the time left once that is known. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Set `total` and `started_seconds`; the rest starts zeroed. */
+struct progress {
+    size_t total;
+    double started_seconds; /* by clock_seconds */
+    size_t ended_count;
+};
+
+void progress_case_ended(struct progress *progress, const char *name, const char *status, bool worked);

@@ -1,0 +1,20 @@
+/* What the cases of one run share. */
+#pragma once
+
+#include "build/nested.h"
+#include "build/provenance.h"
+#include "suite/settings.h"
+
+struct project {
+    struct build_tree tree;
+    struct nested_set nested;
+    struct provenance_memory provenance;
+    struct suite_settings settings;
+    bool variants_built; /* by the process that started this one, perhaps on another machine */
+};
+
+#define AUTO_PROJECT AUTO(project_release) struct project
+
+/* `folder` is the build tree's private one. The project holds pointers into itself: do not copy it. */
+bool project_open(const char *folder, struct project *out, struct error *err);
+void project_release(struct project *project);

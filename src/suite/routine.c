@@ -1,0 +1,105 @@
+#include "suite/routine.h"
+
+#include "base/file.h"
+#include "base/message.h"
+#include "base/path.h"
+#include "build/step.h"
+
+#include <regex.h>
+#include <string.h>
+
+enum { OUTPUT_LIMIT_BYTES = 256 << 20, ROUTINE_TIMEOUT_SECONDS = 1200 };
+
+static struct step step_for(const struct request *request, const struct strvec *environment)
+{
+    long timeout_seconds = request->run.timeout_seconds;
+    return (struct step){
+        .environment = environment,
+        .working_folder = request->program.app_cwd,
+        .timeout_seconds = timeout_seconds > 0 ? (double)timeout_seconds : ROUTINE_TIMEOUT_SECONDS,
+    };
+}
+
+static bool run_commands(const struct suite_case *which, const char *kind, const command_list *list, struct step step,
+                         struct error *err)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        AUTO_FREE char *line = strvec_shell_line(&list->items[i]);
+        AUTO_FREE char *title = xasprintf("the %s step `%.300s`", kind, line);
+        AUTO_FREE char *log_path = xasprintf("%s/%s-%zu.log", which->work_folder, kind, i + 1);
+        message_note("%s: %s", kind, line);
+        step.title = title;
+        step.argv = &list->items[i];
+        step.log_path = log_path;
+        if (!step_run(&step, err))
+            return false;
+    }
+    return true;
+}
+
+bool routine_set_up(const struct suite_case *which, const struct request *request, const struct strvec *environment,
+                    struct error *err)
+{
+    if (!run_commands(which, "setup", &which->setup, step_for(request, environment), err))
+        return false;
+    /* Only now, since a setup step may write one. */
+    VECTOR_EACH (input, &request->program.inputs) {
+        AUTO_FREE char *path = path_join(which->source_directory, *input);
+        if (!path_exists(path))
+            return fail(err, ERROR_INPUT, "the input %s does not exist; create it, or correct INPUTS", path);
+    }
+    return true;
+}
+
+/* As in CTest, the pattern may span lines; ^ and $ also match at the ends of each line. */
+static bool search(const char *pattern, const char *text, bool *found, struct error *err)
+{
+    static const int modes[] = {REG_NEWLINE, 0};
+    for (size_t i = 0; i < ARRAY_SIZE(modes) && !*found; i++) {
+        regex_t regex;
+        int status = regcomp(&regex, pattern, REG_EXTENDED | REG_NOSUB | modes[i]);
+        if (status != 0) {
+            char reason[200];
+            regerror(status, &regex, reason, sizeof(reason));
+            return fail(err, ERROR_INPUT, "PASS_REGEX \"%s\" is not a regular expression: %s", pattern, reason);
+        }
+        *found = regexec(&regex, text, 0, NULL, 0) == 0;
+        regfree(&regex);
+    }
+    return true;
+}
+
+static bool check_output(const struct step *step, const char *pattern, struct error *err)
+{
+    AUTO_STRBUF output = {0};
+    bool found = false;
+    if (!file_read(step->log_path, OUTPUT_LIMIT_BYTES, &output, err))
+        return fail_within(err, "PASS_REGEX");
+    for (size_t i = 0; i < output.length; i++)
+        if (!output.data[i])
+            output.data[i] = ' ';
+    if (!search(pattern, strbuf_text(&output), &found, err))
+        return false;
+    AUTO_FREE char *what = xasprintf("printed nothing that matches PASS_REGEX \"%s\"", pattern);
+    return found || step_fail(step, what, err);
+}
+
+bool routine_verify(const struct suite_case *which, const struct request *request, const struct strvec *environment,
+                    struct error *err)
+{
+    const char *pattern = case_keyword(which, "PASS_REGEX");
+    if (!pattern && !which->verify.count)
+        return true;
+    AUTO_STRVEC argv = {0};
+    strvec_push(&argv, request->program.app);
+    strvec_extend(&argv, &request->program.arguments);
+    AUTO_FREE char *log_path = case_work_path(which, "plain-run.log");
+    AUTO_FREE char *title = xasprintf("the plain run of %s", path_name(request->program.app));
+    struct step step = step_for(request, environment);
+    step.title = title;
+    step.argv = &argv;
+    step.log_path = log_path;
+    message_note("checking a plain run");
+    return step_run(&step, err) && (!pattern || check_output(&step, pattern, err)) &&
+           run_commands(which, "verify", &which->verify, step, err);
+}

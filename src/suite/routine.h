@@ -1,0 +1,12 @@
+/* What comes before a measurement: SETUP, a plain run of the program, PASS_REGEX and VERIFY. */
+#pragma once
+
+#include "collect/request.h"
+#include "suite/case.h"
+
+/* `environment` is the program's. A step that fails is ERROR_ABORTED, and shows the end of the step's log. */
+bool routine_set_up(const struct suite_case *which, const struct request *request, const struct strvec *environment,
+                    struct error *err);
+/* Runs nothing unless the case has VERIFY or PASS_REGEX. */
+bool routine_verify(const struct suite_case *which, const struct request *request, const struct strvec *environment,
+                    struct error *err);

@@ -1,0 +1,204 @@
+#include "suite/suite.h"
+
+#include "base/clock.h"
+#include "base/message.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "output/show.h"
+#include "result/result.h"
+#include "suite/gate.h"
+#include "suite/pool.h"
+#include "suite/progress.h"
+#include "suite/table.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define CASE_SUFFIX ".case"
+
+/* Beyond this many cases, their first screens would bury the table. */
+enum { FIRST_SCREEN_LIMIT = 6, FAILED_NAMES_LIMIT = 20 };
+
+struct suite {
+    const struct suite_request *request;
+    struct project project;
+    VECTOR(struct suite_case) cases;
+    struct progress progress;
+    struct ranking ranking;
+    struct result_list shown;
+    struct strvec failed_names;
+    struct error failure; /* the one that decides the exit status */
+};
+
+static void suite_release(struct suite *suite)
+{
+    VECTOR_EACH (which, &suite->cases)
+        case_release(which);
+    free(suite->cases.items);
+    ranking_release(&suite->ranking);
+    result_list_release(&suite->shown);
+    strvec_release(&suite->failed_names);
+    project_release(&suite->project);
+}
+
+static bool name_cases(const struct strvec *files, char **folder, struct strvec *names, struct error *err)
+{
+    VECTOR_EACH (file, files) {
+        AUTO_FREE char *parent = path_parent(*file);
+        const char *name = path_name(*file);
+        if (!text_ends_with(name, CASE_SUFFIX) || !path_is_file(*file))
+            return fail(err, ERROR_INPUT, "%s is not a case file; build the targets that msopprof_collect() adds",
+                        *file);
+        if (*folder && !text_equal(*folder, parent))
+            return fail(err, ERROR_INPUT, "%s belongs to another build tree; run it apart", *file);
+        string_replace(folder, parent);
+        AUTO_FREE char *stem = xstrndup(name, strlen(name) - strlen(CASE_SUFFIX));
+        strvec_push_unique(names, stem);
+    }
+    return true;
+}
+
+static bool open_cases(struct suite *suite, struct error *err)
+{
+    const struct suite_request *request = suite->request;
+    struct project *project = &suite->project;
+    AUTO_FREE char *folder = request->all ? xstrdup(request->all) : NULL;
+    AUTO_STRVEC names = {0};
+    if (!name_cases(&request->case_files, &folder, &names, err))
+        return false;
+    AUTO_FREE char *absolute = path_resolve(NULL, folder);
+    if (!project_open(absolute, project, err))
+        return false;
+    AUTO_STRVEC all_names = {0};
+    build_tree_list_cases(&project->tree, &all_names);
+    if (request->all && !suite_settings_choose(&project->settings, &all_names, &names, err))
+        return false;
+    VECTOR_EACH (name, &names)
+        if (!case_read(&project->tree, *name, VECTOR_PUSH(&suite->cases), err))
+            return false;
+    return true;
+}
+
+static size_t precedence(enum error_kind kind)
+{
+    static const enum error_kind order[] = {ERROR_INPUT, ERROR_ABORTED, ERROR_USAGE, ERROR_LIMIT, ERROR_UNJUDGED};
+    size_t place = 0;
+    while (place < ARRAY_SIZE(order) && order[place] != kind)
+        place++;
+    return place;
+}
+
+static void note_failure(struct suite *suite, const struct suite_case *which, const struct error *failure)
+{
+    strvec_push(&suite->failed_names, which->name);
+    if (precedence(failure->kind) < precedence(suite->failure.kind))
+        suite->failure = *failure;
+    /* A lone case's failure is the command's own. */
+    if (suite->cases.count > 1)
+        message_note("[%s] ERROR: %s", which->name, failure->message);
+}
+
+/* NULL, with the reason in the outcome, if there is no current collection. */
+static const struct profile *judge(struct suite *suite, const struct suite_case *which, struct result_list *results,
+                                   struct case_outcome *outcome)
+{
+    /* Source text is in the detail, which is too slow to read for a case that only has to be listed. */
+    const struct result_options options = {.prefer_summary = results != &suite->shown};
+    if (!outcome->measured || !result_open_one(which->collection_root, &options, results, &outcome->error))
+        return NULL;
+    const struct profile *profile = results->results.items[results->results.count - 1].profile;
+    if (suite->request->accept)
+        gate_accept(which, profile, &outcome->error);
+    else
+        gate_judge(&suite->project.tree, which, profile, &outcome->error);
+    return profile;
+}
+
+static bool case_ended(size_t index, struct case_outcome *outcome, void *context, struct error *err)
+{
+    struct suite *suite = context;
+    const struct suite_case *which = &suite->cases.items[index];
+    AUTO_RESULTS passing = {0};
+    if (!gate_forget(which, err))
+        return false;
+    const struct profile *profile =
+        judge(suite, which, suite->cases.count <= FIRST_SCREEN_LIMIT ? &suite->shown : &passing, outcome);
+    if (outcome->error.kind == ERROR_INTERRUPTED) {
+        *err = outcome->error;
+        return false;
+    }
+    if (outcome->error.kind)
+        note_failure(suite, which, &outcome->error);
+    table_add(&suite->ranking, which, outcome, profile);
+    progress_case_ended(&suite->progress, which->name, table_status(outcome, profile), !outcome->up_to_date);
+    return case_outcome_write(which, outcome, err);
+}
+
+/* The tag is the only markup; figures and metric names need no escaping. */
+static void print_measurements(const struct suite *suite)
+{
+    const char *tag = suite->request->measurement_tag;
+    VECTOR_EACH (row, &suite->ranking.rows)
+        if (tag && row->metric && row->repeats)
+            printf("<%s type=\"numeric/double\" name=\"%s\">%.15g</%s>\n", tag, row->metric, row->spread.median, tag);
+}
+
+static bool conclude(struct suite *suite, struct error *err)
+{
+    const struct build_tree *tree = &suite->project.tree;
+    ranking_finish(&suite->ranking);
+    print_measurements(suite);
+    VECTOR_EACH (result, &suite->shown.results) {
+        putchar('\n');
+        show_print_text(stdout, result->profile, result->label);
+    }
+    if (suite->cases.count > 1 || (suite->request->all && suite->shown.results.count)) {
+        putchar('\n');
+        ranking_print_text(stdout, &suite->ranking);
+    }
+    fflush(stdout);
+    if (!(suite->request->all ? table_write(tree, &suite->ranking, err) : table_refresh(tree, err)))
+        return false;
+    if (suite->failed_names.count < suite->cases.count)
+        message_note("\nReports and archives: %s/index.html", tree->results_folder);
+    return true;
+}
+
+static bool fail_as_cases_did(const struct suite *suite, struct error *err)
+{
+    const struct strvec *names = &suite->failed_names;
+    if (suite->cases.count == 1) {
+        *err = suite->failure;
+        return fail_within(err, "%s", names->items[0]);
+    }
+    AUTO_STRBUF list = {0};
+    for (size_t i = 0; i < names->count && i <= FAILED_NAMES_LIMIT; i++)
+        strbuf_add_item(&list, ", ", i < FAILED_NAMES_LIMIT ? names->items[i] : "...");
+    return fail(err, suite->failure.kind, "%zu of %zu cases failed: %s", names->count, suite->cases.count, list.data);
+}
+
+static void warn_of_idle_run(const struct suite *suite)
+{
+    bool has_baseline = false;
+    VECTOR_EACH (which, &suite->cases)
+        has_baseline = has_baseline || which->baseline;
+    if (!suite->cases.count)
+        message_warning("this shard has no case: there are more shards than cases");
+    else if (suite->request->accept && !has_baseline)
+        message_warning("no case has a BASELINE, so none will be written");
+}
+
+bool suite_run(const struct suite_request *request, struct error *err)
+{
+    AUTO(suite_release) struct suite suite = {.request = request};
+    if (!open_cases(&suite, err))
+        return false;
+    if (request->worker)
+        return pool_work(&suite.project, &suite.cases.items[0], request->device, err);
+
+    warn_of_idle_run(&suite);
+    suite.progress = (struct progress){.total = suite.cases.count, .started_seconds = clock_seconds()};
+    const struct pool_observer observer = {case_ended, &suite};
+    return pool_run(&suite.project, suite.cases.items, suite.cases.count, &observer, err) && conclude(&suite, err) &&
+           (!suite.failed_names.count || fail_as_cases_did(&suite, err));
+}

@@ -1,0 +1,110 @@
+#include "suite/table.h"
+
+#include "base/file.h"
+#include "base/json.h"
+#include "base/lock.h"
+#include "base/path.h"
+#include "base/secret.h"
+#include "base/text.h"
+#include "base/tree.h"
+#include "output/report/report.h"
+#include "store/collection.h"
+#include "suite/gate.h"
+
+#include <string.h>
+
+const char *table_status(const struct case_outcome *outcome, const struct profile *profile)
+{
+    if (outcome->error.kind == ERROR_LIMIT)
+        return "exceeded";
+    if (outcome->error.kind == ERROR_UNJUDGED)
+        return "unjudged";
+    if (outcome->error.kind || !profile)
+        return "failed";
+    if (outcome->up_to_date)
+        return "up to date";
+    return text_equal(json_get_text(profile->provenance, "status"), "partial") ? "partial" : "ok";
+}
+
+static char *find_link(const struct suite_case *which)
+{
+    static const char *const suffixes[] = {GATE_PAGE_SUFFIX, "/" COLLECTION_REPORT};
+    for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++) {
+        AUTO_FREE char *path = xasprintf("%s%s", which->collection_root, suffixes[i]);
+        if (path_is_file(path))
+            return xasprintf("%s%s", which->name, suffixes[i]);
+    }
+    return NULL;
+}
+
+void table_add(struct ranking *ranking, const struct suite_case *which, const struct case_outcome *outcome,
+               const struct profile *profile)
+{
+    AUTO_FREE char *reason = secret_redact(outcome->error.message);
+    reason[strcspn(reason, "\n")] = '\0';
+    AUTO_FREE char *link = profile ? find_link(which) : NULL;
+    const struct ranking_case about = {
+        .name = which->name,
+        .group = which->group,
+        .status = table_status(outcome, profile),
+        .reason = *reason ? reason : NULL,
+        .link = link,
+        .failed = outcome->error.kind != ERROR_NONE,
+    };
+    ranking_add(ranking, &about, profile);
+}
+
+static bool lock_table(const struct build_tree *tree, struct lock *lock, struct error *err)
+{
+    AUTO_FREE char *path = path_join(tree->folder, "index.lock");
+    return lock_acquire(lock, path, LOCK_MODE_EXCLUSIVE, "the table of cases", err);
+}
+
+static bool write_files(const struct build_tree *tree, const struct ranking *ranking, struct error *err)
+{
+    AUTO_FREE char *json_path = path_join(tree->results_folder, "index.json");
+    AUTO_FREE char *csv_path = path_join(tree->results_folder, "index.csv");
+    AUTO_FREE char *html_path = path_join(tree->results_folder, "index.html");
+    json_auto_t *document = ranking_to_json(ranking);
+    AUTO_WRITER csv = {0};
+    if (!tree_create(tree->results_folder, err) || !json_write_file(json_path, document, err) ||
+        !file_writer_open(&csv, csv_path, 0644, err))
+        return false;
+    ranking_print_csv(csv.stream, ranking);
+    return file_writer_commit(&csv, err) && report_write_index(html_path, ranking, err);
+}
+
+bool table_write(const struct build_tree *tree, const struct ranking *ranking, struct error *err)
+{
+    AUTO_LOCK lock = {0};
+    return lock_table(tree, &lock, err) && write_files(tree, ranking, err);
+}
+
+static void add_as_last_ended(const struct build_tree *tree, const char *name, struct ranking *ranking)
+{
+    AUTO_CASE which = {0};
+    AUTO_RESULTS opened = {0};
+    struct case_outcome outcome;
+    struct error ignored;
+    if (!case_read(tree, name, &which, &ignored) || !case_outcome_read(&which, &outcome))
+        return;
+    if (!outcome.measured)
+        table_add(ranking, &which, &outcome, NULL);
+    else if (result_open_one(which.collection_root, &(struct result_options){.prefer_summary = true}, &opened,
+                             &ignored))
+        table_add(ranking, &which, &outcome, opened.results.items[0].profile);
+}
+
+bool table_refresh(const struct build_tree *tree, struct error *err)
+{
+    AUTO_LOCK lock = {0};
+    AUTO_RANKING ranking = {0};
+    AUTO_STRVEC names = {0};
+    if (!lock_table(tree, &lock, err))
+        return false;
+    build_tree_list_cases(tree, &names);
+    VECTOR_EACH (name, &names)
+        add_as_last_ended(tree, *name, &ranking);
+    ranking_finish(&ranking);
+    return write_files(tree, &ranking, err);
+}

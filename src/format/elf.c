@@ -226,6 +226,31 @@ bool elf_inspect(const char *path, const char *const *device_sections, bool hash
     return true;
 }
 
+static bool table_has_symbol(Elf *elf, Elf_Scn *table, size_t names_index, const char *const *globs)
+{
+    Elf_Data *data = elf_getdata(table, NULL);
+    GElf_Sym symbol;
+    for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
+        const char *name = elf_strptr(elf, names_index, symbol.st_name);
+        bool is_optional = GELF_ST_BIND(symbol.st_info) == STB_WEAK && symbol.st_shndx == SHN_UNDEF;
+        if (name && !is_optional && text_matches_any(name, globs))
+            return true;
+    }
+    return false;
+}
+
+bool elf_has_dynamic_symbol(const char *path, const char *const *globs)
+{
+    struct error ignored;
+    AUTO_CLOSE int descriptor = file_open(path, &ignored);
+    elf_version(EV_CURRENT);
+    AUTO(image_release) struct image image = {.elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL)};
+    for (struct section section = {0}; image.elf && next_section(&image, &section);)
+        if (section.header.sh_type == SHT_DYNSYM)
+            return table_has_symbol(image.elf, section.handle, section.header.sh_link, globs);
+    return false;
+}
+
 void elf_facts_release(struct elf_facts *facts)
 {
     free(facts->interpreter);

@@ -22,3 +22,5 @@ struct elf_facts {
 bool elf_inspect(const char *path, const char *const *device_sections, bool hash_code, struct elf_facts *out,
                  struct error *err);
 void elf_facts_release(struct elf_facts *facts);
+/* Whether the file defines or needs a dynamic symbol that matches one of `globs`. False if it cannot be read. */
+bool elf_has_dynamic_symbol(const char *path, const char *const *globs);

@@ -1,0 +1,61 @@
+/* Costs by function and by source line, summed over any number of dumps. Zeroed, it is empty. */
+#pragma once
+
+#include "backend/callgrind/events.h"
+
+/* Functions are told apart by name and object. Levels of recursion are one function. */
+struct costs_function {
+    const char *name;
+    const char *object;
+    const char *file; /* NULL without line tables */
+    struct counts self;
+    uint64_t inclusive; /* instructions */
+    uint64_t calls;
+    uint64_t entries; /* the calls that were not recursive */
+};
+
+struct costs_line {
+    const char *file;
+    long number;
+    struct counts self;
+};
+
+struct costs_call {
+    uint32_t caller;
+    uint32_t callee;
+};
+
+struct costs {
+    bool wants_lines;
+    bool wants_calls;
+
+    unsigned events; /* those that every dump counted */
+    struct counts total;
+    VECTOR(struct costs_function) functions;
+    VECTOR(struct costs_line) lines;
+    VECTOR(struct costs_call) calls; /* each pair once */
+
+    struct intern names; /* of objects, files and functions */
+    struct intern function_keys;
+    struct intern call_keys;
+    struct line_slot *line_slots;
+    size_t line_slot_count;
+};
+
+#define AUTO_COSTS AUTO(costs_release) struct costs
+
+/* These find or add. Names are numbers in `names`. */
+uint32_t costs_function(struct costs *costs, uint32_t object, uint32_t name);
+struct costs_line *costs_line(struct costs *costs, uint32_t file, uint32_t number);
+void costs_call(struct costs *costs, uint32_t caller, uint32_t callee);
+
+/* Sets `reached[f]` for each function that `from` calls, directly or not. The calls must be sorted first. */
+void costs_sort_calls(struct costs *costs);
+void costs_reach(const struct costs *costs, uint32_t from, bool *reached);
+/* Whether a function with such a name ran. `among` may be NULL, or marks the functions to look at. */
+bool costs_has_function(const struct costs *costs, const char *const *globs, const bool *among);
+/* The functions, by falling cost of their own. The caller frees the array. */
+const struct costs_function **costs_rank(const struct costs *costs);
+/* Whether the object is the user's, and not part of the system or of Valgrind. */
+bool object_is_own(const char *object);
+void costs_release(struct costs *costs);

@@ -1,0 +1,142 @@
+#include "backend/callgrind/detail.h"
+
+#include "backend/callgrind/dump.h"
+#include "backend/callgrind/snapshot.h"
+#include "base/path.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+static void add_fact(struct detail *out, const char *label, const char *text)
+{
+    if (text)
+        *ARENA_PUSH(&out->arena, &out->facts) = (struct fact){label, arena_copy(&out->arena, text)};
+}
+
+static void add_facts(struct detail *out, const char *path)
+{
+    AUTO(dump_header_release) struct dump_header header = {0};
+    dump_read_header(path, &header);
+    add_fact(out, "Counted by", header.creator);
+    add_fact(out, "Simulated caches", header.caches);
+    add_fact(out, "Time", "not measured: instructions are counted, and caches and branches are simulated");
+}
+
+static void add_source(struct detail *out, const struct costs *costs, const char *folder)
+{
+    AUTO_INTERN paths = {0};
+    AUTO_FREE const char **copies = xcalloc(costs->names.keys.count, sizeof(*copies));
+    VECTOR_EACH (line, &costs->lines) {
+        const char **file = &copies[intern_add_text(&paths, line->file)];
+        if (!*file) {
+            *file = arena_copy(&out->arena, line->file);
+            AUTO_FREE char *text = snapshot_read(folder, *file);
+            if (text)
+                *ARENA_PUSH(&out->arena, &out->files) = (struct source_file){*file, arena_copy(&out->arena, text)};
+        }
+        struct source_line *row = ARENA_PUSH(&out->arena, &out->lines);
+        *row = (struct source_line){
+            .file = *file, .line = line->number, .cost = (double)line->self.of[EVENT_INSTRUCTIONS]};
+        counts_to_measures(&line->self, costs->events & ~EVENT_BIT(EVENT_INSTRUCTIONS), 1, &out->arena, &row->measures);
+    }
+    if (out->lines.count && !out->files.count)
+        detail_note(out, "No source text is kept with these counts, so lines are shown by number only.");
+}
+
+/* Write-backs are not simulated, so every path carries data towards the core. */
+static void add_memory_paths(struct detail *out, const struct counts *total)
+{
+    static const struct {
+        const char *from;
+        const char *to;
+        unsigned events;
+    } paths[] = {
+        {"Memory", "LL", EVENTS_LL_MISSES},
+        {"LL", "L1", EVENTS_L1_MISSES},
+        {"L1", "Core", EVENT_BIT(EVENT_READS)},
+        {"Core", "L1", EVENT_BIT(EVENT_WRITES)},
+    };
+    for (size_t i = 0; i < ARRAY_SIZE(paths); i++)
+        *ARENA_PUSH(&out->arena, &out->memory_paths) =
+            (struct memory_path){paths[i].from, paths[i].to, NAN, NAN, counts_sum(total, paths[i].events), NAN};
+}
+
+static void add_count(struct detail *out, struct table *table, uint64_t count)
+{
+    char text[24];
+    snprintf(text, sizeof(text), "%" PRIu64, count);
+    detail_add_cell(out, table, text);
+}
+
+static void add_cache_table(struct detail *out, const struct counts *total)
+{
+    static const struct {
+        const char *name;
+        enum event accesses;
+        enum event misses;
+    } rows[] = {
+        {"L1 instruction fetches", EVENT_INSTRUCTIONS, EVENT_L1_FETCH_MISSES},
+        {"L1 data reads", EVENT_READS, EVENT_L1_READ_MISSES},
+        {"L1 data writes", EVENT_WRITES, EVENT_L1_WRITE_MISSES},
+        {"LL instruction fetches", EVENT_L1_FETCH_MISSES, EVENT_LL_FETCH_MISSES},
+        {"LL data reads", EVENT_L1_READ_MISSES, EVENT_LL_READ_MISSES},
+        {"LL data writes", EVENT_L1_WRITE_MISSES, EVENT_LL_WRITE_MISSES},
+    };
+    struct table *table = detail_add_table(out, "Simulated caches", "Access", "Count", "Misses", "Miss rate (%)", NULL);
+    for (; table->total_rows < ARRAY_SIZE(rows); table->total_rows++) {
+        uint64_t accesses = total->of[rows[table->total_rows].accesses];
+        uint64_t misses = total->of[rows[table->total_rows].misses];
+        detail_add_cell(out, table, rows[table->total_rows].name);
+        add_count(out, table, accesses);
+        add_count(out, table, misses);
+        AUTO_FREE char *rate = accesses ? xasprintf("%.2f", 100 * (double)misses / (double)accesses) : xstrdup("");
+        detail_add_cell(out, table, rate);
+    }
+}
+
+static void add_function_table(struct detail *out, const struct costs *costs)
+{
+    struct table *table =
+        detail_add_table(out, "Counts by function", "function", "object", "calls", "inclusive_instructions", NULL);
+    for (enum event event = 0; event < EVENT_COUNT; event++)
+        if (costs->events & EVENT_BIT(event))
+            *ARENA_PUSH(&out->arena, &table->columns) = event_metric(event);
+    AUTO_FREE const struct costs_function **ranked = costs_rank(costs);
+    for (size_t i = 0; i < costs->functions.count && ranked[i]->self.of[EVENT_INSTRUCTIONS]; i++) {
+        if (table->total_rows++ >= DETAIL_TABLE_ROW_LIMIT)
+            continue;
+        detail_add_cell(out, table, ranked[i]->name);
+        detail_add_cell(out, table, path_name(ranked[i]->object));
+        add_count(out, table, ranked[i]->calls);
+        add_count(out, table, ranked[i]->inclusive);
+        for (enum event event = 0; event < EVENT_COUNT; event++)
+            if (costs->events & EVENT_BIT(event))
+                add_count(out, table, ranked[i]->self.of[event]);
+    }
+}
+
+bool callgrind_load_detail(const struct detail_source *source, struct detail *out, struct error *err)
+{
+    AUTO_COSTS costs = {.wants_lines = source->number && (out->wanted & DETAIL_SOURCE)};
+    bool needs_costs = costs.wants_lines || (out->wanted & (DETAIL_MEMORY_PATHS | DETAIL_TABLES));
+    AUTO_STRVEC names = {0};
+    strvec_split(&names, source->key, "/");
+    for (size_t i = 0; i < names.count; i++) {
+        AUTO_FREE char *path = path_join(source->path, names.items[i]);
+        struct dump_outcome outcome;
+        if (needs_costs && !dump_read(path, &costs, &outcome, err))
+            return false;
+        if (i == 0 && (out->wanted & DETAIL_FACTS))
+            add_facts(out, path);
+    }
+    add_source(out, &costs, source->path);
+    bool has_caches = !((EVENTS_ACCESSES | EVENTS_L1_MISSES | EVENTS_LL_MISSES) & ~costs.events);
+    if (has_caches && (out->wanted & DETAIL_MEMORY_PATHS))
+        add_memory_paths(out, &costs.total);
+    if (has_caches && (out->wanted & DETAIL_TABLES))
+        add_cache_table(out, &costs.total);
+    if (out->wanted & DETAIL_TABLES)
+        add_function_table(out, &costs);
+    return true;
+}

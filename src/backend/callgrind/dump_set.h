@@ -1,0 +1,24 @@
+/* The dumps of one run. */
+#pragma once
+
+#include "backend/callgrind/dump.h"
+#include "base/strvec.h"
+
+struct dump_file {
+    char *path;
+    struct dump_header header;
+};
+
+/* By process, then in the order in which they were written. */
+typedef VECTOR(struct dump_file) dump_set;
+
+#define AUTO_DUMP_SET AUTO(dump_set_release) dump_set
+
+/* The dump at `path`, or those directly in that folder. */
+void dump_set_find(const char *path, dump_set *out);
+void dump_set_release(dump_set *dumps);
+/* The function whose return, or the marked region whose end, caused the dump; else NULL. */
+const char *dump_returned_function(const struct dump_file *dump);
+const char *dump_region(const struct dump_file *dump);
+/* The back end's `recognise`. */
+void callgrind_recognise(const char *path, struct strvec *results);

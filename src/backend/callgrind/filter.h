@@ -1,0 +1,15 @@
+/* Which of the functions that ran does --kernel-name mean? */
+#pragma once
+
+#include "backend/callgrind/costs.h"
+#include "base/strvec.h"
+
+enum { FILTER_MATCH_LIMIT = 1000 };
+
+/* Marks them in `chosen`, leaving out any that another of them calls: entering it would switch the counting off. What
+ * was left out, or matched nothing, is added to `notes`. If nothing matches, the error lists candidates. The costs's
+ * calls must be sorted. */
+bool filter_choose(const struct costs *costs, const char *filter, bool *chosen, struct strvec *notes,
+                   struct error *err);
+/* The costliest functions of the user's own code, as --kernel-name takes them. The caller frees the text. */
+char *filter_list_candidates(const struct costs *costs, size_t limit);

@@ -66,7 +66,7 @@ bool ncu_read_sections(struct ncu_report *report, long launch_id, struct detail 
 /* Steps through "TOTAL (KEY: VALUE; KEY: VALUE)", in place. Start with *cursor at the opening bracket. */
 static bool next_instance(char **cursor, char **key, char **value)
 {
-    char *colon = *cursor ? strchr(*cursor, ':') : NULL;
+    char *colon = *cursor ? strchr(*cursor + 1, ':') : NULL;
     if (!colon)
         return false;
     *colon = '\0';

@@ -98,6 +98,8 @@ struct backend {
     /* Optional: adds files to the run folder once the profiler has ended, such as source snapshots and extracts. Native
      * files are never changed. An error fails the pass's blocks with its message. */
     bool (*finish)(const struct job *job, const struct pass *pass, const char *run_folder, struct error *err);
+    /* Optional: the same for a copy of imported output. `profiler` is as in `struct native`. */
+    bool (*finish_import)(const char *run_folder, const char *profiler, struct error *err);
     /* Gives each of the pass's blocks a status, from parsed content and the log, and fills `profile` as `read` would,
      * so that nothing is parsed twice. Bad output is a verdict, not an error. `job` is NULL for imported output. */
     void (*judge)(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,

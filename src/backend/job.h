@@ -39,6 +39,9 @@ struct offer {
     bool provisional;      /* read without the device, so it may be wrong: no environment profile keeps it */
 };
 
+/* The blocks that map cost to lines. A pass that serves one runs the build with line tables. */
+#define LINE_BLOCKS (BLOCK_BIT(BLOCK_SOURCE) | BLOCK_BIT(BLOCK_WARP_STALL))
+
 struct job {
     const struct capture *capture;
     const void *options;  /* the back end's own, as its rows describe them */

@@ -51,6 +51,7 @@ struct run {
     const char *stdout_path; /* both NULL for a copy and for imported output */
     const char *stderr_path;
     const struct process_result *process; /* likewise NULL */
+    const char *profiler;                 /* for imported output: what --profiler named, or NULL */
 };
 
 struct block_verdict {

@@ -4,10 +4,12 @@
 
 struct import_options {
     char *output;
+    char *profiler;
 };
 
 static const struct option_row rows[] = {
     OPTION_TEXT("output", struct import_options, output, "DIR", "the collection to write (required)", .letter = 'o'),
+    OPTION_TEXT("profiler", struct import_options, profiler, "PATH", "the profiler, for output that only it can read"),
     {0},
 };
 
@@ -27,7 +29,7 @@ static bool run(const struct command *command, const struct strvec *words, struc
         return false;
     if (sources.count != 1 || !options.output || !*options.output)
         return fail(err, ERROR_USAGE, "usage: msopprof-collect import %s", command->usage);
-    if (!import_result(sources.items[0], options.output, err))
+    if (!import_result(sources.items[0], options.output, options.profiler, err))
         return false;
     message_note("imported into %s", options.output);
     return true;

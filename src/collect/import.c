@@ -109,7 +109,7 @@ static bool import_all(struct session *session, const source_list *sources, stru
     VECTOR_EACH (source, sources) {
         if (path_below(source->path, session->output_root) || path_below(session->output_root, source->path))
             return fail(err, ERROR_INPUT, "%s and the output overlap; choose another --output", source->path);
-        source->blocks = runner_blocks_given_by(session->request->backend, source->path, source->blocks, err);
+        source->blocks = runner_blocks_given_by(session->request, source->path, source->blocks, err);
         any |= source->blocks != 0;
         if (!source->blocks && sources->count > 1)
             message_warning("left out: %s", err->message);
@@ -136,7 +136,7 @@ static bool import_all(struct session *session, const source_list *sources, stru
     return publish(session, manifest, err);
 }
 
-bool import_result(const char *source, const char *output, struct error *err)
+bool import_result(const char *source, const char *output, const char *profiler, struct error *err)
 {
     AUTO_FREE char *path = path_resolve(NULL, source);
     if (!path_exists(path))
@@ -150,6 +150,7 @@ bool import_result(const char *source, const char *output, struct error *err)
 
     AUTO_REQUEST request;
     request_init(&request);
+    string_replace(&request.environment.profiler, profiler);
     AUTO(release_sources) source_list sources = {0};
     if (!(collection_exists(root) ? find_in_collection : find_native)(root, &request, &sources, err) ||
         !request_choose_backend(&request, err))

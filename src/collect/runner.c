@@ -243,7 +243,7 @@ bool runner_run(struct session *session, const struct pass *pass, const char *na
     AUTO_FREE char *stdout_path = copy ? NULL : journal_path(workspace, *record, "stdout.log");
     AUTO_FREE char *stderr_path = copy ? NULL : journal_path(workspace, *record, "stderr.log");
     struct process_result result;
-    struct run run = {NULL, stdout_path, stderr_path, copy ? NULL : &result};
+    struct run run = {.stdout_path = stdout_path, .stderr_path = stderr_path, .process = copy ? NULL : &result};
     if (!journal_begin(workspace, *record, err) ||
         !(copy ? copy_into(pass->source_file, run_folder, err)
                : run_profiler(session, &job, pass, *record, &run, &result, err)))
@@ -268,13 +268,14 @@ bool runner_run(struct session *session, const struct pass *pass, const char *na
     return reuse_stamp(session, pass, *record, err) && journal_finish(workspace, *record, err);
 }
 
-block_set runner_blocks_given_by(const struct backend *backend, const char *source, block_set claimed,
+block_set runner_blocks_given_by(const struct request *request, const char *source, block_set claimed,
                                  struct error *err)
 {
     AUTO_VERDICT verdict;
     verdict_init(&verdict);
-    AUTO_PROFILE profile = profile_new(backend->name);
-    backend->judge(NULL, &(struct pass){.blocks = claimed}, &(struct run){.location = source}, &verdict, profile);
+    AUTO_PROFILE profile = profile_new(request->backend->name);
+    const struct run run = {.location = source, .profiler = request->environment.profiler};
+    request->backend->judge(NULL, &(struct pass){.blocks = claimed}, &run, &verdict, profile);
     block_set usable = 0;
     BLOCK_EACH (block, claimed)
         usable |= status_is_usable(verdict.blocks[block].status) ? BLOCK_BIT(block) : 0;
@@ -293,13 +294,17 @@ bool runner_import(struct session *session, const char *source, const struct pas
     *record = start_record(session, pass, first->id, repeat);
     json_put(*record, "imported", json_true());
     AUTO_FREE char *run_folder = journal_path(workspace, *record, "run");
+    const struct backend *backend = session->request->backend;
+    const char *profiler = session->request->environment.profiler;
     if (!journal_begin(workspace, *record, err) || !copy_into(source, run_folder, err) ||
+        (backend->finish_import && !backend->finish_import(run_folder, profiler, err)) ||
         !journal_place(workspace, *record, first->folder, NULL, err))
         return false;
     AUTO_FREE char *location = absolute_location(session, *record);
     AUTO_VERDICT verdict;
     verdict_init(&verdict);
-    if (!judge_and_hash(session, NULL, pass, &(struct run){.location = location}, *record, &verdict, err))
+    const struct run run = {.location = location, .profiler = profiler};
+    if (!judge_and_hash(session, NULL, pass, &run, *record, &verdict, err))
         return false;
     record_verdict_of(session, pass, &verdict, *record);
     return journal_finish(workspace, *record, err);

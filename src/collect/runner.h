@@ -11,5 +11,5 @@ bool runner_run(struct session *session, const struct pass *pass, const char *na
 bool runner_import(struct session *session, const char *source, const struct pass *pass, long repeat, json_t **record,
                    struct error *err);
 /* Those of `claimed` that such output can serve. None is an error. */
-block_set runner_blocks_given_by(const struct backend *backend, const char *source, block_set claimed,
+block_set runner_blocks_given_by(const struct request *request, const char *source, block_set claimed,
                                  struct error *err);

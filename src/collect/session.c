@@ -12,9 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The blocks that map cost to lines. */
-#define LINE_BLOCKS (BLOCK_BIT(BLOCK_SOURCE) | BLOCK_BIT(BLOCK_WARP_STALL))
-
 void session_init(struct session *session, const struct request *request, const char *output)
 {
     *session = (struct session){.request = request, .output_root = path_resolve(NULL, output)};

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { WINDOW_BYTES = 128 << 10, HEAD_LIMIT_BYTES = 20 /* a tag and a length */ };
+enum { HEAD_LIMIT_BYTES = 20 /* a tag and a length */ };
 
 bool protobuf_fixed(struct protobuf *message, struct protobuf_field *field)
 {
@@ -24,7 +24,7 @@ bool protobuf_file_open(struct protobuf_file *file, const char *path, struct err
     int descriptor = file_open(path, err);
     if (descriptor < 0)
         return false;
-    *file = (struct protobuf_file){.descriptor = descriptor, .window = xmalloc(WINDOW_BYTES), .capacity = WINDOW_BYTES};
+    *file = (struct protobuf_file){.descriptor = descriptor, .window = xmalloc(PROTOBUF_WINDOW_BYTES), .capacity = PROTOBUF_WINDOW_BYTES};
     return true;
 }
 

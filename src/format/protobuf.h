@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-enum { PROTOBUF_FIELD_LIMIT_BYTES = 16 << 20 };
+enum { PROTOBUF_FIELD_LIMIT_BYTES = 16 << 20, PROTOBUF_WINDOW_BYTES = 128 << 10 };
 
 enum protobuf_wire { PROTOBUF_VARINT = 0, PROTOBUF_FIXED64 = 1, PROTOBUF_BYTES = 2, PROTOBUF_FIXED32 = 5 };
 

@@ -49,6 +49,7 @@ const struct backend ncu_backend = {
     .plan = ncu_plan,
     .invoke = ncu_invoke,
     .finish = ncu_finish,
+    .finish_import = ncu_finish_import,
     .judge = ncu_judge,
     .recognise = ncu_recognise,
     .read = ncu_read,

@@ -106,23 +106,34 @@ bool ncu_invoke(const struct job *job, const struct pass *pass, const char *run_
 
 /* Reads all that any output may ask for, which stores each page. What cannot be read is for `judge` to say, since it
  * also has the log. */
-bool ncu_finish(const struct job *job, const struct pass *pass, const char *run_folder, struct error *err)
+static bool store_pages(struct ncu_report *report, block_set blocks, struct error *err)
 {
-    AUTO_FREE char *file = ncu_report_find_file(run_folder);
+    AUTO_FREE char *file = ncu_report_find_file(report->location);
     if (!file)
         return true;
-    AUTO_NCU_REPORT report = {
-        .location = run_folder, .profiler = job->profiler, .environment = job->environment, .keeps_pages = true};
+    report->keeps_pages = true;
     AUTO_PROFILE profile = profile_new(ncu_backend.name);
     struct reading reading = {0};
-    if (!ncu_read_report(&report, pass->blocks, profile, &reading, err))
+    if (!ncu_read_report(report, blocks, profile, &reading, err))
         return err->kind != ERROR_INTERRUPTED;
     VECTOR_EACH (view, &reading.studied) {
         AUTO_DETAIL detail = {.wanted = DETAIL_ALL};
-        if (!ncu_study_launch(&report, *view, &detail, err))
+        if (!ncu_study_launch(report, *view, &detail, err))
             return false;
     }
     return true;
+}
+
+bool ncu_finish(const struct job *job, const struct pass *pass, const char *run_folder, struct error *err)
+{
+    AUTO_NCU_REPORT report = {.location = run_folder, .profiler = job->profiler, .environment = job->environment};
+    return store_pages(&report, pass->blocks, err);
+}
+
+bool ncu_finish_import(const char *run_folder, const char *profiler, struct error *err)
+{
+    AUTO_NCU_REPORT report = {.location = run_folder, .profiler = profiler};
+    return store_pages(&report, BLOCK_ALL, err);
 }
 
 /* Whether a report holds source text cannot be told without ncu, so each is taken to. */

@@ -128,7 +128,7 @@ void ncu_judge(const struct job *job, const struct pass *pass, const struct run 
     if (run->process && !judge_run(pass, run, verdict))
         return;
     AUTO_NCU_REPORT report = {.location = run->location,
-                              .profiler = job ? job->profiler : NULL,
+                              .profiler = job ? job->profiler : run->profiler,
                               .environment = job ? job->environment : NULL};
     struct reading reading = {0};
     struct error err = {0};

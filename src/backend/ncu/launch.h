@@ -24,5 +24,7 @@ void ncu_launch_read_measures(const struct ncu_raw *raw, struct profile *profile
 struct launch_view *ncu_launch_read_view(const struct ncu_raw *raw, struct arena *arena, long id);
 /* Adds the charts whose inputs are all in the report. */
 void ncu_launch_read_rooflines(const struct ncu_raw *raw, struct arena *arena, struct launch_view *view);
+/* The points of the DRAM rooflines, as measures. */
+void ncu_launch_add_roofline_measures(const struct launch_view *view, struct profile *profile, measure_list *out);
 /* "256x256x1" for "(256, 256, 1)"; NULL for "". */
 const char *ncu_launch_dimensions(struct arena *arena, const char *cell);

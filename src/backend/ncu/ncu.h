@@ -28,6 +28,7 @@ bool ncu_locate(const struct job *job, const char *requested, char **path, struc
 bool ncu_invoke(const struct job *job, const struct pass *pass, const char *run_folder, const char *aside_folder,
                 struct invocation *out, struct error *err);
 bool ncu_finish(const struct job *job, const struct pass *pass, const char *run_folder, struct error *err);
+bool ncu_finish_import(const char *run_folder, const char *profiler, struct error *err);
 enum file_class ncu_classify(const char *path, const char *relative);
 
 /* messages.c */

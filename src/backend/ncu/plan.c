@@ -110,8 +110,10 @@ static void add_pass(const struct job *job, block_set blocks, const struct strve
                 strvec_push_unique(&sections, *section);
     AUTO_FREE char *metric = strvec_join(&sections, ",");
     /* The durations come from one pass: that of the first block asked for, which is the same after reuse. */
-    block_set asked = job->requested | blocks;
-    block_set counters = job->lines_apart ? asked & ~BLOCK_BIT(BLOCK_SOURCE) : asked;
+    block_set asked = blocks;
+    BLOCK_EACH (block, job->requested)
+        asked |= ncu_backend.metric_candidates[block] ? BLOCK_BIT(block) : 0;
+    block_set counters = job->lines_apart ? asked & ~LINE_BLOCKS : asked;
     plan_add_pass(out, PASS_MEASURE, blocks, metric)->gives_samples =
         blocks & BLOCK_BIT(block_next(counters ? counters : asked, 0));
 }
@@ -136,9 +138,13 @@ bool ncu_plan(const struct job *job, block_set wanted, struct plan *out, struct 
         else
             served |= BLOCK_BIT(block);
     }
-    block_set apart = job->separate_passes ? served : job->lines_apart ? served & BLOCK_BIT(BLOCK_SOURCE) : 0;
+    if (job->separate_passes) {
+        BLOCK_EACH (block, served)
+            add_pass(job, BLOCK_BIT(block), &choice, out);
+        return true;
+    }
+    block_set apart = job->lines_apart ? served & LINE_BLOCKS : 0;
     add_pass(job, served & ~apart, &choice, out);
-    BLOCK_EACH (block, apart)
-        add_pass(job, BLOCK_BIT(block), &choice, out);
+    add_pass(job, apart, &choice, out);
     return true;
 }

@@ -60,9 +60,13 @@ static void add_launch(const struct ncu_raw *raw, const struct detail_source *li
     struct launch *launch = kernel_add_launch(profile, kernel, next_index(kernel, device), device);
     ncu_launch_read_measures(raw, profile, &launch->measures);
     struct launch_view *view = ncu_launch_read_view(raw, &profile->arena, (long)reading->views.count);
+    ncu_launch_add_roofline_measures(view, profile, &launch->measures);
     *ARENA_PUSH(&profile->arena, &reading->views) = view;
-    *ARENA_PUSH(&profile->arena, &launch->sources) =
-        (struct detail_source){.load = ncu_load_launch, .path = like->path, .key = like->key, .data = view};
+    *ARENA_PUSH(&profile->arena, &launch->sources) = (struct detail_source){.load = ncu_load_launch,
+                                                                            .path = like->path,
+                                                                            .key = like->key,
+                                                                            .data = view,
+                                                                            .leading_parts = like->leading_parts};
     if (!view->id)
         record_chip(raw, profile->conditions);
 }
@@ -274,7 +278,9 @@ bool ncu_read_report(struct ncu_report *report, block_set blocks, struct profile
 {
     struct detail_source source = {.load = ncu_load_program,
                                    .path = arena_copy(&profile->arena, report->location),
-                                   .key = arena_copy(&profile->arena, report->profiler)};
+                                   .key = arena_copy(&profile->arena, report->profiler),
+                                   .leading_parts =
+                                       blocks & BLOCK_BIT(BLOCK_SOURCE) ? DETAIL_SOURCE | DETAIL_INSTRUCTIONS : 0};
     if (!read_launches(report, &source, profile, out, err) || !study_kernels(report, blocks, profile, out, err))
         return false;
     profile->main_metric = "duration_us";

@@ -9,7 +9,13 @@ static const struct precision {
     const char *name;
     char letter;  /* as in fadd, fmul, ffma */
     double lanes; /* numbers that one instruction works on */
-} precisions[] = {{"FP32", 'f', 1}, {"FP64", 'd', 1}, {"FP16", 'h', 2}};
+    const char *rate_measure;
+    const char *intensity_measure;
+} precisions[] = {
+    {"FP32", 'f', 1, "fp32_gflop_per_s", "fp32_flop_per_byte"},
+    {"FP64", 'd', 1, "fp64_gflop_per_s", "fp64_flop_per_byte"},
+    {"FP16", 'h', 2, "fp16_gflop_per_s", "fp16_flop_per_byte"},
+};
 
 /* The first row of a level that the report holds is used. */
 static const struct level {
@@ -71,6 +77,18 @@ void ncu_launch_read_rooflines(const struct ncu_raw *raw, struct arena *arena, s
             point.bandwidth_name = level->name;
             point.intensity_ops_per_byte = bytes_per_s > 0 ? point.achieved_ops_per_s / bytes_per_s : (double)NAN;
             *ARENA_PUSH(arena, &view->rooflines) = point;
+        }
+    }
+}
+
+void ncu_launch_add_roofline_measures(const struct launch_view *view, struct profile *profile, measure_list *out)
+{
+    VECTOR_EACH (point, &view->rooflines) {
+        for (size_t i = 0; i < ARRAY_SIZE(precisions); i++) {
+            if (point->chart != precisions[i].name || point->bandwidth_name != levels[0].name)
+                continue;
+            measure_set(profile, out, precisions[i].rate_measure, "GFLOP/s", point->achieved_ops_per_s / 1e9);
+            measure_set(profile, out, precisions[i].intensity_measure, "FLOP/byte", point->intensity_ops_per_byte);
         }
     }
 }

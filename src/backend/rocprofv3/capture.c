@@ -126,8 +126,10 @@ bool rocprofv3_plan(const struct job *job, block_set wanted, struct plan *out, s
         plan_refuse(out, BLOCK_BIT(BLOCK_MEMORY_DETAIL), "copies are not traced; add --trace-domain memory-copy");
     }
     AUTO_FREE char *metric = strvec_join(&domains, ",");
-    if (served)
+    if (served && !job->separate_passes)
         plan_add_pass(out, PASS_MEASURE, served, metric)->gives_samples = true;
+    BLOCK_EACH (block, job->separate_passes ? served : 0)
+        plan_add_pass(out, PASS_MEASURE, BLOCK_BIT(block), metric)->gives_samples = block == block_next(served, 0);
     return true;
 }
 

@@ -125,7 +125,7 @@ void rocprofv3_judge(const struct job *job, const struct pass *pass, const struc
                     "check that it finds a device and returns from main");
     } else if (!is_read) {
         verdict_set(verdict, pass->blocks, STATUS_FAILED, "%s", err.message);
-    } else if (!rocprofv3_fill_profile(&tally, run->location, profile, &err)) {
+    } else if (!rocprofv3_fill_profile(&tally, run->location, pass->blocks, profile, &err)) {
         verdict_set(verdict, pass->blocks, tally.reader.problems.count ? STATUS_FAILED : STATUS_EMPTY, "%s",
                     err.message);
     } else {

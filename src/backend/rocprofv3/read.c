@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "profile/detail.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -158,7 +159,8 @@ static bool explain_no_launch(const struct tally *tally, const char *location, s
                 tally->all_kernels.count, names.data);
 }
 
-bool rocprofv3_fill_profile(struct tally *tally, const char *location, struct profile *profile, struct error *err)
+bool rocprofv3_fill_profile(struct tally *tally, const char *location, block_set blocks, struct profile *profile,
+                            struct error *err)
 {
     if (!tally->chosen_count)
         return explain_no_launch(tally, location, err);
@@ -180,7 +182,10 @@ bool rocprofv3_fill_profile(struct tally *tally, const char *location, struct pr
     for (size_t i = 0; i < ARRAY_SIZE(counter_features); i++)
         json_put_text(profile->gaps, counter_features[i], rocprofv3_why_unavailable(BLOCK_ROOFLINE));
     *ARENA_PUSH(&profile->arena, &profile->sources) =
-        (struct detail_source){.load = rocprofv3_load_detail, .path = arena_copy(&profile->arena, location)};
+        (struct detail_source){.load = rocprofv3_load_detail,
+                               .path = arena_copy(&profile->arena, location),
+                               /* Only the pass that serves the timeline is sure to have traced the API calls. */
+                               .leading_parts = blocks & BLOCK_BIT(BLOCK_TIMELINE) ? DETAIL_ALL : 0};
     return true;
 }
 
@@ -189,7 +194,8 @@ bool rocprofv3_read(const struct native *native, struct profile *profile, struct
     AUTO_LAUNCH_FILTER filter = {0};
     AUTO_TALLY tally = {.filter = &filter};
     return launch_filter_init(&filter, json_object_get(native->findings, LAUNCH_FILTER_FINDING), err) &&
-           tally_read(&tally, native->path, err) && rocprofv3_fill_profile(&tally, native->path, profile, err);
+           tally_read(&tally, native->path, err) &&
+           rocprofv3_fill_profile(&tally, native->path, native->blocks, profile, err);
 }
 
 static bool holds_traces(const char *path)

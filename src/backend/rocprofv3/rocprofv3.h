@@ -36,7 +36,8 @@ void rocprofv3_examine(const struct job *job, const char *requested, check_list 
 void rocprofv3_recognise(const char *path, struct strvec *results);
 bool rocprofv3_read(const struct native *native, struct profile *profile, struct error *err);
 /* Fails, saying what the trace holds instead, if the tally has no chosen launch. */
-bool rocprofv3_fill_profile(struct tally *tally, const char *location, struct profile *profile, struct error *err);
+bool rocprofv3_fill_profile(struct tally *tally, const char *location, block_set blocks, struct profile *profile,
+                            struct error *err);
 
 /* companions.c: the CSV files that rocprofv3 writes beside a trace. They only add to it, so a bad one is passed over.
  */

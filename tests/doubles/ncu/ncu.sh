@@ -53,7 +53,7 @@ choose_launches() {
     local filter=${option[kernel-name]:-} seen=0 matched=0 taken=0 duration device signature name
     while read -r duration device signature; do
         name=$signature
-        [[ ${option[kernel-name-base]:-} == demangled ]] || { name=${signature%%[<(]*} && name=${name##*[ :]}; }
+        [[ ${option[kernel-name-base]:-} == demangled ]] || { name=${signature%%[\<\(]*} && name=${name##*[ :]}; }
         ((seen++ >= ${option[launch-skip-before-match]:-0})) || continue
         [[ -z $filter || $name == "$filter" || ($filter == regex:* && $name =~ ${filter#regex:}) ]] || continue
         ((matched++ >= ${option[launch-skip]:-0} && taken++ < ${option[launch-count]:-1})) || continue

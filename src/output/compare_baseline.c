@@ -52,7 +52,7 @@ static void put_costliest(json_t *to, const json_t *from, const char *key, const
             continue;
         }
         json_t *small = json_object();
-        json_put_members(small, row, "name", "file", "line", "cost", NULL);
+        json_put_members(small, row, json_object_get(row, "name") ? "name" : "file", "line", "cost", NULL);
         put_portable_file(small);
         json_array_append_new(kept, small);
     }

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "output/compare_steps.h"
+#include "output/source_text.h"
 #include "profile/summary.h"
 
 #include <string.h>
@@ -52,13 +53,26 @@ static void put_costliest(json_t *to, const json_t *from, const char *key, const
             continue;
         }
         json_t *small = json_object();
-        json_put_members(small, row, json_object_get(row, "name") ? "name" : "file", "line", "cost", NULL);
+        json_put_members(small, row, json_object_get(row, "name") ? "name" : "file", "line", "cost", "text_hash", NULL);
         put_portable_file(small);
         json_array_append_new(kept, small);
     }
     json_put(to, key, kept);
     if (omitted > 0)
         json_put(to, omitted_key, json_quantity(omitted));
+}
+
+static void put_text_hashes(json_t *rows, const struct profile *profile, const struct kernel *kernel)
+{
+    AUTO_DETAIL source = {0};
+    if (json_array_size(rows))
+        source_text_load(profile, kernel, &source);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const struct line_cost *line = &kernel->lines.items[i];
+        const char *text = source_text_line(profile, &source, line->file, line->line, &source.arena);
+        if (text)
+            json_put_text(json_array_get(rows, i), "text_hash", source_text_hash(text, &source.arena));
+    }
 }
 
 /* Launches repeat what the metrics say, and advice quotes figures that are not exact. */
@@ -83,8 +97,11 @@ static json_t *make_baseline(const struct profile *profile, const rule_list *rul
     json_t *kernels = json_array();
     size_t index = 0;
     json_t *kernel = NULL;
-    json_array_foreach (json_object_get(full, "kernels"), index, kernel)
-        json_array_append_new(kernels, reduce_kernel(kernel, profile, rules));
+    json_array_foreach (json_object_get(full, "kernels"), index, kernel) {
+        json_t *reduced = reduce_kernel(kernel, profile, rules);
+        put_text_hashes(json_object_get(reduced, "hot_lines"), profile, profile->kernels.items[index]);
+        json_array_append_new(kernels, reduced);
+    }
     json_put(baseline, "kernels", kernels);
     if (profile->metrics.count)
         put_metrics(baseline, full, profile, rules);

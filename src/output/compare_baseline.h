@@ -5,8 +5,9 @@
 #include "output/compare_rule.h"
 #include "profile/profile.h"
 
-/* Metrics that do not repeat exactly are left out, unless one of `rules` (which may be NULL) names them. The file's
- * folder is created. A file that already has this content is left alone; `changed` (which may be NULL) tells. A file
- * that is not a summary is never overwritten. */
+/* The profile should have its detail, so that lines can be followed when they move. Metrics that do not repeat exactly
+ * are left out, unless one of `rules` (which may be NULL) names them. The file's folder is created. A file that already
+ * has this content is left alone; `changed` (which may be NULL) tells. A file that is not a summary is never
+ * overwritten. */
 bool baseline_write(const char *path, const struct profile *profile, const rule_list *rules, bool *changed,
                     struct error *err);

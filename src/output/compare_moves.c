@@ -1,8 +1,8 @@
 /* The source lines and functions whose cost moved.
  *
  * An edit renumbers the lines below it, which must not look like a change to each of them. So lines of one file with
- * the same text (or, where a side has no source, the same cost) are first taken to be the same line, and the others are
- * shifted as their nearest such neighbour was. */
+ * the same text (or, where a side knows nothing of it, the same cost) are first taken to be the same line, and the
+ * others are shifted as their nearest such neighbour was. */
 #include "output/compare_steps.h"
 
 #include "base/path.h"
@@ -20,7 +20,8 @@ enum { CONSIDERED_LINE_LIMIT = 1000, KEPT_MOVE_LIMIT = 10 };
 struct line {
     const struct line_cost *cost;
     const char *text; /* NULL if the result does not hold it */
-    size_t file;      /* equal for the same file on both sides */
+    const char *text_hash;
+    size_t file; /* equal for the same file on both sides */
     struct line *partner;
     bool is_anchor;
 };
@@ -41,6 +42,7 @@ static struct side open_side(struct arena *arena, const struct profile *profile,
         const struct line_cost *cost = &kernel->lines.items[i];
         side.lines[i].cost = cost;
         side.lines[i].text = source_text_line(profile, &source, cost->file, cost->line, arena);
+        side.lines[i].text_hash = cost->text_hash ? cost->text_hash : source_text_hash(side.lines[i].text, arena);
     }
     double cheapest = kernel->lines.items[count - 1].cost;
     side.unlisted_cost = count < kernel->lines.count ? cheapest : fmin(cheapest, kernel->omitted_line_cost);
@@ -64,7 +66,9 @@ static bool is_twin(const struct line *left, const struct line *right)
 {
     if (left->file != right->file)
         return false;
-    return left->text && right->text ? text_equal(left->text, right->text) : left->cost->cost == right->cost->cost;
+    if (left->text_hash && right->text_hash)
+        return text_equal(left->text_hash, right->text_hash);
+    return left->cost->cost == right->cost->cost;
 }
 
 static void join(struct line *base, struct line *current, bool is_anchor)

@@ -1,11 +1,12 @@
 #include "output/source_text.h"
 
+#include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
 
 #include <string.h>
 
-enum { LINE_LIMIT_BYTES = 160 };
+enum { LINE_LIMIT_BYTES = 160, HASH_DIGITS = 6 };
 
 void source_text_load(const struct profile *profile, const struct kernel *kernel, struct detail *out)
 {
@@ -47,4 +48,9 @@ const char *source_text_line(const struct profile *profile, const struct detail 
     for (length = LINE_LIMIT_BYTES; length && ((unsigned char)text[length] & 0xC0) == 0x80;)
         length--;
     return arena_format(arena, "%.*s...", (int)length, text);
+}
+
+const char *source_text_hash(const char *text, struct arena *arena)
+{
+    return text ? arena_format(arena, "%.*s", HASH_DIGITS, hash_bytes(text, strlen(text)).hex) : NULL;
 }

@@ -56,7 +56,8 @@ struct launch {
 struct line_cost {
     const char *file;
     long line;
-    double cost; /* in the profile's `line_cost_unit`, summed over the launches of one repeat */
+    double cost;           /* in the profile's `line_cost_unit`, summed over the launches of one repeat */
+    const char *text_hash; /* only from a baseline, which has no source text to know the line by */
 };
 
 struct function_cost {

@@ -74,11 +74,14 @@ static void put_lines(json_t *object, const struct kernel *kernel)
     json_t *array = json_array();
     double omitted = kernel->omitted_line_cost;
     VECTOR_EACH (line, &kernel->lines) {
-        if (json_array_size(array) == SUMMARY_LINE_LIMIT)
+        if (json_array_size(array) == SUMMARY_LINE_LIMIT) {
             omitted += line->cost;
-        else
-            json_array_append_new(array, json_pack("{so so so}", "file", json_text(line->file), "line",
-                                                   count_or_null(line->line), "cost", json_quantity(line->cost)));
+            continue;
+        }
+        json_t *row = json_pack("{so so so}", "file", json_text(line->file), "line", count_or_null(line->line), "cost",
+                                json_quantity(line->cost));
+        put_known_text(row, "text_hash", line->text_hash);
+        json_array_append_new(array, row);
     }
     json_put(object, "hot_lines", array);
     if (omitted > 0)

@@ -185,7 +185,7 @@ static bool read_line(struct profile *profile, void *into, const json_t *item, s
     struct kernel *kernel = into;
     struct line_cost *line = ARENA_PUSH(&profile->arena, &kernel->lines);
     return need_text(profile, item, "file", &line->file, err) && read_count(item, "line", -1, &line->line, err) &&
-           need_number(item, "cost", &line->cost, err);
+           need_number(item, "cost", &line->cost, err) && read_text(profile, item, "text_hash", &line->text_hash, err);
 }
 
 static bool read_function(struct profile *profile, void *into, const json_t *item, struct error *err)

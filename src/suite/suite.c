@@ -103,7 +103,7 @@ static const struct profile *judge(struct suite *suite, const struct suite_case 
                                    struct case_outcome *outcome)
 {
     /* Source text is in the detail, which is too slow to read for a case that only has to be listed. */
-    const struct result_options options = {.prefer_summary = results != &suite->shown};
+    const struct result_options options = {.prefer_summary = results != &suite->shown && !suite->request->accept};
     if (!outcome->measured || !result_open_one(which->collection_root, &options, results, &outcome->error))
         return NULL;
     const struct profile *profile = results->results.items[results->results.count - 1].profile;

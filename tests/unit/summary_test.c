@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "output/compare.h"
 #include "output/compare_baseline.h"
+#include "profile/detail.h"
 #include "profile/summary.h"
 #include "store/describe.h"
 
@@ -26,7 +27,7 @@ static struct profile *counted_profile(const char *root, double misses)
     measure_set(profile, &launch->measures, "l1_misses", "count", misses);
     const char *source = arena_format(&profile->arena, "%s/src/k.c", root);
     for (long line = 1; line <= LINE_COUNT; line++)
-        *ARENA_PUSH(&profile->arena, &kernel->lines) = (struct line_cost){source, line, (double)line};
+        *ARENA_PUSH(&profile->arena, &kernel->lines) = (struct line_cost){source, line, (double)line, NULL};
     kernel->lines.items[LINE_COUNT - 1].file = arena_format(&profile->arena, "%s-sdk/vector.h", root);
     kernel->lines.items[LINE_COUNT - 2].file = arena_format(&profile->arena, "%s/out/made.c", root);
     *ARENA_PUSH(&profile->arena, &kernel->functions) = (struct function_cost){"k", source, NAN, 5, 7, launch->measures};
@@ -100,6 +101,42 @@ TEST(a_profile_does_not_differ_from_its_own_baseline)
     assert_int_equal(comparison.kernels.items[0].metrics.count, 0);
 }
 
+static bool load_source(const struct detail_source *source, struct detail *out, UNUSED struct error *err)
+{
+    *ARENA_PUSH(&out->arena, &out->files) = (struct source_file){"k.c", source->key};
+    return true;
+}
+
+/* Its three lines from `first_line` on cost `scale` times 10, 20 and 30. */
+static struct profile *profile_with_source(const char *text, long first_line, double scale)
+{
+    struct profile *profile = profile_new("counter");
+    struct kernel *kernel = profile_kernel(profile, "k", NULL);
+    *ARENA_PUSH(&profile->arena, &profile->sources) = (struct detail_source){.load = load_source, .key = text};
+    for (long i = 0; i < 3; i++)
+        *ARENA_PUSH(&profile->arena, &kernel->lines) =
+            (struct line_cost){"k.c", first_line + i, scale * 10 * (double)(i + 1), NULL};
+    profile_finish(profile);
+    return profile;
+}
+
+TEST(a_baseline_finds_its_lines_after_they_moved_and_all_their_costs_changed)
+{
+    AUTO_PROFILE before = profile_with_source("for (i)\n for (j)\n  secret += a;\n", 1, 1);
+    AUTO_PROFILE after = profile_with_source("\n\nfor (i)\n for (j)\n  secret += a + b;\n", 3, 7);
+    AUTO_FREE char *text = write_baseline("moved.json", before, NULL);
+    assert_null(strstr(text, "secret"));
+    json_auto_t *document = json_loads(text, 0, NULL);
+    AUTO_PROFILE baseline = read_back(document);
+    AUTO_COMPARISON comparison = {0};
+    comparison_make(&comparison, baseline, after, NULL);
+    const cost_change_list *moves = &comparison.kernels.items[0].lines;
+    assert_int_equal(moves->count, 3);
+    VECTOR_EACH (move, moves)
+        assert_true(move->current == 7 * move->base);
+    assert_string_equal(moves->items[0].text, "secret += a + b;");
+}
+
 TEST(only_a_baseline_is_overwritten_and_only_when_it_differs)
 {
     struct error err = {0};
@@ -119,6 +156,7 @@ int main(void)
         cmocka_unit_test(a_summary_reads_back_as_itself),
         cmocka_unit_test(baselines_from_two_folders_are_the_same_and_small),
         cmocka_unit_test(a_profile_does_not_differ_from_its_own_baseline),
+        cmocka_unit_test(a_baseline_finds_its_lines_after_they_moved_and_all_their_costs_changed),
         cmocka_unit_test(only_a_baseline_is_overwritten_and_only_when_it_differs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -99,7 +99,7 @@ static void add_costs(const struct reading *reading, struct kernel *kernel, cons
         if (line->file != original)
             copy = arena_copy(arena, original = line->file);
         *ARENA_PUSH(arena, &kernel->lines) =
-            (struct line_cost){copy, line->number, (double)line->self.of[EVENT_INSTRUCTIONS]};
+            (struct line_cost){copy, line->number, (double)line->self.of[EVENT_INSTRUCTIONS], NULL};
     }
     advice_add(reading->profile, kernel, costs);
 }

@@ -119,7 +119,7 @@ static void add_lines(struct outline *outline, struct kernel *kernel, const stru
         if (index == outline->line_places.count) {
             *VECTOR_PUSH(&outline->line_places) = kernel->lines.count;
             *ARENA_PUSH(&profile->arena, &kernel->lines) =
-                (struct line_cost){outline->paths.keys.items[path].bytes, line->line, 0};
+                (struct line_cost){outline->paths.keys.items[path].bytes, line->line, 0, NULL};
         }
         kernel->lines.items[outline->line_places.items[index]].cost += line->cost;
         profile->line_cost_unit = content->source.costs_are_cycles ? "cycles" : "instructions";

@@ -161,7 +161,8 @@ static bool read_lines(struct ncu_report *report, const struct ranked_kernel *ra
     VECTOR_EACH (line, &detail.lines) {
         file = text_equal(file, line->file) ? file : arena_copy(&profile->arena, line->file);
         if (line->cost > 0)
-            *ARENA_PUSH(&profile->arena, &ranked->kernel->lines) = (struct line_cost){file, line->line, line->cost};
+            *ARENA_PUSH(&profile->arena, &ranked->kernel->lines) =
+                (struct line_cost){file, line->line, line->cost, NULL};
         profile->line_cost_unit = "samples";
     }
     VECTOR_EACH (note, &detail.notes)

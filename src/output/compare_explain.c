@@ -72,6 +72,16 @@ static void explain_by_cost(struct comparison *comparison, struct kernel_change 
                      figure_rounded(fabs(cost_change_size(move)), unit).text));
 }
 
+static void name_costliest_line(struct comparison *comparison, struct kernel_change *kernel)
+{
+    if (kernel->base->lines.count || !kernel->current->lines.count)
+        return;
+    const struct line_cost *line = &kernel->current->lines.items[0];
+    say(comparison, kernel,
+        arena_format(&comparison->arena, "The baseline has no lines to compare; the costliest now is %s:%ld.",
+                     line->file, line->line));
+}
+
 static void explain_shape(struct comparison *comparison, struct kernel_change *kernel)
 {
     struct arena *arena = &comparison->arena;
@@ -106,6 +116,7 @@ void comparison_explain(struct comparison *comparison, struct kernel_change *ker
         explain_by_pipes(comparison, kernel, change);
         explain_by_balance(comparison, kernel, change);
         explain_by_cost(comparison, kernel, &kernel->lines, comparison->current->line_cost_unit, change);
+        name_costliest_line(comparison, kernel);
         explain_by_cost(comparison, kernel, &kernel->functions,
                         text_equal(whole->unit, "count") ? whole->name : whole->unit, change);
     }

@@ -66,6 +66,9 @@ test_a_line_that_the_baseline_left_out_is_not_taken_as_zero() {
     compare_as 0 json
     assert_json "$OUT" '[.kernels[0].lines[] | [.line, .base, .new]]' '[[4,null,400]]'
     assert_contains "$OUT" 'k.c:4: by at least 350'
+    summary base.json 'kernel("k"; [100])'
+    compare_as 0 text
+    assert_contains "$OUT" 'the costliest now is k.c:1.'
 }
 
 test_junit_has_a_failure_or_an_error_whenever_the_gate_fails() {

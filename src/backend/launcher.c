@@ -1,11 +1,9 @@
 #include "backend/launcher.h"
 
-#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static bool survives(const char *word)
@@ -36,28 +34,15 @@ char *launcher_decode(const char *word)
     return strbuf_detach(&text);
 }
 
-static bool add_launcher(struct strvec *argv, const char *aside_folder, struct error *err)
+static void add_launcher(struct strvec *argv)
 {
     AUTO_FREE char *self = path_of_self();
-    if (survives(self)) {
-        strvec_push(argv, self);
-    } else if (aside_folder && survives(aside_folder)) {
-        AUTO_FREE char *copy = path_join(aside_folder, "launcher");
-        if (!file_copy(self, copy, err))
-            return false;
-        if (chmod(copy, 0700) != 0)
-            return fail_errno(err, "cannot make %s executable", copy);
-        strvec_push(argv, copy);
-    } else {
-        /* We outlive the profiler, and the kernel gives us this name whatever our path is. */
-        strvec_format(argv, "/proc/%ld/exe", (long)getpid());
-    }
+    /* We outlive the profiler, and the kernel gives us the second name whatever our path is. */
+    strvec_take(argv, survives(self) ? STEAL(&self) : xasprintf("/proc/%ld/exe", (long)getpid()));
     strvec_push(argv, "launch");
-    return true;
 }
 
-bool launcher_add_command(struct strvec *argv, const char *program, const struct strvec *arguments,
-                          const char *aside_folder, struct error *err)
+void launcher_add_command(struct strvec *argv, const char *program, const struct strvec *arguments)
 {
     AUTO_STRVEC words = {0};
     strvec_push(&words, program);
@@ -66,9 +51,8 @@ bool launcher_add_command(struct strvec *argv, const char *program, const struct
     bool needed = false;
     VECTOR_EACH (word, &words)
         needed |= !survives(*word);
-    if (needed && !add_launcher(argv, aside_folder, err))
-        return false;
+    if (needed)
+        add_launcher(argv);
     VECTOR_EACH (word, &words)
         strvec_take(argv, needed ? encode(*word) : xstrdup(*word));
-    return true;
 }

@@ -4,12 +4,9 @@
  * In a word, "%20" stands for a space and "%25" for a percent sign; a lone "%" is the empty word. */
 #pragma once
 
-#include "base/error.h"
 #include "base/strvec.h"
 
-/* Appends the program and its arguments, through the launcher only if they need it. `aside_folder`, which may be NULL,
- * gets a copy of this program when its own path will not do. */
-bool launcher_add_command(struct strvec *argv, const char *program, const struct strvec *arguments,
-                          const char *aside_folder, struct error *err);
+/* Appends the program and its arguments, through the launcher only if they need it. */
+void launcher_add_command(struct strvec *argv, const char *program, const struct strvec *arguments);
 /* The caller frees it. */
 char *launcher_decode(const char *word);

@@ -65,7 +65,8 @@ static bool check_values(const struct job *job, struct error *err)
 {
     const struct msprof_options *options = job->options;
     const struct capture *capture = job->capture;
-    if (capture->replay_mode && !metrics_hold("kernel,application,range", capture->replay_mode))
+    static const char *const modes[] = {"kernel", "application", "range", NULL};
+    if (capture->replay_mode && !text_matches_any(capture->replay_mode, modes))
         return fail(err, ERROR_USAGE, "--replay-mode takes kernel, application or range, not \"%s\"",
                     capture->replay_mode);
     return (!capture->kernel_name || symbol_check_filter(capture->kernel_name, err)) &&

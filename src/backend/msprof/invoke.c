@@ -7,7 +7,6 @@
 #include "backend/msprof/symbol.h"
 #include "backend/msprof/toolkit.h"
 #include "base/environment.h"
-#include "base/path.h"
 #include "base/text.h"
 
 enum { LAUNCH_COUNT_LIMIT = 5000 };
@@ -73,8 +72,8 @@ static void adjust_environment(const struct job *job, struct strvec *environment
         environment_prepend(environment, "LD_LIBRARY_PATH", libraries);
 }
 
-bool msprof_invoke(const struct job *job, const struct pass *pass, const char *run_folder, const char *aside_folder,
-                   struct invocation *out, struct error *err)
+bool msprof_invoke(const struct job *job, const struct pass *pass, const char *run_folder, UNUSED const char *aside_folder,
+                   struct invocation *out, UNUSED struct error *err)
 {
     const struct msprof_options *options = job->options;
     probe_start_command(job->profiler, options->simulator, &out->argv);
@@ -83,6 +82,6 @@ bool msprof_invoke(const struct job *job, const struct pass *pass, const char *r
     add_options(job, pass, &out->argv);
     adjust_environment(job, &out->environment);
     /* The profiler joins the program and its arguments with spaces, and splits them again. */
-    return launcher_add_command(&out->argv, job->program.path, job->program.arguments,
-                                job->dry_run ? NULL : aside_folder, err);
+    launcher_add_command(&out->argv, job->program.path, job->program.arguments);
+    return true;
 }

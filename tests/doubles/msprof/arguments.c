@@ -185,8 +185,8 @@ static void check_metrics(void)
 
 static void check_replay_mode(void)
 {
-    require(list_has(settings.chip & RECENT ? "application kernel range" : "application kernel", ' ',
-                     value_of("replay-mode", "kernel")),
+    require(!value_of("replay-mode", NULL) || is("replay-mode", "kernel") || is("replay-mode", "application") ||
+                (is("replay-mode", "range") && (settings.chip & RECENT)),
             "Replay mode should be application/kernel/range");
     require(!is("replay-mode", "application") || !asked("TimelineDetail"),
             "--aic-metrics=TimelineDetail is invalid when --replay-mode=application");

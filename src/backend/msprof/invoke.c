@@ -72,8 +72,8 @@ static void adjust_environment(const struct job *job, struct strvec *environment
         environment_prepend(environment, "LD_LIBRARY_PATH", libraries);
 }
 
-bool msprof_invoke(const struct job *job, const struct pass *pass, const char *run_folder, UNUSED const char *aside_folder,
-                   struct invocation *out, UNUSED struct error *err)
+bool msprof_invoke(const struct job *job, const struct pass *pass, const char *run_folder,
+                   UNUSED const char *aside_folder, struct invocation *out, UNUSED struct error *err)
 {
     const struct msprof_options *options = job->options;
     probe_start_command(job->profiler, options->simulator, &out->argv);

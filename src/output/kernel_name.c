@@ -1,5 +1,6 @@
 #include "output/kernel_name.h"
 
+#include "base/mangling.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -7,8 +8,6 @@
 #include <string.h>
 
 enum { SHORTEST_HASH = 16 };
-
-#define ANONYMOUS "(anonymous namespace)"
 
 /* The length of the "_<hexadecimal digits>" at `text`, or 0. */
 static size_t hash_length(const char *text)
@@ -41,35 +40,14 @@ static char *strip(const char *name, bool end_at_hash)
     return strbuf_detach(&out);
 }
 
-/* The qualified name in an Itanium symbol, as far as its first template arguments; NULL if it is not one. */
-static char *decode(const char *symbol, bool *is_template)
-{
-    if (!text_starts_with(symbol, "_Z"))
-        return NULL;
-    bool nested = symbol[2] == 'N';
-    const char *at = symbol + 2 + strspn(symbol + 2, "NKL");
-    AUTO_STRBUF out = {0};
-    while (isdigit((unsigned char)*at) && (nested || !out.length)) {
-        char *word = NULL;
-        size_t length = strtoul(at, &word, 10);
-        if (!length || strnlen(word, length) < length)
-            return NULL;
-        AUTO_FREE char *part = xstrndup(word, length);
-        strbuf_add_item(&out, "::", text_starts_with(part, "_GLOBAL__N") ? ANONYMOUS : part);
-        at = word + length + (nested && word[length] == 'L');
-    }
-    *is_template = *at == 'I';
-    return out.length ? strbuf_detach(&out) : NULL;
-}
-
 static char *cut_signature(const char *name, bool keep_arguments)
 {
     AUTO_STRBUF out = {0};
     size_t depth = 0;
     for (const char *at = name; *at; at++) {
-        if (!depth && text_starts_with(at, ANONYMOUS)) {
-            strbuf_add(&out, ANONYMOUS);
-            at += strlen(ANONYMOUS) - 1;
+        if (!depth && text_starts_with(at, MANGLING_ANONYMOUS)) {
+            strbuf_add(&out, MANGLING_ANONYMOUS);
+            at += strlen(MANGLING_ANONYMOUS) - 1;
             continue;
         }
         if (!depth && *at == '(' && out.length)
@@ -92,7 +70,7 @@ char *kernel_name_stable(const char *name)
 char *kernel_name_qualified(const char *name)
 {
     bool is_template = false;
-    AUTO_FREE char *decoded = decode(name, &is_template);
+    AUTO_FREE char *decoded = mangling_decode(name, &is_template);
     AUTO_FREE char *stable = strip(decoded && !is_template ? decoded : name, false);
     return cut_signature(stable, true);
 }
@@ -100,7 +78,7 @@ char *kernel_name_qualified(const char *name)
 char *kernel_name_bare(const char *name)
 {
     bool is_template = false;
-    AUTO_FREE char *decoded = decode(name, &is_template);
+    AUTO_FREE char *decoded = mangling_decode(name, &is_template);
     AUTO_FREE char *stable = strip(decoded ? decoded : name, true);
     return cut_signature(stable, false);
 }

@@ -1,32 +1,19 @@
 #include "backend/msprof/symbol.h"
 
+#include "base/mangling.h"
 #include "base/strvec.h"
 #include "base/text.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { FILTER_LIMIT_BYTES = 1022 };
 
 char *symbol_plain_name(const char *symbol)
 {
-    if (!text_starts_with(symbol, "_Z"))
-        return xstrdup(symbol);
-    AUTO_STRBUF name = {0};
-    bool nested = symbol[2] == 'N';
-    const char *at = symbol + 2 + (nested || symbol[2] == 'L');
-    while (isdigit((unsigned char)*at) && (nested || !name.length)) {
-        char *start = NULL;
-        size_t length = strtoul(at, &start, 10);
-        if (!length || length > strlen(start))
-            return xstrdup(symbol);
-        if (name.length)
-            strbuf_add(&name, "::");
-        strbuf_add_bytes(&name, start, length);
-        at = start + length;
-    }
-    return name.length ? strbuf_detach(&name) : xstrdup(symbol);
+    bool is_template = false;
+    char *name = mangling_decode(symbol, &is_template);
+    return name ? name : xstrdup(symbol);
 }
 
 static void add_spellings(struct strbuf *out, const char *name)

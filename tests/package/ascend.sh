@@ -72,6 +72,9 @@ test_in_place_and_off_build_nothing_twice() {
 
 test_run_modes_choose_the_simulator_or_are_refused() {
     one_kernel 'DEBUG_INFO off'
+    cp -r "$ASCEND_HOME_PATH" toolkit
+    mkdir -p toolkit/tools/simulator/Ascend910B1/lib
+    ASCEND_HOME_PATH=$PWD/toolkit
     local mode
     for mode in CMAKE_ASC_RUN_MODE=sim RUN_MODE=sim ENABLE_SIMULATOR=ON; do
         configure -U '*RUN_MODE' "-D$mode" -DSOC_VERSION=Ascend910B1

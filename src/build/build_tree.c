@@ -44,9 +44,9 @@ static void read_sections(struct build_tree *tree)
             language = VECTOR_PUSH(&tree->languages);
             *language = (struct language){.name = record->value, .compiler = "", .compiler_id = ""};
         } else if (text_equal(record->key, "target")) {
-            target = VECTOR_PUSH(&tree->targets);
+            size_t index = intern_add_text(&tree->target_names, record->value);
+            target = index < tree->targets.count ? &tree->targets.items[index] : VECTOR_PUSH(&tree->targets);
             target->name = record->value;
-            intern_add_text(&tree->target_names, target->name);
         } else if (target) {
             read_target_key(target, record);
         } else if (language) {

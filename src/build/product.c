@@ -11,7 +11,7 @@ void product_init(struct product *product, struct build_tree *tree, const char *
     product->tree = tree;
     product->target = target ? build_tree_find(tree, target) : NULL;
     if (product->target)
-        product->program = xstrdup(product->target->file);
+        string_replace(&product->program, product->target->file);
     build_tree_closure(tree, target, needs, &product->closure);
     compile_list_units(tree, &product->closure, &product->units);
     VECTOR_EACH (member, &product->closure) {

@@ -54,7 +54,7 @@ test_a_set_or_sections_replace_those_of_the_features() {
 
 test_separate_passes_take_durations_from_one() {
     announce_work
-    expect 0 collect_ncu --feature occupancy --feature source --separate-passes --repeat 2
+    expect 0 collect_ncu --feature occupancy --feature source --source-stall off --separate-passes --repeat 2
     assert_equal "$(captures | wc -l)" 3
     assert_json out/summary.json '.kernels[0] | [.metrics.duration_us.samples, .hot_lines[0].line]' '[[9,9],3]'
 }

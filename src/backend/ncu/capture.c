@@ -95,7 +95,8 @@ bool ncu_invoke(const struct job *job, const struct pass *pass, const char *run_
     add_count(argv, "--launch-skip-before-match", capture->launch_skip);
     add_count(argv, "--launch-skip", capture->warm_up);
     add_count(argv, "--launch-count", capture->launch_count > 0 ? capture->launch_count : 1);
-    if (pass->blocks & BLOCK_BIT(BLOCK_SOURCE))
+    /* ncu refuses the option when it replays ranges. */
+    if (pass->blocks & BLOCK_BIT(BLOCK_SOURCE) && !ncu_replays_ranges(capture))
         strvec_push_all(argv, "--import-source", "yes", NULL);
     add_selection(argv, pass->metric);
     strvec_push_all(argv, "--", job->program.path, NULL);

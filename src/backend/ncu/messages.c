@@ -23,6 +23,7 @@ static const struct ncu_symptom symptoms[] = {
      "stop other profilers, and pause DCGM with `dcgmi profile --pause`", false},
     {"does not exist or is not an executable", "no_program", "ncu cannot start the program", "check --app", true},
     {"unrecognised option", "refused", "ncu does not know one of the options", "install a newer Nsight Compute", true},
+    {"is not supported during range replay", "refused", "ncu cannot do that for ranges", "use --replay-mode kernel", true},
     {"did not match any section", "refused", "ncu does not know one of the sections",
      "choose from `ncu --list-sections`", true},
     {"The application returned an error code", "program_failed", "the program failed under ncu",

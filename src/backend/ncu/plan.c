@@ -78,6 +78,11 @@ static bool read_choice(const struct job *job, struct strvec *out, struct error 
     return true;
 }
 
+bool ncu_replays_ranges(const struct capture *capture)
+{
+    return capture->replay_mode && text_ends_with(capture->replay_mode, "range");
+}
+
 static bool check_capture(const struct job *job, struct error *err)
 {
     const struct capture *capture = job->capture;
@@ -89,7 +94,7 @@ static bool check_capture(const struct job *job, struct error *err)
         return fail(err, ERROR_INPUT,
                     "--kernel-name must be a name, a pattern or regex:EXPRESSION, on one line of at "
                     "most 4,096 bytes");
-    if (filter && capture->replay_mode && strstr(capture->replay_mode, "range"))
+    if (filter && ncu_replays_ranges(capture))
         return fail(err, ERROR_INPUT, "--replay-mode %s measures whole ranges, so --kernel-name cannot choose in them",
                     capture->replay_mode);
     const char *version = strstr(job->offer->help_text ? job->offer->help_text : "", "Version ");

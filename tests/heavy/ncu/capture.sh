@@ -13,7 +13,7 @@ test_the_real_ncu_accepts_each_kind_of_capture_command() {
     printf '#!/bin/sh\n' >app
     chmod +x app
     for flags in '--preset deep' '--ncu-set full --compress-report --cache-control none --clock-control boost' \
-        '--ncu-section Occupancy --replay-mode app-range' \
+        '--ncu-section Occupancy --replay-mode app-range' '--replay-mode range' \
         '--kernel-name a*|b --warm-up 2 --launch-count 3 --launch-skip-before-match 4 --replay-mode application'; do
         read -ra words <<<"$flags"
         PROFILER=$REAL_NCU expect 3 collect_ncu "${words[@]}" --app-arg=--help

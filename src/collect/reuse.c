@@ -2,6 +2,7 @@
 
 #include "base/environment.h"
 #include "base/json.h"
+#include "base/message.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
@@ -140,11 +141,26 @@ static void watch_data_files(struct session *session)
     }
 }
 
-bool reuse_identify(struct session *session, struct error *err)
+/* Changes whenever one of the binaries is written or replaced. */
+static struct digest stamp_binaries(const struct subject *subject)
 {
-    const struct request *request = session->request;
+    struct hasher hasher = {0};
+    const struct strvec *const lists[] = {&subject->binaries, &subject->lines_binaries};
+    for (size_t i = 0; i < ARRAY_SIZE(lists); i++) {
+        VECTOR_EACH (path, lists[i]) {
+            struct file_stamp stamp;
+            file_stamp_read(*path, &stamp);
+            hasher_add(&hasher, &stamp, sizeof(stamp));
+        }
+    }
+    return hasher_finish(&hasher);
+}
+
+bool reuse_take_fingerprint(struct session *session, struct error *err)
+{
     struct identity *identity = &session->identity;
     AUTO_HASHER hasher = {0};
+    identity->stamps = stamp_binaries(&session->subject);
     if (session->subject.lines_binaries.count) {
         if (!add_files(session, &hasher, &session->subject.lines_binaries, err))
             return false;
@@ -157,8 +173,15 @@ bool reuse_identify(struct session *session, struct error *err)
     hasher_add_text(&hasher, identity->inputs.hex);
     add_request(session, &hasher);
     identity->fingerprint = hasher_finish(&hasher);
-    watch_data_files(session);
+    return true;
+}
 
+bool reuse_identify(struct session *session, struct error *err)
+{
+    const struct request *request = session->request;
+    if (!reuse_take_fingerprint(session, err))
+        return false;
+    watch_data_files(session);
     if (!request->run.reuse_existing)
         session->account.no_reuse_reason = "--no-reuse-existing was given";
     else if (!request->program.inputs.count && executable_is_interpreted(session->subject.executable.path))
@@ -188,7 +211,10 @@ bool reuse_stamp(struct session *session, const struct pass *pass, json_t *recor
 {
     json_t *files = json_object();
     json_put(record, "data_files", files);
-    json_put_text(record, "fingerprint", session->identity.fingerprint.hex);
+    bool undisturbed = text_equal(stamp_binaries(&session->subject).hex, session->identity.stamps.hex);
+    if (!undisturbed)
+        message_warning("the program or a library changed while it was profiled, so this pass will not be reused");
+    json_put_text(record, "fingerprint", undisturbed ? session->identity.fingerprint.hex : "unknown");
     json_put_text(record, "lines_id", session->identity.lines.hex);
     json_put_shared(record, "provenance", session->progress.provenance);
     if (pass->role == PASS_COPY) {

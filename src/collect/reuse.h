@@ -5,6 +5,8 @@
 
 /* Fills session->identity. The workspace must be open, for its hash cache. */
 bool reuse_identify(struct session *session, struct error *err);
+/* Takes it again, of the files as the setup has left them. */
+bool reuse_take_fingerprint(struct session *session, struct error *err);
 /* Adds to a finished pass's record what it measured. */
 bool reuse_stamp(struct session *session, const struct pass *pass, json_t *record, struct error *err);
 /* Whether the record measured what this session would, and its files are whole. */

@@ -148,8 +148,10 @@ bool schedule_start_profiling(struct session *session, struct error *err)
     if (uses_device && !device_lock_acquire(&progress->devices, backend->name,
                                             environment_get(session->job.environment, backend->device_variable), err))
         return false;
-    return (!build->prepare || build->prepare(session->job.environment, progress->provenance, build->context, err)) &&
-           records_write_run_state(&session->account, &session->workspace, "running", NULL, err);
+    if (build->prepare && (!build->prepare(session->job.environment, progress->provenance, build->context, err) ||
+                           !reuse_take_fingerprint(session, err)))
+        return false;
+    return records_write_run_state(&session->account, &session->workspace, "running", NULL, err);
 }
 
 static void announce(const struct session *session, const struct pass *pass, long repeat, long retry)

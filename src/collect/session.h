@@ -1,8 +1,8 @@
 /* The parts of one collection, handed from step to step. Private to this folder. */
 #pragma once
 
-#include "collect/executable.h"
 #include "collect/choice.h"
+#include "collect/executable.h"
 #include "collect/timeouts.h"
 #include "collect/toolset.h"
 #include "compat/account.h"
@@ -26,6 +26,7 @@ struct data_file {
 /* What a measurement is of. */
 struct identity {
     struct digest fingerprint;
+    struct digest stamps;                /* of the binaries, when it was taken */
     struct digest inputs;                /* "" when none is declared */
     struct digest lines;                 /* of the second build, or "" */
     VECTOR(struct data_file) data_files; /* as they were before anything ran */

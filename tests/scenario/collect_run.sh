@@ -133,6 +133,20 @@ test_a_lost_repeat_is_partial_and_the_next_run_measures_only_that_one() {
     assert_json out/summary.json '.kernels[0].metrics.duration_us.samples' '[11,11,11]'
 }
 
+test_a_program_replaced_during_its_pass_is_not_taken_for_the_old_one() {
+    use_operator
+    cp op/build/libkernel.so old.so
+    local build_dir=$PWD/op/build
+    build_library 100
+    mv op/build/libkernel.so new.so
+    cp old.so op/build/libkernel.so
+    THEN_RUN="cp '$PWD/new.so' '$build_dir/next' && mv '$build_dir/next' '$build_dir/libkernel.so'" collect 0 --preset fast
+    assert_contains "$ERR" 'changed while it was profiled'
+    cp old.so op/build/libkernel.so
+    collect 0 --preset fast
+    assert_duration 11
+}
+
 test_group_write_permission_is_taken_away_and_recorded() {
     use_operator
     mkdir -p out/01_details

@@ -63,7 +63,7 @@ static bool discover(const struct job *job, const struct run *run, const dump_se
     if (!selection_choose(dumps, job->capture, &selection, err))
         return false;
     json_put(verdict->findings, SELECTION_KEY, selection);
-    if (!(job->requested & ~BLOCK_BIT(BLOCK_DISCOVERY)))
+    if (!job->requested)
         list_chosen_kernels(selection, profile);
     return true;
 }

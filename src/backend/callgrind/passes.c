@@ -60,7 +60,8 @@ static bool check_request(const struct job *job, struct error *err)
     const struct callgrind_options *options = job->options;
     if (capture->replay_mode)
         return fail(err, ERROR_INPUT, "callgrind replays nothing; leave --replay-mode out");
-    if (!capture->kernel_name && (capture->launch_count > 1 || capture->launch_skip > 0 || capture->warm_up > 0))
+    if (job->requested && !capture->kernel_name &&
+        (capture->launch_count > 1 || capture->launch_skip > 0 || capture->warm_up > 0))
         return fail(err, ERROR_INPUT,
                     "with no --kernel-name the whole program is one launch, so there are none to count, "
                     "skip or warm up with; name a function");
@@ -92,7 +93,7 @@ bool callgrind_plan(const struct job *job, block_set wanted, struct plan *out, s
         plan_refuse(out, source, "the program has no line tables; build it with -g");
         source = 0;
     }
-    bool only_lists = wanted == BLOCK_BIT(BLOCK_DISCOVERY) && !(job->requested & ~wanted);
+    bool only_lists = !job->requested;
     if (only_lists || (job->capture->kernel_name && (counters | source | (wanted & BLOCK_BIT(BLOCK_DISCOVERY)))))
         plan_add_pass(out, PASS_DISCOVERY, BLOCK_BIT(BLOCK_DISCOVERY), "instructions")->timeout_floor_seconds =
             TIMEOUT_FLOOR_SECONDS;

@@ -1,0 +1,36 @@
+#include "backend/callgrind/read.h"
+#include "backend/callgrind/selection.h"
+#include "fuzz.h"
+#include "profile/detail.h"
+
+static void read_as_result(const char *path)
+{
+    struct error err;
+    AUTO_PROFILE profile = profile_new("callgrind");
+    if (!callgrind_read(&(struct native){.path = path, .blocks = BLOCK_ALL}, profile, &err))
+        return;
+    profile_finish(profile);
+    FUZZ_REQUIRE(profile->kernels.count == 1 && profile->kernels.items[0]->launches.count == 1);
+    AUTO_DETAIL detail = {.wanted = DETAIL_ALL};
+    detail_load(&profile->kernels.items[0]->launches.items[0].sources, &detail);
+    FUZZ_REQUIRE(detail.lines.count == profile->kernels.items[0]->lines.count);
+}
+
+/* The command line serves as the filter, so that it is fuzzed too. */
+static void read_as_discovery(const char *path)
+{
+    struct error err;
+    AUTO_DUMP_SET dumps = {0};
+    dump_set_find(path, &dumps);
+    json_auto_t *selection = NULL;
+    if (dumps.count && dumps.items[0].header.command)
+        selection_choose(&dumps, &(struct capture){.kernel_name = dumps.items[0].header.command}, &selection, &err);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const char *path = fuzz_file("callgrind.out", data, size);
+    read_as_result(path);
+    read_as_discovery(path);
+    return 0;
+}

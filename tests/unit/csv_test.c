@@ -1,0 +1,146 @@
+#include "lib/unit.h"
+
+#include "base/strbuf.h"
+#include "format/csv.h"
+#include "format/encoding.h"
+
+#include <iconv.h>
+#include <math.h>
+
+/* "name=time|" for each row, or the error. */
+static const char *read_bytes(const char *bytes, size_t length)
+{
+    static struct error err;
+    AUTO_CSV csv = NULL;
+    if (!csv_open(unit_file("table.csv", bytes, length), (const char *const[]){"Op Name", NULL}, &csv, &err))
+        return err.message;
+    size_t name = csv_find_column(csv, "Op Name");
+    size_t time = csv_find_column(csv, "Time(us)");
+    AUTO_STRBUF rows = {0};
+    while (csv_next_row(csv))
+        strbuf_format(&rows, "%s=%.10g|", csv_cell(csv, name), csv_number(csv, time));
+    if (csv_finish(csv, &err))
+        snprintf(err.message, sizeof(err.message), "%s", strbuf_text(&rows));
+    return err.message;
+}
+
+static const char *read_text(const char *text)
+{
+    return read_bytes(text, strlen(text));
+}
+
+static const char *read_encoded(const char *text, const char *encoding)
+{
+    size_t length = strlen(text);
+    size_t room = 4 * length + 4;
+    AUTO_FREE char *bytes = xmalloc(room);
+    char *from = (char *)text;
+    char *to = bytes;
+    iconv_t converter = iconv_open(encoding, "UTF-8");
+    assert_int_equal(iconv(converter, &from, &length, &to, &room), 0);
+    iconv_close(converter);
+    return read_bytes(bytes, (size_t)(to - bytes));
+}
+
+TEST(a_spreadsheets_dialects_all_give_the_same_rows)
+{
+    const char *const tables[] = {
+        "Op Name,Time(us),\nadd,16.5,\nmul,1234.25,\n",
+        "\xEF\xBB\xBFOp Name,Time(us)\r\nadd,16.5\r\nmul,1234.25",
+        "Op Name,Time(us)\radd,16.5\rmul,1234.25\r",
+        "Op Name;Time(us)\nadd;16,5\nmul;1.234,25\n",
+        "sep=;\nTime(us);Op Name\n16,5;add\n1\xC2\xA0"
+        "234,25;mul\n",
+        "OP_NAME\ttime (US)\nadd\t16,5\nmul\t1'234,25\n",
+        "\"Op Name\",\"Time(us)\"\n\"add\",\"16,5\"\n\"mul\",\"1234,25\"\n",
+        "\"Op Name\";\"Time(us)\"\n\"add\";\"16.5\"\n\"mul\";\"1,234.25\"\n",
+        "Results, March; final\n,,\n\n Op Name , Time(us) \n\n add ,\t16.5\n,,\n \"mul\" , 1.23425E+03\xC2\xA0\n\n",
+        "Op Name,Time(us)\nadd,16.5\nOp Name,Time(us)\nmul,1234.25\n",
+    };
+    for (size_t i = 0; i < ARRAY_SIZE(tables); i++)
+        assert_string_equal(read_text(tables[i]), "add=16.5|mul=1234.25|");
+}
+
+TEST(other_encodings_become_utf8)
+{
+    const char *const encodings[] = {"UTF-16", "UTF-16LE", "UTF-16BE", "UTF-32", "GB18030"};
+    for (size_t i = 0; i < ARRAY_SIZE(encodings); i++)
+        assert_string_equal(read_encoded("Op Name,Time(us)\r\n算子😀,2\r\n", encodings[i]), "算子😀=2|");
+    assert_string_equal(read_encoded("Op Name,Time(us)\ngröße µs €,2\n", "CP1252"), "größe µs €=2|");
+}
+
+TEST(the_rest_of_the_file_settles_an_ambiguous_number)
+{
+    assert_string_equal(read_text("Op Name,Time(us)\na,\"1,234\"\nb,0.5\n"), "a=1234|b=0.5|");
+    assert_string_equal(read_text("Op Name,Time(us)\na,\"1,234\"\nb,\"0,5\"\n"), "a=1.234|b=0.5|");
+    assert_string_equal(read_text("Op Name;Time(us)\na;1,234\n"), "a=1.234|");
+    assert_string_equal(read_text("Op Name;Time(us)\na;1.234\n"), "a=1.234|");
+    assert_string_equal(read_text("Op Name;Time(us)\na;1.234\nb;2.000,5\n"), "a=1234|b=2000.5|");
+}
+
+TEST(a_number_that_stays_ambiguous_is_an_error)
+{
+    assert_contains(read_text("Op Name,Time(us)\na,\"1,234\"\n"),
+                    "table.csv:2: byte 17: column 'Time(us)': '1,234' is ambiguous");
+    assert_contains(read_text("Op Name;Time(us)\na;1.234\nb;0,5\n"), "ambiguous");
+    assert_contains(read_text("Op Name;Time(us)\na;16.500.000\n"), "ambiguous");
+    assert_contains(read_text("Op Name,Time(us)\na,\"12,34,5\"\n"), "expected a number, found '12,34,5'");
+    assert_contains(read_text("Op Name,Time(us)\na,16 us\n"), "expected a number");
+}
+
+TEST(a_missing_value_is_not_zero)
+{
+    assert_string_equal(read_text("Op Name,Time(us)\na,\nb,N/A\nc,-\nd\n"), "a=nan|b=nan|c=nan|d=nan|");
+}
+
+TEST(what_is_no_table_is_refused_with_the_cause)
+{
+    assert_contains(read_text(""), "is empty");
+    assert_contains(read_text("a,b\n1,2\n"), "a column such as 'Op Name'");
+    assert_contains(read_bytes("PK\3\4\0\0", 6), "save a workbook as CSV");
+    assert_contains(read_text("Op Name,Time(us)\n\"a,1\nb,2\n"), "table.csv:2: byte 17: a quote is never closed");
+    AUTO_FREE char *wide = memset(xcalloc(CSV_COLUMN_LIMIT + 20, 1), ',', CSV_COLUMN_LIMIT + 19);
+    memcpy(wide, "Op Name,x\n", strlen("Op Name,x\n"));
+    assert_contains(read_text(wide), "more cells than the limit");
+}
+
+TEST(a_row_reads_the_same_wherever_a_read_ends)
+{
+    const char header[] = "Op Name,Time(us)";
+    const char rows[] = "\r\n \"a\"\"😀,\r\nb\" ,\"1,5\"\r\nc,2\r\n";
+    for (size_t unit_bytes = 1; unit_bytes <= 2; unit_bytes++) {
+        for (size_t edge = 0; edge < sizeof(rows); edge++) {
+            int padding = (int)(ENCODING_READ_BYTES / unit_bytes - edge - strlen(header));
+            AUTO_FREE char *text = xasprintf("%s%*s%s", header, padding, "", rows);
+            assert_string_equal(read_encoded(text, unit_bytes == 1 ? "UTF-8" : "UTF-16LE"), "a\"😀,\nb=1.5|c=2|");
+        }
+    }
+}
+
+TEST(a_cut_row_can_be_told)
+{
+    struct error err;
+    AUTO_CSV csv = NULL;
+    assert_true(csv_open(unit_text_file("cut.csv", "title\na;b;c;\n1;2;3;\n4;5"), NULL, &csv, &err));
+    assert_int_equal(csv_column_count(csv), 3);
+    assert_true(csv_next_row(csv) && !csv_row_is_unterminated(csv) && csv_cell_count(csv) == 4);
+    assert_true(csv_next_row(csv) && csv_row_is_unterminated(csv) && csv_cell_count(csv) == 2);
+    csv_reject_row(csv, "too %s", "short");
+    assert_false(csv_finish(csv, &err));
+    assert_contains(err.message, "cut.csv:4: byte 20: too short");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_spreadsheets_dialects_all_give_the_same_rows),
+        cmocka_unit_test(other_encodings_become_utf8),
+        cmocka_unit_test(the_rest_of_the_file_settles_an_ambiguous_number),
+        cmocka_unit_test(a_number_that_stays_ambiguous_is_an_error),
+        cmocka_unit_test(a_missing_value_is_not_zero),
+        cmocka_unit_test(what_is_no_table_is_refused_with_the_cause),
+        cmocka_unit_test(a_row_reads_the_same_wherever_a_read_ends),
+        cmocka_unit_test(a_cut_row_can_be_told),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -103,7 +103,7 @@ static enum tree_step visit(const struct tree_entry *entry, void *context)
     struct search *search = context;
     const char *name = entry->name;
     if (entry->kind == TREE_FOLDER) {
-        bool is_noise = text_equal(name, "CMakeFiles") || text_equal(name, ".git") || text_equal(name, "_deps");
+        bool is_noise = text_matches_any(name, (const char *const[]){"CMakeFiles", ".git", "_deps", "_msopprof", NULL});
         return is_noise || text_equal(entry->path, search->job->output_root) ? TREE_SKIP : TREE_CONTINUE;
     }
     if (entry->kind == TREE_FILE && search->for_caches && text_equal(name, "CMakeCache.txt"))

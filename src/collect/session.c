@@ -60,6 +60,20 @@ static void release_program(struct subject *subject)
     strvec_release(&subject->lines_environment);
 }
 
+/* If the build makes none of the libraries, the second program loads the same ones, and its loader need not be asked. */
+static bool shares_libraries(const struct session *session)
+{
+    const struct case_request *build = &session->request->from_build;
+    const struct strvec *binaries = &session->subject.binaries;
+    if (!build->build_root || !build->lines_library_folders || build->lines_library_folders->count)
+        return false;
+    AUTO_FREE char *real_root = path_resolve(NULL, build->build_root);
+    for (size_t i = 1; i < binaries->count; i++)
+        if (path_below(build->build_root, binaries->items[i]) || path_below(real_root, binaries->items[i]))
+            return false;
+    return true;
+}
+
 static bool list_lines_build(struct session *session, struct error *err)
 {
     const struct case_request *build = &session->request->from_build;
@@ -71,6 +85,11 @@ static bool list_lines_build(struct session *session, struct error *err)
         environment_apply(&subject->lines_environment, build->lines_environment);
     environment_prepend_all(&subject->lines_environment, "LD_LIBRARY_PATH", build->lines_library_folders);
     session->job.lines_apart = build->code_match != CODE_MATCH_SAME;
+    if (shares_libraries(session)) {
+        strvec_extend(&subject->lines_binaries, &subject->binaries);
+        string_replace(&subject->lines_binaries.items[0], build->lines_program);
+        return true;
+    }
     return collect_list_binaries(build->lines_program, &subject->lines_environment, subject->executable.working_folder,
                                  &subject->lines_binaries, err);
 }

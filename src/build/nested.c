@@ -111,7 +111,7 @@ static bool configure(const struct build_tree *parent, const struct nested_tree 
     bool same_cache = stamp_matches(cache_stamp_path, &cache_stamp);
     if (same_cache && stamp_matches(parent_stamp_path, &parent_stamp))
         return true;
-    message_note("configuring the nested tree %s", path_name(nested->root));
+    message_note("configuring a nested tree in %s", nested->root);
     AUTO_STRVEC argv = {0};
     strvec_push_all(&argv, parent->cmake, "-S", parent->source_root, "-B", nested->root, "-G", parent->generator,
                     "--no-warn-unused-cli", NULL);

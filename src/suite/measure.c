@@ -193,6 +193,8 @@ bool measure_case(struct project *project, const struct suite_case *which, const
     if (task->mode == MEASURE_AS_NEEDED)
         return collect(&measurement, up_to_date, err);
 
+    if (project->settings.fresh)
+        return true;
     /* Whatever keeps the case from being checked here is for the process that measures it to find and tell. */
     struct error why = {0};
     if (!check(&measurement, up_to_date, &why) && why.kind == ERROR_INTERRUPTED) {

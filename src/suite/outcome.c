@@ -32,6 +32,10 @@ bool case_outcome_write(const struct suite_case *which, const struct case_outcom
     json_auto_t *record =
         json_pack("{sb sb sI si so}", "measured", outcome->measured, "up_to_date", outcome->up_to_date, "device",
                   (json_int_t)outcome->device, "error", (int)outcome->error.kind, "message", json_text(message));
+    json_auto_t *old = NULL;
+    struct error ignored;
+    if (json_read_file(path, &old, &ignored) && json_equal(old, record))
+        return true;
     return tree_create(which->work_folder, err) && json_write_file(path, record, err);
 }
 

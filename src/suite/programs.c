@@ -78,6 +78,8 @@ static bool find_variant(struct project *project, const struct suite_case *which
                     "with the VARIANT values the project does not define this case; call msopprof_collect(%s) for "
                     "them too",
                     which->name);
+    if (!project->variants_built && !path_exists(build_tree_find(&nested->tree, variant->target)->file))
+        message_note("building the variant of %s", variant->target);
     if (!project->variants_built && !build_guarded(which, out, nested, variant, "variant.log", err))
         return false;
     product_init(&out->shipped, &nested->tree, variant->target, &variant->needs);
@@ -167,7 +169,8 @@ static bool build_lines(struct project *project, const struct suite_case *which,
         return fail(err, ERROR_ABORTED,
                     "configured again in %s, the project has no case for %s; use DEBUG_INFO in-place or off",
                     nested->root, as_built->target);
-    message_note("building %s again, with line tables", as_built->target);
+    if (!strvec_contains(&nested->built, as_built->target))
+        message_note("building %s again, with line tables", as_built->target);
     if (!build_guarded(which, programs, nested, as_built, "lines.log", err))
         return false;
     product_init(&programs->lines, &nested->tree, as_built->target, &as_built->needs);

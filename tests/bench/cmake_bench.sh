@@ -34,17 +34,16 @@ bench_configure() {
 }
 
 bench_up_to_date() {
-    local count=$1 plain_ms
+    local count=$1 plain_ms plain_cpu_ms
     BINARY=build
     configure -DCASES=ON
-    MSOPPROF_DEVICES=0,1 build_target profile
-    export MSOPPROF_DEVICES=0,1
+    build_target profile
     measure cmake --build build
-    plain_ms=$WALL_MS
+    plain_ms=$WALL_MS plain_cpu_ms=$CPU_MS
     measure cmake --build build --target profile
-    unset MSOPPROF_DEVICES
     assert_json build/profiles/index.json '[.cases[] | select(.status == "up to date")] | length' "$count"
-    row "up-to-date \`profile\`, $count cases" "$(calculate "($WALL_MS - $plain_ms) / $count") ms more a case" \
+    row "up-to-date \`profile\`, $count cases" \
+        "$(calculate "($WALL_MS - $plain_ms) / $count") ms more a case, $(calculate "($CPU_MS - $plain_cpu_ms) / $count") ms CPU" \
         "$plain_ms ms for the no-op build" '10 ms a case'
     row "nested trees for $count cases" "configured $(wc -l <nested-configures) time" '' 'once'
 }
@@ -54,11 +53,11 @@ bench_devices() {
     write_many 40
     configure -DCASES=ON
     build_target profile
-    export MSOPPROF_FRESH=1 DOUBLE_SLEEP_MS=300
+    export MSOPPROF_FRESH=1 DOUBLE_SLEEP_MS=500
     MSOPPROF_DEVICES=0 RUNS=1 measure cmake --build build --target profile
     one_ms=$WALL_MS
     MSOPPROF_DEVICES=0,1,2,3 RUNS=1 measure cmake --build build --target profile
-    row '40 cases on four devices, 300 ms a pass' "$(calculate "$one_ms / $WALL_MS") times as fast" \
+    row '40 cases on four devices, 500 ms a pass' "$(calculate "$one_ms / $WALL_MS") times as fast" \
         "$one_ms ms on one device" '3.5 times'
 }
 

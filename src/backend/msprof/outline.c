@@ -122,8 +122,11 @@ static void add_lines(struct outline *outline, struct kernel *kernel, const stru
                 (struct line_cost){outline->paths.keys.items[path].bytes, line->line, 0, NULL};
         }
         kernel->lines.items[outline->line_places.items[index]].cost += line->cost;
-        profile->line_cost_unit = content->source.costs_are_cycles ? "cycles" : "instructions";
+        profile->line_cost_unit = "instructions";
     }
+    /* The simulator's instructions have costs even when there are no lines. */
+    if (content->source.costs_are_cycles)
+        profile->line_cost_unit = "cycles";
 }
 
 static void advise_on_balance(struct profile *profile, struct kernel *kernel, const measure_list *measures)

@@ -22,20 +22,21 @@ export function sourceLink(file, line) {
  * @param {number} pageSize
  */
 export function instructionTable(rows, files, pageSize) {
+    const unit = catalog().lineCostUnit;
     const fileOf = (/** @type {Instruction} */ row) => (row[8] === null ? null : (files?.[row[9] ?? -1] ?? null));
     /**
      * A column that only repeats the cost says nothing.
      * @param {4 | 6} index
      */
     const unlessCost = (index) => {
-        const repeats = rows.every((row) => row[index] === row[3]);
+        const repeats = unit && rows.every((row) => row[index] === row[3]);
         return (/** @type {Instruction} */ row) => (repeats ? null : row[index]);
     };
     return dataTable(
         [
             { title: 'Address', value: (row) => files && row[0], class: 'code' },
             { title: 'Instruction', value: (row) => row[1], class: 'code instruction' },
-            { title: 'Cost', unit: catalog().lineCostUnit ?? '', value: (row) => row[3] },
+            { title: 'Cost', unit: unit ?? '', value: (row) => (unit ? row[3] : null) },
             { title: 'Executed', unit: '', value: unlessCost(4) },
             { title: 'Registers', unit: '', value: (row) => row[5] },
             { title: 'Stalls', unit: 'samples', value: unlessCost(6) },

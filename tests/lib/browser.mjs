@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
+import { after, before } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 
@@ -126,4 +127,19 @@ export function assertShows(text, expected) {
         error <= 0.5001 * 10 ** -decimals.length && error <= 0.05 * Math.abs(expected),
         `${text} for ${expected}`,
     );
+}
+
+/** One browser for the tests of a file. The returned object holds `reader` once they start. */
+export function sharedReader() {
+    const shared = {};
+    before(async () => {
+        shared.browser = await launchBrowser();
+        shared.reader = await Reader.start(shared.browser);
+    });
+    after(() => shared.browser?.close());
+    shared.open = async (result, ...options) => {
+        await shared.reader.open(writeReport(result, ...options));
+        return shared.reader;
+    };
+    return shared;
 }

@@ -14,7 +14,8 @@ export function launchBrowser() {
         .flatMap((folder) => ['chromium', 'chromium-browser'].map((name) => join(folder, name)))
         .find(existsSync);
     assert.ok(executablePath, 'chromium is not on PATH');
-    return chromium.launch({ executablePath });
+    // No name resolves, so that the browser's own services stay offline too.
+    return chromium.launch({ executablePath, args: ['--host-resolver-rules=MAP * ~NOTFOUND', '--disable-gpu'] });
 }
 
 export function collector(...words) {

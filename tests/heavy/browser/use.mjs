@@ -22,9 +22,11 @@ async function shownRange(reader) {
 /** How many of the canvas's pixels are coloured rather than grey. */
 function colouredPixels(reader) {
     return reader.page.$eval('.timeline canvas', (canvas) => {
-        const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
-        return data.filter((red, at) => at % 4 === 0 && Math.abs(red - data[at + 2]) > 60).length;
-    });
+        const pen = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d', { willReadFrequently: true });
+        pen.drawImage(canvas, 0, 0);
+        const { data } = pen.getImageData(0, 0, canvas.width, canvas.height);
+        return data.filter((red, at) => at % 4 === 0 && data[at + 3] > 128 && Math.abs(red - data[at + 2]) > 60).length;
+});
 }
 
 writeLaunch('OPPROF_small', { name: 'slow', durationUs: 30, spans: evenSpans(10) });

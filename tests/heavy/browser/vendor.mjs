@@ -47,10 +47,9 @@ test('source lines, their instructions and their stalls are those of the bin', a
 
     await reader.show('warp-stall');
     const reasons = Object.entries(readBinSection(folder, 15).top_stall_reason_table).filter(([, count]) => count);
-    const shown = await reader.texts('.meter');
-    assert.equal(shown.length, reasons.length);
-    for (const [reason, count] of reasons)
-        assertShows(shown.find((text) => text.startsWith(reason)).split('%')[1], count);
+    const [names, counts] = [await reader.texts('.meter > :first-child'), await reader.texts('.meter .cost')];
+    assert.equal(names.length, reasons.length);
+    for (const [reason, count] of reasons) assertShows(counts[names.indexOf(reason)], count);
 });
 
 test('slices are those of the trace', async () => {

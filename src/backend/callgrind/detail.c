@@ -95,6 +95,29 @@ static void add_cache_table(struct detail *out, const struct counts *total)
     }
 }
 
+static void add_miss_map(struct detail *out, const struct costs *costs)
+{
+    enum { FUNCTION_COUNT = 15 };
+    static const struct {
+        const char *label;
+        enum event event;
+    } columns[] = {{"L1 reads", EVENT_L1_READ_MISSES},    {"L1 writes", EVENT_L1_WRITE_MISSES},
+                   {"L1 fetches", EVENT_L1_FETCH_MISSES}, {"LL reads", EVENT_LL_READ_MISSES},
+                   {"LL writes", EVENT_LL_WRITE_MISSES},  {"LL fetches", EVENT_LL_FETCH_MISSES}};
+    struct heat_map *map = ARENA_PUSH(&out->arena, &out->heat_maps);
+    *map = (struct heat_map){.title = "Simulated caches, in the costliest functions", .unit = "misses"};
+    for (size_t column = 0; column < ARRAY_SIZE(columns); column++)
+        *ARENA_PUSH(&out->arena, &map->column_labels) = columns[column].label;
+    AUTO_FREE const struct costs_function **ranked = costs_rank(costs);
+    for (size_t i = 0; i < costs->functions.count && i < FUNCTION_COUNT && ranked[i]->self.of[EVENT_INSTRUCTIONS];
+         i++) {
+        const char *name = arena_copy(&out->arena, ranked[i]->name);
+        *ARENA_PUSH(&out->arena, &map->row_labels) = name;
+        for (size_t column = 0; column < ARRAY_SIZE(columns); column++)
+            *ARENA_PUSH(&out->arena, &map->values) = (double)ranked[i]->self.of[columns[column].event];
+    }
+}
+
 static void add_function_table(struct detail *out, const struct costs *costs)
 {
     struct table *table =
@@ -119,7 +142,7 @@ static void add_function_table(struct detail *out, const struct costs *costs)
 bool callgrind_load_detail(const struct detail_source *source, struct detail *out, struct error *err)
 {
     AUTO_COSTS costs = {.wants_lines = source->number && (out->wanted & DETAIL_SOURCE)};
-    bool needs_costs = costs.wants_lines || (out->wanted & (DETAIL_MEMORY_PATHS | DETAIL_TABLES));
+    bool needs_costs = costs.wants_lines || (out->wanted & (DETAIL_MEMORY_PATHS | DETAIL_HEAT_MAPS | DETAIL_TABLES));
     AUTO_STRVEC names = {0};
     strvec_split(&names, source->key, "/");
     for (size_t i = 0; i < names.count; i++) {
@@ -134,6 +157,8 @@ bool callgrind_load_detail(const struct detail_source *source, struct detail *ou
     bool has_caches = !((EVENTS_ACCESSES | EVENTS_L1_MISSES | EVENTS_LL_MISSES) & ~costs.events);
     if (has_caches && (out->wanted & DETAIL_MEMORY_PATHS))
         add_memory_paths(out, &costs.total);
+    if (has_caches && (out->wanted & DETAIL_HEAT_MAPS))
+        add_miss_map(out, &costs);
     if (has_caches && (out->wanted & DETAIL_TABLES))
         add_cache_table(out, &costs.total);
     if (out->wanted & DETAIL_TABLES)

@@ -38,7 +38,7 @@ static json_t *list_commands(const json_t *manifest)
     json_t *pass = NULL;
     json_array_foreach (json_object_get(manifest, "passes"), index, pass) {
         json_t *command = json_object();
-        json_put_shared(command, "label", json_object_get(pass, "id"));
+        json_put_shared(command, "label", json_object_get(pass, "name"));
         json_put_members(command, pass, "command", "elapsed_seconds", NULL);
         json_array_append_new(commands, command);
     }

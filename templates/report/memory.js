@@ -4,7 +4,7 @@ import { card, folded, html, note, svg } from './dom.js';
 import { byteQuantity, formatBytes, formatQuantity, highestOf } from './format.js';
 import { dataTable } from './table.js';
 
-const memoryGeometry = { rowHeight: 64, rowGap: 10, linkWidth: 104 };
+const memoryGeometry = { rowHeight: 64, rowGap: 10 };
 
 /**
  * @typedef {object} MemoryNode
@@ -105,6 +105,11 @@ function memoryBoxes(nodes) {
 }
 
 /** @param {MemoryPath} path */
+function pathLoad({ gbPerS, bytes, requests }) {
+    return gbPerS ?? bytes ?? requests ?? 0;
+}
+
+/** @param {MemoryPath} path */
 function pathLabel({ gbPerS, bytes, requests }) {
     if (gbPerS !== null) return formatQuantity(gbPerS, 'GB/s');
     return bytes !== null ? formatBytes(bytes) : formatQuantity(requests, 'requests');
@@ -115,9 +120,9 @@ function pathLabel({ gbPerS, bytes, requests }) {
  * @param {number} from
  * @param {number} to
  * @param {number} y
- * @param {number} fastest the highest bandwidth in the diagram
+ * @param {number} busiest the highest load in the diagram
  */
-function pathArrow(path, from, to, y, fastest) {
+function pathArrow(path, from, to, y, busiest) {
     const forward = to > from;
     const head = to + (forward ? -8 : 8);
 
@@ -136,7 +141,7 @@ function pathArrow(path, from, to, y, fastest) {
             x2: head,
             y1: y,
             y2: y,
-            'stroke-width': 1.2 + 4 * ((path.gbPerS ?? 0) / fastest || 0),
+            'stroke-width': 1.2 + 4 * (pathLoad(path) / busiest || 0),
         }),
         svg('path', { d: `M${to} ${y}L${head} ${y - 5}v10z` }),
         svg('text', { x: (from + to) / 2, y: y + (forward ? -7 : 16), 'text-anchor': 'middle' }, pathLabel(path)),
@@ -145,7 +150,8 @@ function pathArrow(path, from, to, y, fastest) {
 
 /** @param {MemoryPath[]} paths */
 function memoryDiagram(paths) {
-    const { rowHeight, rowGap, linkWidth } = memoryGeometry;
+    const { rowHeight, rowGap } = memoryGeometry;
+    const linkWidth = Math.max(104, 20 + 7 * highestOf(paths.map((path) => pathLabel(path).length)));
     const nodes = growMemoryTrees(paths);
     const rowCount = nodes.filter(({ column }) => !column).reduce((row, root) => placeMemoryNode(root, row), 0);
     const widths = Array.from({ length: highestOf(nodes.map(({ column }) => column)) + 1 }, (_, column) =>
@@ -153,7 +159,7 @@ function memoryDiagram(paths) {
     );
     const leftOf = (/** @type {number} */ column) =>
         widths.slice(0, column).reduce((x, width) => x + width + linkWidth, 1);
-    const fastest = highestOf(paths.map(({ gbPerS }) => gbPerS));
+    const busiest = highestOf(paths.map(pathLoad));
     const width = leftOf(widths.length) - linkWidth + 1;
     const root = svg('svg', {
         class: 'memory',
@@ -189,8 +195,8 @@ function memoryDiagram(paths) {
         const y = (row + span / 2) * rowHeight;
         const apart = inward && outward ? 6 : 0;
         const [near, far] = [leftOf(column) - linkWidth + 2, leftOf(column) - 2];
-        if (inward) root.append(pathArrow(inward, near, far, y - apart, fastest));
-        if (outward) root.append(pathArrow(outward, far, near, y + apart, fastest));
+        if (inward) root.append(pathArrow(inward, near, far, y - apart, busiest));
+        if (outward) root.append(pathArrow(outward, far, near, y + apart, busiest));
     }
     return root;
 }
@@ -202,7 +208,7 @@ export function memoryCard(paths) {
         'Memory paths',
         html('div', { class: 'scroll' }, diagram),
         note(
-            'A thicker arrow has more bandwidth.',
+            'A thicker arrow carries more.',
             diagram.querySelector('.copy') && ' A dashed box repeats one that is drawn elsewhere.',
         ),
         folded('As a table', () =>

@@ -87,6 +87,7 @@ export function renderProvenance(scope) {
     const { build, commands, ...rest } = record;
     const passes = Array.isArray(commands) ? commands.filter(isRecord) : [];
     const hasBuild = isRecord(build) && Object.keys(build).length > 0;
+    const hasFlags = hasBuild && ('compilers' in build || 'git' in build);
     return [
         html(
             'div',
@@ -95,15 +96,15 @@ export function renderProvenance(scope) {
             Object.keys(rest).length > 0 && card('Collection', recordedProperties(rest)),
         ),
         passes.length > 0 && commandsCard(passes),
-        hasBuild
-            ? card('Build', recordedProperties(build))
-            : html(
-                  'p',
-                  { class: 'notice gap' },
-                  html('b', {}, 'No commit or compiler flags: '),
-                  withCode(
-                      'this result does not record its build. Collect through the CMake function `msopprof_collect()`.',
-                  ),
-              ),
+        hasBuild && card('Build', recordedProperties(build)),
+        !hasFlags &&
+            html(
+                'p',
+                { class: 'notice gap' },
+                html('b', {}, 'No commit or compiler flags: '),
+                withCode(
+                    'this result does not record its build. Collect through the CMake function `msopprof_collect()`.',
+                ),
+            ),
     ];
 }

@@ -234,7 +234,7 @@ TEST(a_gap_gives_its_reason_and_what_to_run)
     AUTO_FREE char *page = page_of(profile, (struct report_options){0});
     assert_contains(page, "<p class=\"gap\">Not known: the program has no line table. ");
     assert_contains(page, "<code>msopprof-collect collect --feature source</code>");
-    assert_contains(page, "\"roofline\":\"it was not collected. Run `msopprof-collect collect --feature roofline`");
+    assert_contains(page, "\"roofline\":\"this result does not hold it. Where it can be measured, `msopprof-collect ");
 }
 
 TEST(the_index_ranks_cases_and_links_only_to_relative_paths)

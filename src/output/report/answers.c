@@ -96,16 +96,26 @@ static int by_falling_percent(const void *left, const void *right)
     return a->percent != b->percent ? (a->percent < b->percent) - (a->percent > b->percent) : strcmp(a->name, b->name);
 }
 
+/* A hit rate is turned round, so that a long bar is bad news throughout. It has no name for any other metric. */
+static struct rate miss_rate(const struct metric *metric)
+{
+    bool is_hit = text_ends_with(metric->name, "_hit_pct");
+    if (!is_hit && !text_ends_with(metric->name, "_miss_pct"))
+        return (struct rate){0};
+    int length = (int)(strlen(metric->name) - strlen(is_hit ? "_hit_pct" : "_miss_pct"));
+    double percent = metric_spread(metric).median;
+    return (struct rate){xasprintf("%.*s misses", length, metric->name), is_hit ? 100 - percent : percent};
+}
+
 /* The pipes, or else the miss rates of caches and branches. Returns whether there were any. */
 static bool add_rates(struct strbuf *out, const struct kernel *kernel, bool pipes)
 {
     VECTOR(struct rate) rates = {0};
     VECTOR_EACH (metric, &kernel->metrics) {
-        char *name = pipes ? metric_pipe_name(metric->name) : NULL;
-        if (!pipes && text_equal(metric->unit, "%") && strstr(metric->name, "mis"))
-            name = html_metric_title(metric->name);
-        if (name)
-            *VECTOR_PUSH(&rates) = (struct rate){name, metric_spread(metric).median};
+        struct rate rate =
+            pipes ? (struct rate){metric_pipe_name(metric->name), metric_spread(metric).median} : miss_rate(metric);
+        if (rate.name)
+            *VECTOR_PUSH(&rates) = rate;
     }
     VECTOR_SORT(&rates, by_falling_percent);
     for (size_t i = 0; i < rates.count; i++) {

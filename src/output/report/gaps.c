@@ -10,21 +10,13 @@ static const char *const section_features[] = {
 
 char *gap_line(const struct result *result, const char *feature)
 {
-    AUTO_STRBUF line = {0};
     const char *reason = json_get_text(result->profile->gaps, feature);
-    if (reason && *reason) {
-        strbuf_format(&line, "%s%s", reason, text_ends_with(reason, ".") ? "" : ".");
-        strbuf_format(&line, " Where it can be measured, `msopprof-collect collect --feature %s` adds it.", feature);
-    } else if (result->summary_only) {
-        strbuf_add(&line,
-                   "a summary does not hold it. Run `msopprof-collect report` on the collection or its archive.");
-    } else {
-        strbuf_format(&line,
-                      "it was not collected. Run `msopprof-collect collect --feature %s`, or build the CMake target "
-                      "with `MSOPPROF_FEATURES=%s`.",
-                      feature, feature);
-    }
-    return strbuf_detach(&line);
+    if (!reason && result->summary_only)
+        return xstrdup("a summary does not hold it. Run `msopprof-collect report` on the collection or its archive.");
+    if (!reason || !*reason)
+        reason = "this result does not hold it";
+    return xasprintf("%s%s Where it can be measured, `msopprof-collect collect --feature %s` adds it.", reason,
+                     text_ends_with(reason, ".") ? "" : ".", feature);
 }
 
 json_t *gap_lines(const struct result *result)

@@ -24,5 +24,5 @@ void html_close_table(struct strbuf *out);
 void html_cut_note(struct strbuf *out, size_t shown, size_t total, const char *noun);
 /* The word to put after a metric's value: its unit, or its name when the unit says nothing, as "count" does. */
 const char *html_unit_of(const char *metric_name, const char *unit);
-/* "L1 miss" for l1_miss_pct, to stand beside a figure that carries the unit. The caller frees it. */
+/* "Device busy" for device_busy_pct, to stand beside a figure that carries the unit. The caller frees it. */
 char *html_metric_title(const char *metric_name);

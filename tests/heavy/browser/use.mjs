@@ -26,7 +26,7 @@ function colouredPixels(reader) {
         pen.drawImage(canvas, 0, 0);
         const { data } = pen.getImageData(0, 0, canvas.width, canvas.height);
         return data.filter((red, at) => at % 4 === 0 && data[at + 3] > 128 && Math.abs(red - data[at + 2]) > 60).length;
-});
+    });
 }
 
 writeLaunch('OPPROF_small', { name: 'slow', durationUs: 30, spans: evenSpans(10) });

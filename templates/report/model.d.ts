@@ -176,7 +176,7 @@ interface Parts {
     metrics: Metric[];
     measures: Metric[];
     advice: string[];
-    trend: { stride: number; steps: [lowest: Figure, highest: Figure][] };
+    trend: { count: number; stride: number; steps: [lowest: Figure, highest: Figure][] };
     functions: Cut<[name: string, file: Label, calls: Figure, cost: Figure, inclusive: Figure]> & { totalCost: number };
     facts: Cut<[label: string, text: Label]>;
     cores: Cut<Core>;

@@ -3,7 +3,7 @@ import { columnChart } from './chart.js';
 import { coreCards } from './cores.js';
 import { gap, mainUnit, part } from './data.js';
 import { bar, card, figures, html, note } from './dom.js';
-import { counted, cutNote, formatQuantity, highestOf, quantity, unitLabel } from './format.js';
+import { counted, cutNote, formatNumber, formatQuantity, highestOf, quantity, unitLabel } from './format.js';
 import { memoryCard } from './memory.js';
 import { dataTable } from './table.js';
 
@@ -49,8 +49,9 @@ function pipesCard(metrics) {
 function launchesCard(scope) {
     const trend = part(scope, 'trend');
     if (!trend || !scope.kernel) return null;
-    const { stride, steps } = trend;
+    const { count, stride, steps } = trend;
     const unit = mainUnit(scope.kernel);
+    const launches = counted(scope.kernel.launchCount, 'launch');
     const columns = steps.map(([lowest, highest], step) => ({
         label: String(step * stride),
         value: highest,
@@ -62,7 +63,7 @@ function launchesCard(scope) {
                 : `Launch ${step}\n${formatQuantity(highest, unit)}`,
     }));
     return card(
-        `All ${counted(scope.kernel.launchCount, 'launch')}`,
+        `${count < scope.kernel.launchCount ? `The first ${formatNumber(count)} of` : 'All'} ${launches}`,
         columnChart(columns, 'launch, in order by device', {
             title: unitLabel(unit),
             low: 0,

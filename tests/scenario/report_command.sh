@@ -5,8 +5,9 @@ source "$ROOT/tests/lib/summaries.sh"
 
 setup_file() {
     # shellcheck disable=SC2016
+    printf '%s\n' 'printf "add 10\nadd 30\nmul 7.123456\n" >>"$DOUBLE_LAUNCH_FILE"' >announce.sh
     DOUBLE_CHIP=950 "$TOOLS/msprof" op --aic-metrics=Default,Roofline,Source,PipeTimeline --launch-count=3 --output=run \
-        sh -c 'printf "add 10\nadd 30\nmul 7.123456\n" >>"$DOUBLE_LAUNCH_FILE"'
+        sh announce.sh
 }
 
 # page_document PAGE ID: prints that JSON document of the page.
@@ -74,7 +75,7 @@ test_a_baseline_from_another_chip_is_flagged() {
     summary base.json 'kernel("k"; [10])' '.conditions.chip = "B"'
     summary new.json 'kernel("k"; [5])'
     expect 0 msopprof-collect report new.json -o page.html --baseline base.json
-    assert_contains "$ERR" WARNING
+    assert_contains "$ERR" 'differ in chip'
     assert_contains page.html 'must be equal'
     assert_lacks page.html 'against the baseline:'
 }

@@ -15,7 +15,7 @@ enum {
     ADVICE_LIMIT = 50,
 };
 
-/* The main metric of every launch of the first repeat, as the lowest and highest of each `stride` launches. */
+/* The main metric of every listed launch of the first repeat, as the lowest and highest of each `stride` launches. */
 static json_t *trend_document(const struct profile *profile, const struct chosen_kernel *chosen)
 {
     size_t count = chosen->first_repeat_count;
@@ -33,7 +33,7 @@ static json_t *trend_document(const struct profile *profile, const struct chosen
         }
         json_array_append_new(steps, json_pack("[oo]", json_quantity(lowest), json_quantity(highest)));
     }
-    return json_pack("{sIso}", "stride", (json_int_t)stride, "steps", steps);
+    return json_pack("{sIsIso}", "count", (json_int_t)count, "stride", (json_int_t)stride, "steps", steps);
 }
 
 static json_t *kernel_entry(const struct profile *profile, const struct chosen_kernel *chosen, struct blob_store *blobs)
@@ -47,8 +47,8 @@ static json_t *kernel_entry(const struct profile *profile, const struct chosen_k
     bool lines_add_up = kernel_total_line_cost(profile, kernel) > 0 && !(kernel->omitted_line_cost > 0);
     return json_pack("{sosososIsbsoso}", "name", blob_label(kernel->name), "unit",
                      blob_label(chosen->main ? chosen->main->unit : NULL), "verdict",
-                     blob_label(kernel->limiter.verdict), "launchCount", (json_int_t)chosen->first_repeat_count,
-                     "linesAddUp", lines_add_up, "parts", parts, "launches", json_array());
+                     blob_label(kernel->limiter.verdict), "launchCount", (json_int_t)kernel->launch_count, "linesAddUp",
+                     lines_add_up, "parts", parts, "launches", json_array());
 }
 
 static void note_hot_lines(const struct profile *profile, const struct detail *detail, struct chosen_kernel *chosen,

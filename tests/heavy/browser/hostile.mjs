@@ -69,7 +69,7 @@ test('in source text and arguments, beside bytes that are not UTF-8', async () =
         '--operator-path',
         'op',
         '--app',
-        'op/program',
+        'program',
         '--app-arg',
         markup,
         '--output',

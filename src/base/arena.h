@@ -13,6 +13,11 @@ struct arena {
          arena_grow((arena), (vector)->items, (vector)->count, &(vector)->capacity, sizeof(*(vector)->items)),         \
      &(vector)->items[(vector)->count++])
 
+/* Gives an empty vector room for exactly `count_` elements: growing leaves each outgrown copy in the arena. */
+#define ARENA_RESERVE(arena, vector, count_)                                                                           \
+    ((vector)->capacity = (count_),                                                                                    \
+     (vector)->items = arena_allocate((arena), (vector)->capacity * sizeof(*(vector)->items)))
+
 /* Zeroed and aligned for any of our types. */
 NEVER_NULL void *arena_allocate(struct arena *arena, size_t size_bytes);
 /* NULL stays NULL. */

@@ -45,16 +45,19 @@ static int compare_shares(const void *left, const void *right)
     return a->share != b->share ? (a->share < b->share ? 1 : -1) : (int)(a->cause - b->cause);
 }
 
-/* ", 97% of them at a.c:12": the line with most of the events, or without lines the function. */
+/* ", 97% of them at a.c:12": the line with most of the events, or else the function. */
 static char *describe_worst_place(const struct costs *costs, unsigned events)
 {
     const struct costs_line *worst_line = NULL;
     const struct costs_function *worst_function = NULL;
     double line_count = 0;
     double function_count = 0;
-    VECTOR_EACH (line, &costs->lines)
-        if (counts_sum(&line->self, events) > line_count)
-            line_count = counts_sum(&(worst_line = line)->self, events);
+    VECTOR_EACH (counts, &costs->line_counts) {
+        if (counts_sum(counts, events) > line_count) {
+            line_count = counts_sum(counts, events);
+            worst_line = &costs->lines.items[counts - costs->line_counts.items];
+        }
+    }
     VECTOR_EACH (function, &costs->functions)
         if (counts_sum(&function->self, events) > function_count)
             function_count = counts_sum(&(worst_function = function)->self, events);

@@ -5,11 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Lines have a table of their own: finding one is most of the time that a large file takes. */
-struct line_slot {
+enum { PAGE_LINES = 32 };
+
+/* Consecutive costs are mostly for nearby lines, so looking up a page of lines at a time saves most of the hashing. */
+struct line_page {
     uint32_t file;
     uint32_t number;
-    uint32_t index_plus_one;
+    uint32_t index_plus_one[PAGE_LINES];
 };
 
 uint32_t costs_function(struct costs *costs, uint32_t object, uint32_t name)
@@ -22,39 +24,31 @@ uint32_t costs_function(struct costs *costs, uint32_t object, uint32_t name)
     return (uint32_t)index;
 }
 
-static struct line_slot *find_slot(const struct costs *costs, uint32_t file, uint32_t number)
+static struct line_page *find_page(struct costs *costs, uint32_t file, uint32_t number)
 {
-    /* Runs of eight lines stay neighbours, as they are in the file being read. */
-    size_t position = (size_t)((((uint64_t)file << 32 | number >> 3) * 0x9E3779B97F4A7C15U) >> 32) + (number & 7);
-    for (;; position++) {
-        struct line_slot *slot = &costs->line_slots[position & (costs->line_slot_count - 1)];
-        if (!slot->index_plus_one || (slot->file == file && slot->number == number))
-            return slot;
-    }
+    struct line_page *last = costs->pages.count ? &costs->pages.items[costs->last_page] : NULL;
+    if (last && last->file == file && last->number == number)
+        return last;
+    const uint32_t key[] = {file, number};
+    costs->last_page = intern_add(&costs->page_keys, key, sizeof(key));
+    if (costs->last_page == costs->pages.count)
+        *VECTOR_PUSH(&costs->pages) = (struct line_page){.file = file, .number = number};
+    return &costs->pages.items[costs->last_page];
 }
 
-static void grow_slots(struct costs *costs)
+void costs_add_line(struct costs *costs, uint32_t file, uint32_t number, const struct counts *cost)
 {
-    AUTO_FREE struct line_slot *old = costs->line_slots;
-    size_t old_count = costs->line_slot_count;
-    costs->line_slot_count = old_count ? old_count * 2 : 256;
-    costs->line_slots = xcalloc(costs->line_slot_count, sizeof(*old));
-    for (size_t i = 0; i < old_count; i++)
-        if (old[i].index_plus_one)
-            *find_slot(costs, old[i].file, old[i].number) = old[i];
-}
-
-struct costs_line *costs_line(struct costs *costs, uint32_t file, uint32_t number)
-{
-    if (costs->lines.count * 3 >= costs->line_slot_count)
-        grow_slots(costs);
-    struct line_slot *slot = find_slot(costs, file, number);
-    if (!slot->index_plus_one) {
+    uint32_t *slot = &find_page(costs, file, number / PAGE_LINES)->index_plus_one[number % PAGE_LINES];
+    if (!*slot) {
         *VECTOR_PUSH(&costs->lines) =
             (struct costs_line){.file = costs->names.keys.items[file].bytes, .number = number};
-        *slot = (struct line_slot){file, number, (uint32_t)costs->lines.count};
+        if (costs->wants_line_counts)
+            (void)VECTOR_PUSH(&costs->line_counts);
+        *slot = (uint32_t)costs->lines.count;
     }
-    return &costs->lines.items[slot->index_plus_one - 1];
+    costs->lines.items[*slot - 1].instructions += cost->of[EVENT_INSTRUCTIONS];
+    if (costs->wants_line_counts)
+        counts_add(&costs->line_counts.items[*slot - 1], cost);
 }
 
 void costs_call(struct costs *costs, uint32_t caller, uint32_t callee)
@@ -143,7 +137,9 @@ void costs_release(struct costs *costs)
     free(costs->functions.items);
     free(costs->lines.items);
     free(costs->calls.items);
-    free(costs->line_slots);
+    free(costs->line_counts.items);
+    free(costs->pages.items);
+    intern_release(&costs->page_keys);
     intern_release(&costs->names);
     intern_release(&costs->function_keys);
     intern_release(&costs->call_keys);

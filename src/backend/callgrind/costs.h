@@ -17,7 +17,7 @@ struct costs_function {
 struct costs_line {
     const char *file;
     long number;
-    struct counts self;
+    uint64_t instructions;
 };
 
 struct costs_call {
@@ -27,26 +27,29 @@ struct costs_call {
 
 struct costs {
     bool wants_lines;
+    bool wants_line_counts; /* every event of each line, which takes five times the memory */
     bool wants_calls;
 
     unsigned events; /* those that every dump counted */
     struct counts total;
     VECTOR(struct costs_function) functions;
     VECTOR(struct costs_line) lines;
-    VECTOR(struct costs_call) calls; /* each pair once */
+    VECTOR(struct counts) line_counts; /* in step with `lines`, if wanted */
+    VECTOR(struct costs_call) calls;   /* each pair once */
 
     struct intern names; /* of objects, files and functions */
     struct intern function_keys;
     struct intern call_keys;
-    struct line_slot *line_slots;
-    size_t line_slot_count;
+    struct intern page_keys;
+    VECTOR(struct line_page) pages;
+    size_t last_page;
 };
 
 #define AUTO_COSTS AUTO(costs_release) struct costs
 
 /* These find or add. Names are numbers in `names`. */
 uint32_t costs_function(struct costs *costs, uint32_t object, uint32_t name);
-struct costs_line *costs_line(struct costs *costs, uint32_t file, uint32_t number);
+void costs_add_line(struct costs *costs, uint32_t file, uint32_t number, const struct counts *cost);
 void costs_call(struct costs *costs, uint32_t caller, uint32_t callee);
 
 /* Sets `reached[f]` for each function that `from` calls, directly or not. The calls must be sorted first. */

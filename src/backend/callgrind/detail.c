@@ -36,9 +36,9 @@ static void add_source(struct detail *out, const struct costs *costs, const char
                 *ARENA_PUSH(&out->arena, &out->files) = (struct source_file){*file, arena_copy(&out->arena, text)};
         }
         struct source_line *row = ARENA_PUSH(&out->arena, &out->lines);
-        *row = (struct source_line){
-            .file = *file, .line = line->number, .cost = (double)line->self.of[EVENT_INSTRUCTIONS]};
-        counts_to_measures(&line->self, costs->events & ~EVENT_BIT(EVENT_INSTRUCTIONS), 1, &out->arena, &row->measures);
+        *row = (struct source_line){.file = *file, .line = line->number, .cost = (double)line->instructions};
+        counts_to_measures(&costs->line_counts.items[line - costs->lines.items],
+                           costs->events & ~EVENT_BIT(EVENT_INSTRUCTIONS), 1, &out->arena, &row->measures);
     }
     if (out->lines.count && !out->files.count)
         detail_note(out, "No source text is kept with these counts, so lines are shown by number only.");
@@ -141,7 +141,7 @@ static void add_function_table(struct detail *out, const struct costs *costs)
 
 bool callgrind_load_detail(const struct detail_source *source, struct detail *out, struct error *err)
 {
-    AUTO_COSTS costs = {.wants_lines = source->number && (out->wanted & DETAIL_SOURCE)};
+    AUTO_COSTS costs = {.wants_line_counts = true, .wants_lines = source->number && (out->wanted & DETAIL_SOURCE)};
     bool needs_costs = costs.wants_lines || (out->wanted & (DETAIL_MEMORY_PATHS | DETAIL_HEAT_MAPS | DETAIL_TABLES));
     AUTO_STRVEC names = {0};
     strvec_split(&names, source->key, "/");

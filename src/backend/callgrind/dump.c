@@ -127,7 +127,7 @@ static expectation read_cost(struct parser *parser, const char *text)
     counts_add(&parser->part_total, &cost);
     bool has_place = parser->file != parser->unknown_name && parser->line - 1 < INT32_MAX;
     if (costs->wants_lines && has_place && cost.of[EVENT_INSTRUCTIONS])
-        counts_add(&costs_line(costs, parser->file, (uint32_t)parser->line)->self, &cost);
+        costs_add_line(costs, parser->file, (uint32_t)parser->line, &cost);
     return NULL;
 }
 

@@ -35,12 +35,6 @@ const char *event_metric(enum event event)
     return event_rows[event].metric;
 }
 
-void counts_add(struct counts *counts, const struct counts *more)
-{
-    for (int event = 0; event < EVENT_COUNT; event++)
-        counts->of[event] += more->of[event];
-}
-
 double counts_sum(const struct counts *counts, unsigned events)
 {
     double sum = 0;
@@ -59,6 +53,8 @@ double counts_estimate_cycles(const struct counts *counts)
 void counts_to_measures(const struct counts *counts, unsigned events, double launches, struct arena *arena,
                         measure_list *out)
 {
+    if (!out->items)
+        ARENA_RESERVE(arena, out, (size_t)__builtin_popcount(events));
     for (int event = 0; event < EVENT_COUNT; event++)
         if (events & EVENT_BIT(event))
             *ARENA_PUSH(arena, out) =

@@ -45,7 +45,13 @@ struct counts {
 enum event event_find(const char *name);
 const char *event_metric(enum event event);
 
-void counts_add(struct counts *counts, const struct counts *more);
+static inline void counts_add(struct counts *restrict counts, const struct counts *restrict more)
+{
+#pragma GCC unroll 16
+    for (int event = 0; event < EVENT_COUNT; event++)
+        counts->of[event] += more->of[event];
+}
+
 double counts_sum(const struct counts *counts, unsigned events);
 double counts_estimate_cycles(const struct counts *counts);
 /* Appends a measure for each of `events`, divided by `launches`. */

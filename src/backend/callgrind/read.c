@@ -93,13 +93,14 @@ static void add_costs(const struct reading *reading, struct kernel *kernel, cons
 {
     struct arena *arena = &reading->profile->arena;
     add_functions(reading, kernel, costs);
+    if (!kernel->lines.items)
+        ARENA_RESERVE(arena, &kernel->lines, costs->lines.count);
     const char *original = NULL;
     const char *copy = NULL;
     VECTOR_EACH (line, &costs->lines) {
         if (line->file != original)
             copy = arena_copy(arena, original = line->file);
-        *ARENA_PUSH(arena, &kernel->lines) =
-            (struct line_cost){copy, line->number, (double)line->self.of[EVENT_INSTRUCTIONS], NULL};
+        *ARENA_PUSH(arena, &kernel->lines) = (struct line_cost){copy, line->number, (double)line->instructions, NULL};
     }
     advice_add(reading->profile, kernel, costs);
 }
@@ -118,7 +119,7 @@ static bool read_chosen_launches(const struct reading *reading, const json_t *se
 {
     const json_t *chosen = json_array_get(json_object_get(selection, "kernels"), index);
     long launch = json_get_long(chosen, "first", 0) & INT32_MAX;
-    AUTO_COSTS costs = {.wants_lines = wants_lines(reading)};
+    AUTO_COSTS costs = {.wants_lines = wants_lines(reading), .wants_line_counts = true};
     struct kernel *kernel = NULL;
     VECTOR_EACH (dump, reading->dumps) {
         if (selection_kernel_of(selection, dump) != index)
@@ -143,7 +144,7 @@ static bool read_chosen_launches(const struct reading *reading, const json_t *se
 
 static bool read_chosen_mean(const struct reading *reading, const json_t *chosen, struct error *err)
 {
-    AUTO_COSTS costs = {.wants_lines = wants_lines(reading)};
+    AUTO_COSTS costs = {.wants_lines = wants_lines(reading), .wants_line_counts = true};
     AUTO_SUM sum = {0};
     VECTOR_EACH (dump, reading->dumps)
         if (!add_dump(reading, dump, &costs, &sum, err))
@@ -205,7 +206,7 @@ static bool read_labelled(const struct reading *reading, const struct dump_file 
     struct kernel *kernel =
         profile_kernel(reading->profile, is_region || is_clone ? label : signature.qualified, label);
     kernel->type = is_region ? "region" : "function";
-    AUTO_COSTS costs = {.wants_lines = wants_lines(reading)};
+    AUTO_COSTS costs = {.wants_lines = wants_lines(reading), .wants_line_counts = true};
     for (const struct dump_file *dump = first; dump < reading->dumps->items + reading->dumps->count; dump++) {
         AUTO_SUM sum = {0};
         if (!text_equal(launch_label(dump), label))

@@ -60,7 +60,7 @@ bool snapshot_take(const struct job *job, const char *folder, struct error *err)
     VECTOR_EACH (line, &costs.lines) {
         struct file_cost *file = &files[intern_find_text(&costs.names, line->file)];
         file->path = line->file;
-        file->instructions += line->self.of[EVENT_INSTRUCTIONS];
+        file->instructions += line->instructions;
     }
     sort_array(files, count, sizeof(*files), compare_costs);
 

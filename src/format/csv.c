@@ -256,6 +256,13 @@ double csv_number(struct csv *csv, size_t column)
 {
     if (column >= csv->rows.cells.count)
         return NAN;
+    if (csv->rows.filled_count > csv->columns.count) {
+        csv_reject_row(csv,
+                       "the row has %zu cells and the header %zu, so its columns are shifted; quote any name or number "
+                       "with the separator in it, such as a decimal comma",
+                       csv->rows.filled_count, csv->columns.count);
+        return NAN;
+    }
     const struct csv_span *span = &csv->rows.cells.items[column];
     const char *cell = csv_cell(csv, column);
     bool as_written = csv->rows.delimiter == ',' && !span->quoted;

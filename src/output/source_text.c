@@ -11,6 +11,7 @@ enum { LINE_LIMIT_BYTES = 160, HASH_DIGITS = 6 };
 void source_text_load(const struct profile *profile, const struct kernel *kernel, struct detail *out)
 {
     out->wanted = DETAIL_SOURCE;
+    out->only_source_text = true;
     VECTOR_EACH (launch, &kernel->launches)
         if (launch->sources.count) {
             detail_load(&launch->sources, out);

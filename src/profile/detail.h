@@ -137,7 +137,8 @@ struct series {
 };
 
 struct detail {
-    unsigned wanted; /* detail_part bits. Spans and instructions need their visitor */
+    unsigned wanted;       /* detail_part bits. Spans and instructions need their visitor */
+    bool only_source_text; /* of DETAIL_SOURCE, `lines` will not be looked at, so a loader may leave them out */
     void (*visit_span)(const struct span *span, void *context);
     void (*visit_instruction)(const struct instruction *instruction, void *context);
     void *context;

@@ -85,6 +85,7 @@ TEST(a_number_that_stays_ambiguous_is_an_error)
     assert_contains(read_text("Op Name;Time(us)\na;1.234\nb;0,5\n"), "ambiguous");
     assert_contains(read_text("Op Name;Time(us)\na;16.500.000\n"), "ambiguous");
     assert_contains(read_text("Op Name,Time(us)\na,\"12,34,5\"\n"), "expected a number, found '12,34,5'");
+    assert_contains(read_text("Op Name,Time(us)\na,16,5\n"), "the row has 3 cells and the header 2");
     assert_contains(read_text("Op Name,Time(us)\na,16 us\n"), "expected a number");
 }
 

@@ -35,6 +35,8 @@ static void add_source(struct detail *out, const struct costs *costs, const char
             if (text)
                 *ARENA_PUSH(&out->arena, &out->files) = (struct source_file){*file, arena_copy(&out->arena, text)};
         }
+        if (out->only_source_text)
+            continue;
         struct source_line *row = ARENA_PUSH(&out->arena, &out->lines);
         *row = (struct source_line){.file = *file, .line = line->number, .cost = (double)line->instructions};
         counts_to_measures(&costs->line_counts.items[line - costs->lines.items],
@@ -141,7 +143,9 @@ static void add_function_table(struct detail *out, const struct costs *costs)
 
 bool callgrind_load_detail(const struct detail_source *source, struct detail *out, struct error *err)
 {
-    AUTO_COSTS costs = {.wants_line_counts = true, .wants_lines = source->number && (out->wanted & DETAIL_SOURCE)};
+    bool wants_source = source->number && (out->wanted & DETAIL_SOURCE);
+    AUTO_COSTS costs = {.wants_lines = wants_source && (!out->only_source_text || snapshot_exists(source->path)),
+                        .wants_line_counts = !out->only_source_text};
     bool needs_costs = costs.wants_lines || (out->wanted & (DETAIL_MEMORY_PATHS | DETAIL_HEAT_MAPS | DETAIL_TABLES));
     AUTO_STRVEC names = {0};
     strvec_split(&names, source->key, "/");

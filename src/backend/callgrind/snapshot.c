@@ -77,6 +77,12 @@ bool snapshot_take(const struct job *job, const char *folder, struct error *err)
     return true;
 }
 
+bool snapshot_exists(const char *folder)
+{
+    AUTO_FREE char *path = path_join(folder, SNAPSHOT_FOLDER);
+    return path_is_folder(path);
+}
+
 char *snapshot_read(const char *folder, const char *source)
 {
     struct error ignored;

@@ -4,6 +4,7 @@
 #include "base/message.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "build/make_rules.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +20,7 @@ struct compile_database {
     struct arena arena;
     struct intern objects;
     VECTOR(struct compile_entry) entries; /* by the index of the object */
+    struct intern rules_read; /* targets */
 };
 
 /* CMake spells one object with and without "/./". */
@@ -41,19 +43,50 @@ static const char *find_object(const struct strvec *words)
     return NULL;
 }
 
+/* For a rule, which does not say apart what it compiles: CMake gives sources by their absolute paths. */
+static const char *find_source(const struct strvec *words)
+{
+    const char *last = NULL;
+    for (size_t i = 1; i < words->count; i++) {
+        if (words->items[i][0] == '/' && text_equal(words->items[i - 1], "-c"))
+            return words->items[i];
+        last = words->items[i][0] == '/' ? words->items[i] : last;
+    }
+    return last;
+}
+
+/* `file` may be NULL. */
+static void add_command(struct compile_database *database, const char *file, const char *directory, const char *command)
+{
+    AUTO_STRVEC words = {0};
+    if (!directory || !command || !strvec_split_shell(&words, command) || !find_object(&words))
+        return;
+    file = file ? file : find_source(&words);
+    AUTO_FREE char *key = object_key(directory, find_object(&words));
+    struct arena *arena = &database->arena;
+    if (file && intern_add_text(&database->objects, key) == database->entries.count)
+        *ARENA_PUSH(arena, &database->entries) =
+            (struct compile_entry){arena_copy(arena, file), arena_copy(arena, directory), arena_copy(arena, command)};
+}
+
 static void add_entry(struct compile_database *database, const json_t *entry)
 {
     AUTO_FREE char *file = json_get_bytes(entry, "file");
     AUTO_FREE char *directory = json_get_bytes(entry, "directory");
     AUTO_FREE char *command = json_get_bytes(entry, "command");
-    AUTO_STRVEC words = {0};
-    if (!file || !directory || !command || !strvec_split_shell(&words, command) || !find_object(&words))
+    add_command(database, file, directory, command);
+}
+
+static void add_make_rules(struct compile_database *database, const struct build_target *target)
+{
+    size_t known_count = database->rules_read.keys.count;
+    if (!target->directory || intern_add_text(&database->rules_read, target->name) != known_count)
         return;
-    AUTO_FREE char *key = object_key(directory, find_object(&words));
-    struct arena *arena = &database->arena;
-    if (intern_add_text(&database->objects, key) == database->entries.count)
-        *ARENA_PUSH(arena, &database->entries) =
-            (struct compile_entry){arena_copy(arena, file), arena_copy(arena, directory), arena_copy(arena, command)};
+    AUTO_FREE char *folder = xasprintf("%s/CMakeFiles/%s.dir", target->directory, target->name);
+    AUTO_STRVEC lines = {0};
+    make_rules_list_commands(folder, &lines);
+    VECTOR_EACH (line, &lines)
+        add_command(database, NULL, target->directory, *line);
 }
 
 static struct compile_database *read_database(const struct build_tree *tree)
@@ -76,6 +109,7 @@ void compile_database_free(struct compile_database *database)
     if (!database)
         return;
     intern_release(&database->objects);
+    intern_release(&database->rules_read);
     arena_release(&database->arena);
     free(database);
 }
@@ -116,6 +150,8 @@ static void add_object_unit(const struct build_tree *tree, const struct build_ta
                             unit_list *out)
 {
     AUTO_FREE char *key = object_key("", object);
+    if (intern_find_text(&tree->database->objects, key) == INTERN_ABSENT)
+        add_make_rules(tree->database, target);
     size_t index = intern_find_text(&tree->database->objects, key);
     if (index == INTERN_ABSENT)
         return;

@@ -1,4 +1,4 @@
-/* What really compiled, from compile_commands.json. */
+/* What really compiled, from compile_commands.json or the Makefiles. */
 #pragma once
 
 #include "build/build_tree.h"

@@ -113,8 +113,7 @@ static bool configure(const struct build_tree *parent, const struct nested_tree 
         return true;
     message_note("configuring a nested tree in %s", nested->root);
     AUTO_STRVEC argv = {0};
-    strvec_push_all(&argv, parent->cmake, "-S", parent->source_root, "-B", nested->root, "-G", parent->generator,
-                    "--no-warn-unused-cli", NULL);
+    strvec_push_all(&argv, parent->cmake, "-S", parent->source_root, "-B", nested->root, "-G", parent->generator, NULL);
     strvec_extend(&argv, &nested->options);
     AUTO_FREE char *log_path = path_join(nested->root, "configure.log");
     return tree_remove(cache_stamp_path, err) && (same_cache || write_cache(nested, &cache, err)) &&

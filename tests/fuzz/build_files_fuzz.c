@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "build/cache.h"
+#include "build/make_rules.h"
 #include "build/product.h"
 #include "fuzz.h"
 
@@ -16,11 +17,16 @@ static void check_shell_words(const char *text)
         FUZZ_REQUIRE(text_equal(again.items[i], words.items[i]));
 }
 
-/* The input is read as a command line, as a tree's description and as its cache. */
+/* The input is read as a command line, as a target's Makefiles, as a tree's description and as its cache. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     AUTO_FREE char *text = xstrndup((const char *)data, size);
     check_shell_words(text);
+
+    AUTO_STRVEC rules = {0};
+    fuzz_file("flags.make", data, size);
+    fuzz_file("build.make", data, size);
+    make_rules_list_commands(fuzz_folder(), &rules);
 
     fuzz_file("tree", data, size);
     fuzz_file("CMakeCache.txt", data, size);

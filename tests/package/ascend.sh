@@ -90,6 +90,8 @@ test_run_modes_choose_the_simulator_or_are_refused() {
 test_only_the_last_device_optimisation_flag_counts() {
     # shellcheck disable=SC2016
     one_kernel 'PRESET fast' 'set_source_files_properties(main.asc PROPERTIES COMPILE_OPTIONS "${OPTIONS}")'
+    # With Make, ASC sources are missing from compile_commands.json.
+    GENERATOR='Unix Makefiles'
     configure -DCMAKE_BUILD_TYPE=Debug
     build_target profile fails
     assert_contains "$OUT" 'main.asc is compiled with -O0'

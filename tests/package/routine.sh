@@ -101,7 +101,7 @@ test_a_program_finds_beside_itself_what_setup_and_install_put_there() {
     write_kernel library/kernel.asc kernel
     write library/CMakeLists.txt <<'CMAKE'
 add_library(kernel SHARED kernel.asc)
-install(TARGETS kernel DESTINATION ${CMAKE_SOURCE_DIR}/output/lib COMPONENT demo)
+install(TARGETS kernel DESTINATION $<1:${CMAKE_SOURCE_DIR}>/output/lib COMPONENT demo)
 CMAKE
     write sample/main.asc <<'SOURCE'
 #include <stdio.h>

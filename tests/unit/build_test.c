@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "build/cache.h"
+#include "build/make_rules.h"
 
 static void assert_words(const char *line, const char *expected)
 {
@@ -18,6 +19,17 @@ TEST(command_lines_split_as_in_a_shell)
     assert_words("\"a\\b \\$c\" 'd\\' $HOME", "a\\b $c|d\\|$HOME");
     AUTO_STRVEC words = {0};
     assert_false(strvec_split_shell(&words, "srun 'open"));
+}
+
+TEST(make_rules_give_the_commands_that_the_shell_gets)
+{
+    unit_text_file("k.dir/flags.make", "# compile ASC = x\nASC_DEFINES = -DA=\\$$x\\#\n\nASC_FLAGS = -O3\n");
+    unit_text_file("k.dir/build.make", "k.o: k.asc\n\t@echo building\n"
+                                       "\tcd \"/a b\" && cc $(ASC_DEFINES) $(ASC_FLAGS) -DB=\\$$y -o k.o -c /k.asc\n");
+    AUTO_STRVEC lines = {0};
+    make_rules_list_commands(unit_path("k.dir"), &lines);
+    assert_int_equal(lines.count, 1);
+    assert_string_equal(lines.items[0], "cc -DA=\\$x# -O3 -DB=\\$y -o k.o -c /k.asc");
 }
 
 /* In both texts, % stands for the build root. */
@@ -83,6 +95,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(command_lines_split_as_in_a_shell),
+        cmocka_unit_test(make_rules_give_the_commands_that_the_shell_gets),
         cmocka_unit_test(a_nested_cache_has_only_the_users_entries),
         cmocka_unit_test(a_nested_cache_points_nothing_that_is_written_at_the_parent),
         cmocka_unit_test(a_nested_cache_keeps_what_a_package_manager_put_in_the_parent),

@@ -19,7 +19,6 @@ struct notation {
     bool surveyed;
     bool decimal_points;
     bool decimal_commas;
-    bool points_before_commas; /* 1.234,5 */
 };
 
 struct csv {
@@ -32,23 +31,22 @@ struct csv {
     char *problem;
 };
 
-static const char *next_significant(const char *name)
+/* The next letter, digit or `%` in lower case, or 0 at the end. */
+static int next_significant(const char **cursor)
 {
-    while (*name && !isalnum((unsigned char)*name) && *name != '%' && !(*name & 0x80))
-        name++;
-    return name;
+    for (;;) {
+        unsigned char byte = (unsigned char)encoding_next_narrow(cursor);
+        if (!byte || isalnum(byte) || byte == '%' || byte & 0x80)
+            return tolower(byte);
+    }
 }
 
 static bool names_match(const char *left, const char *right)
 {
-    for (;; left++, right++) {
-        left = next_significant(left);
-        right = next_significant(right);
-        if (tolower((unsigned char)*left) != tolower((unsigned char)*right))
-            return false;
-        if (!*left)
+    for (int next; (next = next_significant(&left)) == next_significant(&right);)
+        if (!next)
             return true;
-    }
+    return false;
 }
 
 static bool is_header(const struct csv_rows *rows, const char *const *known_columns)
@@ -164,10 +162,15 @@ static bool repeats_header(const struct csv *csv)
     return true;
 }
 
+static bool is_code_fence(const struct csv *csv)
+{
+    return csv->rows.filled_count == 1 && text_equal(csv_cell(csv, 0), "```");
+}
+
 bool csv_next_row(struct csv *csv)
 {
     while (!csv->problem && csv_rows_next(&csv->rows))
-        if (!repeats_header(csv))
+        if (!repeats_header(csv) && !is_code_fence(csv))
             return true;
     return false;
 }
@@ -185,14 +188,11 @@ const char *csv_cell(const struct csv *csv, size_t column)
 static void note_notation(struct notation *notation, const char *cell)
 {
     struct numeral numeral = numeral_read(cell);
-    bool has_point = strchr(cell, '.');
-    bool has_comma = strchr(cell, ',');
     if (isnan(numeral.with_comma) && !isnan(numeral.with_point))
         notation->decimal_points = true;
-    if (isnan(numeral.with_point) && !isnan(numeral.with_comma) && has_comma) {
+    /* 1,65E+09 may be a spreadsheet's spelling of a number that it misread. */
+    if (isnan(numeral.with_point) && !isnan(numeral.with_comma) && strchr(cell, ',') && !strpbrk(cell, "eE"))
         notation->decimal_commas = true;
-        notation->points_before_commas |= has_point;
-    }
 }
 
 /* Reads the whole file once more, so that a cell means the same wherever the telling one stands. */
@@ -223,8 +223,7 @@ static double settle(struct csv *csv, const char *cell, struct numeral numeral)
     }
     if (!seen->decimal_commas)
         return numeral.with_point;
-    bool points_group = seen->points_before_commas || isnan(numeral.with_point);
-    return points_group && !seen->decimal_points ? numeral.with_comma : NAN;
+    return seen->decimal_points ? NAN : numeral.with_comma;
 }
 
 static double read_unusual_number(struct csv *csv, size_t column)

@@ -1,6 +1,7 @@
 #include "format/numeral.h"
 
 #include "base/text.h"
+#include "format/encoding.h"
 #include "format/number.h"
 
 #include <math.h>
@@ -52,7 +53,10 @@ static double read_as(const char *at, char decimal_mark, char group_mark)
 
 struct numeral numeral_read(const char *text)
 {
-    return (struct numeral){read_as(text, '.', ','), read_as(text, ',', '.')};
+    AUTO_STRBUF narrow = {0};
+    while (*text)
+        strbuf_add_char(&narrow, encoding_next_narrow(&text));
+    return (struct numeral){read_as(strbuf_text(&narrow), '.', ','), read_as(strbuf_text(&narrow), ',', '.')};
 }
 
 bool numeral_is_absent(const char *text)

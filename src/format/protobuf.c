@@ -24,7 +24,8 @@ bool protobuf_file_open(struct protobuf_file *file, const char *path, struct err
     int descriptor = file_open(path, err);
     if (descriptor < 0)
         return false;
-    *file = (struct protobuf_file){.descriptor = descriptor, .window = xmalloc(PROTOBUF_WINDOW_BYTES), .capacity = PROTOBUF_WINDOW_BYTES};
+    *file = (struct protobuf_file){
+        .descriptor = descriptor, .window = xmalloc(PROTOBUF_WINDOW_BYTES), .capacity = PROTOBUF_WINDOW_BYTES};
     return true;
 }
 

@@ -47,6 +47,7 @@ TEST(a_spreadsheets_dialects_all_give_the_same_rows)
     const char *const tables[] = {
         "Op Name,Time(us),\nadd,16.5,\nmul,1234.25,\n",
         "\xEF\xBB\xBFOp Name,Time(us)\r\nadd,16.5\r\nmul,1234.25",
+        "```csv\nOp Name,Time（ｕｓ）\nadd,１６．５\nmul,1234.25\n```\n",
         "Op Name,Time(us)\radd,16.5\rmul,1234.25\r",
         "Op Name;Time(us)\nadd;16,5\nmul;1.234,25\n",
         "sep=;\nTime(us);Op Name\n16,5;add\n1\xC2\xA0"
@@ -82,7 +83,7 @@ TEST(a_number_that_stays_ambiguous_is_an_error)
 {
     assert_contains(read_text("Op Name,Time(us)\na,\"1,234\"\n"),
                     "table.csv:2: byte 17: column 'Time(us)': '1,234' is ambiguous");
-    assert_contains(read_text("Op Name;Time(us)\na;1.234\nb;0,5\n"), "ambiguous");
+    assert_contains(read_text("Op Name;Time(us)\na;1.234\nb;0,5\nc;0.5\n"), "ambiguous");
     assert_contains(read_text("Op Name;Time(us)\na;16.500.000\n"), "ambiguous");
     assert_contains(read_text("Op Name,Time(us)\na,\"12,34,5\"\n"), "expected a number, found '12,34,5'");
     assert_contains(read_text("Op Name,Time(us)\na,16,5\n"), "the row has 3 cells and the header 2");

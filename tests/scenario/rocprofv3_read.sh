@@ -95,8 +95,8 @@ test_a_long_run_lists_some_launches_and_counts_all() {
     write_trace run.pftrace 6 'bulk 9000000'
     show run.pftrace
     assert_json "$OUT" '[.kernels[].launches[]] | length' 10000
-    assert_json "$OUT" '([.kernels[].metrics.launches.median] | add) as $all
-        | $all > 10000 and $all == .metrics.kernel_launches.median' true
+    assert_json "$OUT" '[([.kernels[].metrics.launches.median] | add), .metrics.kernel_launches.median]
+        | .[0] > 10000 and .[0] == .[1]' true
     assert_contains "$OUT" 'the figures cover every launch'
 }
 

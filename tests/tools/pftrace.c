@@ -228,7 +228,8 @@ static void write_bulk(uint64_t size_bytes)
     const uint64_t origin = UINT64_C(2000000000000000);
     uint64_t rounds = size_bytes / (generation == 7 ? 780 : 720) + 1;
     for (uint64_t i = 0; i < 2 * rounds; i++)
-        write_call((uint64_t[]){origin + i * 50000, 4000}, "hip_api", i % 2 ? "hipStreamSynchronize" : "hipLaunchKernel");
+        write_call((uint64_t[]){origin + i * 50000, 4000}, "hip_api",
+                   i % 2 ? "hipStreamSynchronize" : "hipLaunchKernel");
     for (uint64_t i = 0; i < rounds; i += 10)
         write_copy((uint64_t[]){origin + i * 100000, 5000, 1, 65536}, "HOST_TO_DEVICE");
     for (uint64_t i = 0; i < rounds || written_bytes < size_bytes; i++) {

@@ -5,16 +5,17 @@
 
 #define BYTES(text) text, sizeof(text) - 1
 
-static const char FIELDS[] = "\x08\x96\x01"                         /* 1: 150 */
-                             "\x12\x82\x80\x80\x00hi"               /* 2: "hi", with a padded length */
-                             "\x1d\x01\x02\x03\x04"                 /* 3: four bytes */
-                             "\xa1\x06\xff\0\0\0\0\0\0\x80"         /* 100: eight bytes */
+static const char FIELDS[] = "\x08\x96\x01"                                  /* 1: 150 */
+                             "\x12\x82\x80\x80\x00hi"                        /* 2: "hi", with a padded length */
+                             "\x1d\x01\x02\x03\x04"                          /* 3: four bytes */
+                             "\xa1\x06\xff\0\0\0\0\0\0\x80"                  /* 100: eight bytes */
                              "\x28\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01"; /* 5: the largest */
 static const size_t FIELD_ENDS[] = {3, 10, 15, 25, 36};
 
 static void check_field(const struct protobuf_field *field, size_t index)
 {
-    static const uint64_t expected[][2] = {{1, 150}, {2, 0}, {3, 0x04030201}, {100, 0x80000000000000ff}, {5, UINT64_MAX}};
+    static const uint64_t expected[][2] = {
+        {1, 150}, {2, 0}, {3, 0x04030201}, {100, 0x80000000000000ff}, {5, UINT64_MAX}};
     assert_int_equal(field->number, expected[index][0]);
     assert_int_equal(field->value, expected[index][1]);
     assert_int_equal(field->length, index == 1 ? 2 : 0);

@@ -5,8 +5,10 @@
 #include <math.h>
 
 #define COPY_PART(detail, part, view, field)                                                                           \
-    for (size_t i = 0; (detail)->wanted & (part) && i < (view)->field.count; i++)                                      \
-    *ARENA_PUSH(&(detail)->arena, &(detail)->field) = (view)->field.items[i]
+    do {                                                                                                               \
+        for (size_t i = 0; (detail)->wanted & (part) && i < (view)->field.count; i++)                                  \
+            *ARENA_PUSH(&(detail)->arena, &(detail)->field) = (view)->field.items[i];                                  \
+    } while (0)
 
 static bool note_failure(bool succeeded, struct detail *out, const struct error *err)
 {

@@ -30,7 +30,7 @@ static bool add_line(struct ncu_page *page)
     int character = getc_unlocked(page->file);
     bool has_line = character != EOF;
     for (; character != EOF && character != '\n' && !page->failed; character = getc_unlocked(page->file)) {
-        chunk[length++] = character ? (char)character : ' ';
+        chunk[length++] = (char)(character ? character : ' ');
         if (length == sizeof(chunk)) {
             strbuf_add_bytes(&page->row, chunk, length);
             length = 0;

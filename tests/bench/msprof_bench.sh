@@ -21,7 +21,7 @@ record() {
 
 # replay FLAG...: measures a first collection of `case`.
 replay() {
-    DOUBLE_REPLAY=$PWD/case DOUBLE_REPLAY_LINK=1 BEFORE='rm -rf out' RUNS=3 measure "${COLLECT[@]}" --strict "$@"
+    DOUBLE_REPLAY=$PWD/case DOUBLE_REPLAY_LINK=1 BEFORE='rm -rf out' RUNS=${RUNS:-3} measure "${COLLECT[@]}" --strict "$@"
 }
 
 # rerun WHAT FLAG...
@@ -33,12 +33,12 @@ rerun() {
 }
 
 against_python() {
-    local work=$1 goal=$2 own_ms=$WALL_MS own_cpu_ms=$CPU_MS own_mib=$RSS_MIB python_ms file=$4
+    local work=$1 goal=$2 own_ms=$WALL_MS own_cpu_ms=$CPU_MS own_mib=$RSS_MIB python_ms python_cpu_ms file=$4
     RUNS=1 measure python3 -c "$3" "$file"
-    python_ms=$WALL_MS
+    python_ms=$WALL_MS python_cpu_ms=$CPU_MS
     RUNS=3 measure dd "if=$file" of=/dev/null bs=128K
     row "$work" "$own_ms ms ($own_cpu_ms ms CPU with the hashing thread), $own_mib MiB: $(calculate "$python_ms / $own_ms") times faster" \
-        "json.load: $python_ms ms; reading it: $WALL_MS ms" "$goal"
+        "json.load: $python_ms ms ($python_cpu_ms ms CPU); reading it: $WALL_MS ms" "$goal"
 }
 
 bench_trace() {
@@ -54,9 +54,9 @@ bench_trace() {
 }
 
 bench_source() {
-    DOUBLE_INSTRUCTIONS=$((473000 * SCALE)) record Source
+    DOUBLE_INSTRUCTIONS=$((510000 * SCALE)) record Source
     replay --feature source --source-stall off
-    assert_json out/collection_manifest.json .blocks.source.coverage.instruction_count $((473000 * SCALE))
+    assert_json out/collection_manifest.json .blocks.source.coverage.instruction_count $((510000 * SCALE))
     against_python "$(du -m case/*/*.bin | cut -f1) MiB Source bin" '8 times; 64 MiB' "$LOAD_SECTIONS" case/*/*.bin
     rerun 'the Source bin' --feature source --source-stall off
 }
@@ -84,10 +84,10 @@ bench_launches() {
     for count in $((1000 * SCALE)) $((10000 * SCALE)); do
         awk -v count=$count 'BEGIN { for (i = 0; i < count; i++) print "k" i % 20, 10 + i % 7, int(i / 5000) }' >launches
         record Default --launch-count=5000
-        replay --feature raw-data
+        RUNS=1 replay --feature raw-data
         assert_json out/summary.json '[.kernels[].launches[]] | length' $count
         local own_ms=$CPU_MS own_mib=$RSS_MIB
-        DOUBLE_REPLAY=$PWD/case DOUBLE_REPLAY_LINK=1 BEFORE='rm -rf out' RUNS=3 measure "$TOOLS/msprof" op --output=out true
+        DOUBLE_REPLAY=$PWD/case DOUBLE_REPLAY_LINK=1 BEFORE='rm -rf out' RUNS=1 measure "$TOOLS/msprof" op --output=out true
         row "$count launches" "$(calculate "$own_ms - $CPU_MS") ms CPU of our own, $own_mib MiB" \
             "the double alone: $CPU_MS ms CPU" 'linear; 256 MiB'
         ((SCALE == 1)) || break

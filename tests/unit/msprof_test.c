@@ -254,6 +254,8 @@ TEST(the_programs_own_words_are_no_phrase)
     AUTO_LOG log = {0};
     log_read_text(&log, "unexpected argument -x\n[INFO]  cache miss value 3\n");
     assert_null(log_find(&log, ~0U, BLOCK_ALL));
+    log_read_text(&log, "[WARN] cache miss value 3\n[INFO]  Profiling running finished. All task success.\n");
+    assert_null(log_find(&log, ~0U, BLOCK_ALL));
 }
 
 TEST(a_line_is_found_on_either_side_of_any_buffer_edge)

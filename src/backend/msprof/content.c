@@ -99,14 +99,6 @@ static void make_core_key(struct core_key *key, double block, const char *unit)
              *number ? number : "0");
 }
 
-struct core_row *content_known_core(struct content *content, double block, const char *unit)
-{
-    struct core_key key;
-    make_core_key(&key, block, unit);
-    size_t index = intern_find(&content->core_keys, &key, sizeof(key));
-    return index < content->detail->cores.count ? &content->detail->cores.items[index] : NULL;
-}
-
 struct core_row *content_core(struct content *content, double block, const char *unit)
 {
     struct detail *detail = content->detail;

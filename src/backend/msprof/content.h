@@ -111,8 +111,6 @@ void content_measure(struct content *content, const char *name, const char *unit
 void content_advise(struct content *content, const char *text, size_t length);
 /* Finds or adds a row. `unit` is "cube", "Vector1", "veccore0" or the like. The pointer lasts until the next call. */
 struct core_row *content_core(struct content *content, double block, const char *unit);
-/* The same, but NULL rather than a new row. */
-struct core_row *content_known_core(struct content *content, double block, const char *unit);
 /* Finds or adds a table. The pointer lasts until the next call. */
 struct table *content_table(struct content *content, const char *title);
 /* Counts a row, and says whether there is room for its cells. */

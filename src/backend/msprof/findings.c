@@ -12,7 +12,7 @@
 
 #define FINDING_CAPTURED "captured_kernels"
 
-enum { NAMES_SHOWN = 8 };
+enum { NAMES_SHOWN = 8, ANALYSED_LAUNCH_LIMIT = 1000 };
 
 void findings_begin(const struct job *job, const struct log *log, json_t *findings)
 {
@@ -83,6 +83,15 @@ static char *describe_choice(const struct capture *capture, const struct profile
     return NULL;
 }
 
+static bool reached_launch_limit(const struct profile *profile)
+{
+    VECTOR_EACH (kernel, &profile->kernels)
+        VECTOR_EACH (launch, &(*kernel)->launches)
+            if (launch->index == ANALYSED_LAUNCH_LIMIT - 1)
+                return true;
+    return false;
+}
+
 static bool warns_of_clock(const struct profile *profile)
 {
     VECTOR_EACH (warning, &profile->warnings)
@@ -108,6 +117,8 @@ void findings_finish(const struct job *job, const struct log *log, struct profil
     const struct phrase *low_clock = log_find(log, EFFECT_BIT(EFFECT_WARNS), BLOCK_ALL);
     if (choice)
         strvec_push(&notes, choice);
+    if (job->capture->launch_count > ANALYSED_LAUNCH_LIMIT && reached_launch_limit(profile))
+        strvec_push(&notes, "the profiler analyses only the first 1,000 launches of each kernel");
     if (low_clock && !warns_of_clock(profile))
         strvec_take(&notes, log_explain(log, low_clock));
     VECTOR_EACH (note, &notes)

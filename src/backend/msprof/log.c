@@ -20,7 +20,7 @@ enum {
     GRAM_BYTES = 4,
     /* However a phrase lies in a line, one of the grams sampled at this stride is among its first ones. */
     GRAM_STRIDE = PHRASE_MINIMUM_BYTES - GRAM_BYTES + 1,
-    GRAM_HASH_BITS = 12,
+    GRAM_HASH_BITS = 13,
 };
 
 /* For each hash of four bytes, the phrases that could be there. It spares a search per phrase in every line. */
@@ -48,22 +48,36 @@ static const char *skip_tag(const char *tag)
     return message;
 }
 
+static bool lies_across(const struct phrase *phrase, const char *line, size_t at)
+{
+    for (size_t offset = 0; offset < GRAM_STRIDE && offset <= at; offset++)
+        if (memcmp(phrase->text + offset, line + at, GRAM_BYTES) == 0 &&
+            text_starts_with(line + at - offset, phrase->text))
+            return true;
+    return false;
+}
+
+static char *copy_message(const char *tag)
+{
+    return xstrndup(skip_tag(tag), strnlen(skip_tag(tag), MESSAGE_LIMIT_BYTES));
+}
+
 static void match_phrases(struct log *log, const char *tag, size_t length)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, index_phrases);
-    uint64_t candidates = 0;
-    for (size_t at = 0; at + GRAM_BYTES <= length; at += GRAM_STRIDE)
-        candidates |= phrases_by_gram[hash_gram(tag + at)];
-    for (; candidates; candidates &= candidates - 1) {
-        int index = __builtin_ctzll(candidates);
-        const struct phrase *phrase = &phrases[index];
-        if (!log->lines[index] && (!phrase->tag || text_starts_with(tag + 1, phrase->tag)) && strstr(tag, phrase->text))
-            log->lines[index] = xstrndup(skip_tag(tag), strnlen(skip_tag(tag), MESSAGE_LIMIT_BYTES));
+    for (size_t at = 0; at + GRAM_BYTES <= length && at < MESSAGE_LIMIT_BYTES; at += GRAM_STRIDE) {
+        for (uint64_t candidates = phrases_by_gram[hash_gram(tag + at)]; candidates; candidates &= candidates - 1) {
+            int index = __builtin_ctzll(candidates);
+            const struct phrase *phrase = &phrases[index];
+            if (!log->lines[index] && lies_across(phrase, tag, at) &&
+                (!phrase->tag || text_starts_with(tag + 1, phrase->tag)))
+                log->lines[index] = copy_message(tag);
+        }
     }
 }
 
-#define STARTS_WITH(text, literal) (strncmp((text), (literal), sizeof(literal) - 1) == 0)
+#define STARTS_WITH(text, literal) (*(text) == (literal)[0] && strncmp((text), (literal), sizeof(literal) - 1) == 0)
 
 /* Returns whether the line may also hold a phrase. The program's own [INFO] lines should not be taken for one. */
 static bool read_information(struct log *log, const char *message)
@@ -77,6 +91,8 @@ static bool read_information(struct log *log, const char *message)
         const char *symbol = log->analysed_symbol ? NULL : strstr(message, ", kernel: ");
         if (symbol)
             log->analysed_symbol = xstrndup(symbol + strlen(", kernel: "), strcspn(symbol + strlen(", kernel: "), ","));
+    } else if (STARTS_WITH(message, "Profiling running finished. All task success")) {
+        log->program_succeeded = true;
     } else if (STARTS_WITH(message, "Op profiling finish")) {
         log->finished = true;
     }
@@ -88,20 +104,18 @@ void log_read_line(struct log *log, const char *line, size_t length)
     const char *end = line + length;
     /* The program's output may lack a final newline, so a line can hold one tag of its own and then the profiler's. */
     for (const char *tag = line; (tag = memchr(tag, '[', (size_t)(end - tag))); tag++) {
-        if (STARTS_WITH(tag, "[INFO]")) {
+        if (STARTS_WITH(tag + 1, "INFO]")) {
             if (!read_information(log, skip_tag(tag)))
                 continue;
-        } else if (STARTS_WITH(tag, "[WARN]") || STARTS_WITH(tag, "[ERROR]")) {
+        } else if (STARTS_WITH(tag + 1, "WARN]") || STARTS_WITH(tag + 1, "ERROR]")) {
             if (log->warnings.count < WARNING_LIMIT)
                 strvec_take(&log->warnings, xstrndup(line, strnlen(line, MESSAGE_LIMIT_BYTES)));
             if (tag[1] == 'E' && !log->first_error)
-                log->first_error = xstrndup(skip_tag(tag), strnlen(skip_tag(tag), MESSAGE_LIMIT_BYTES));
+                log->first_error = copy_message(tag);
         } else {
             continue;
         }
         match_phrases(log, tag, (size_t)(end - tag));
-        if (end - tag > MESSAGE_LIMIT_BYTES)
-            return;
     }
 }
 
@@ -136,6 +150,9 @@ void log_release(struct log *log)
 
 const struct phrase *log_find(const struct log *log, unsigned effects, block_set blocks)
 {
+    /* A run that got this far was not refused: the words were the program's own, or did not matter. */
+    if (log->program_succeeded)
+        effects &= ~EFFECT_BIT(EFFECT_REFUSES);
     for (size_t i = 0; phrases[i].text; i++)
         if (log->lines[i] && (effects & EFFECT_BIT(phrases[i].effect)) && (blocks & phrases[i].blocks))
             return &phrases[i];

@@ -10,7 +10,8 @@ struct log {
     char *lines[PHRASE_LIMIT]; /* for each phrase that occurred, the message that first held it */
     char *first_error;
     char *analysed_symbol; /* of the first launch */
-    bool finished;         /* the profiler lived to say goodbye */
+    bool program_succeeded;
+    bool finished; /* the profiler lived to say goodbye */
     struct intern skipped_symbols;
     struct strvec warnings; /* the first tagged lines, whole */
 };

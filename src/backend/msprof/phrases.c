@@ -17,6 +17,11 @@
     {                                                                                                                  \
         text, EFFECT_LIMITS, REPLAYED_BLOCKS, "the kernel's duration was lost", REMEDY_IDLE, NULL                      \
     }
+#define LOST_ROUND(text)                                                                                               \
+    {                                                                                                                  \
+        text, EFFECT_SPOILS, REPLAYED_BLOCKS,                                                                          \
+            "a replay round was lost, and the profiler wrote zeros for its counters", REMEDY_IDLE, NULL                \
+    }
 #define NO_KERNEL(text)                                                                                                \
     {                                                                                                                  \
         text, EFFECT_EMPTIES, BLOCK_ALL, "no kernel was captured",                                                     \
@@ -55,9 +60,7 @@ const struct phrase phrases[] = {
     {"Profiling channel start failed", EFFECT_FAILS, BLOCK_ALL, "the device's counters are busy",
      "wait for the other profiler on this device, or pick another with --device", NULL},
     {"Kernel run on device", EFFECT_FAILS, BLOCK_ALL, "the kernel faulted, or a replay took over 10 s",
-     "check the kernel alone, or shrink the case", "WARN"},
-    {"Kernel run on device", EFFECT_FAILS, BLOCK_ALL, "the kernel faulted, or a replay took over 10 s",
-     "check the kernel alone, or shrink the case", "ERROR"},
+     "check the kernel alone, or shrink the case", NULL},
     {"Child process exited with", EFFECT_STOPS, BLOCK_ALL, "the program failed", RUN_ALONE, "WARN"},
     {"Child process killed by signal", EFFECT_STOPS, BLOCK_ALL, "the program crashed", RUN_ALONE, "WARN"},
     {"No profiling data matched --kernel-name", EFFECT_MISSES, BLOCK_ALL, "--kernel-name matched no kernel",
@@ -69,8 +72,9 @@ const struct phrase phrases[] = {
      NULL},
     {"Profiling kernels result is", EFFECT_SPOILS, REPLAYED_BLOCKS, "a launch came back with no counters", REMEDY_IDLE,
      "WARN"},
-    {"failed to be collected", EFFECT_SPOILS, REPLAYED_BLOCKS,
-     "a replay round was lost, and the profiler wrote zeros for its counters", REMEDY_IDLE, NULL},
+    LOST_ROUND("failed to be collected"),
+    /* The start of the same line, whose end a long path pushes past the profiler's limit. */
+    LOST_ROUND("Access profiling data file ["),
     LOST_DURATION("duration.bin] failed"),
     LOST_DURATION("[Task Duration] failed"),
 

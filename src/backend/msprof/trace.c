@@ -13,6 +13,10 @@ enum { LABEL_BYTES = 128, NOTE_BYTES = 512, TRACK_LIMIT = 65536, OPEN_SPAN_LIMIT
 
 #define SPAN_PARTS (DETAIL_TIMELINE | DETAIL_INSTRUCTION_TIMELINE)
 
+/* A trace has millions of keys, and the compiler turns this into a comparison of two integers. */
+#define KEY_IS(key, length, literal)                                                                                   \
+    ((length) == sizeof(literal) - 1 && memcmp((key), (literal), sizeof(literal) - 1) == 0)
+
 struct event {
     char phase;
     bool has_address;
@@ -80,20 +84,21 @@ static void scan_event(const struct trace *trace, struct json_scan *scan, struct
     event->has_address = false;
     event->start_us = event->duration_us = NAN;
     while (scan_next_key(scan)) {
-        const char *key = json_scan_text(scan, NULL);
-        if (strcmp(key, "ph") == 0)
+        size_t length = 0;
+        const char *key = json_scan_text(scan, &length);
+        if (KEY_IS(key, length, "ph"))
             event->phase = *scan_text(scan);
-        else if (strcmp(key, "pid") == 0)
+        else if (KEY_IS(key, length, "pid"))
             scan_label(scan, event->process, sizeof(event->process));
-        else if (strcmp(key, "tid") == 0)
+        else if (KEY_IS(key, length, "tid"))
             scan_label(scan, event->thread, sizeof(event->thread));
-        else if (strcmp(key, "args") == 0)
+        else if (KEY_IS(key, length, "args"))
             scan_arguments(trace, scan, event);
-        else if (trace->reads_times && strcmp(key, "ts") == 0)
+        else if (trace->reads_times && KEY_IS(key, length, "ts"))
             event->start_us = scan_time(scan);
-        else if (trace->reads_times && strcmp(key, "dur") == 0)
+        else if (trace->reads_times && KEY_IS(key, length, "dur"))
             event->duration_us = scan_time(scan);
-        else if (trace->reads_times && strcmp(key, "name") == 0)
+        else if (trace->reads_times && KEY_IS(key, length, "name"))
             scan_label(scan, event->name, sizeof(event->name));
         else
             json_scan_skip_next(scan);
@@ -123,7 +128,7 @@ static void count_event(struct trace_evidence *evidence, const struct event *eve
 {
     evidence->events++;
     /* Warp lanes come unasked with a SIMT kernel, and prove nothing about a timeline metric. */
-    if (event->phase == 'E' || strncmp(event->process, "warp", 4) == 0)
+    if (event->phase == 'E' || memcmp(event->process, "warp", 4) == 0)
         return;
     if (event->has_address)
         evidence->instruction_spans++;
@@ -226,7 +231,7 @@ static void add_core_times(const struct trace *trace)
 
 static void scan_events(struct trace *trace, struct json_scan *scan)
 {
-    struct event event;
+    struct event event = {0};
     while (scan_next_object(scan)) {
         scan_event(trace, scan, &event);
         if (event.phase == 'X' || event.phase == 'B' || event.phase == 'E')

@@ -41,7 +41,10 @@ function recordedValue(value, key) {
 /** @param {Record<string, unknown>} record */
 function recordedProperties(record) {
     return figures(
-        Object.entries(record).map(([key, value]) => [key.replaceAll('_', ' '), recordedValue(value, key)]),
+        Object.entries(record).map(([key, value]) => [
+            /^[a-z0-9_]+$/.test(key) ? key.replaceAll('_', ' ') : key,
+            recordedValue(value, key),
+        ]),
         'properties',
     );
 }
@@ -96,7 +99,7 @@ export function renderProvenance(scope) {
             Object.keys(rest).length > 0 && card('Collection', recordedProperties(rest)),
         ),
         passes.length > 0 && commandsCard(passes),
-        hasBuild && card('Build', recordedProperties(build)),
+        hasBuild && buildCard(build),
         !hasFlags &&
             html(
                 'p',

@@ -138,7 +138,7 @@ function rooflineTable(roofs) {
     const key = (roof) =>
         html(
             'span',
-            {},
+            { title: roofName(roof) },
             html(
                 'i',
                 { class: 'key', style: `background:${seriesColor(roofs.indexOf(roof))}` },
@@ -148,7 +148,7 @@ function rooflineTable(roofs) {
         );
     return dataTable(
         [
-            { title: 'Point', value: roofName, show: key },
+            { title: 'Point', value: roofName, show: key, class: 'name' },
             { title: 'Intensity', unit: 'Op/byte', value: ({ intensity }) => intensity },
             scaled('Achieved', 'achieved', 'Op/s'),
             scaled('Compute ceiling', 'peak', 'Op/s'),

@@ -74,7 +74,7 @@ function seriesChart({ name, unit, stride, points }, times) {
     return html(
         'div',
         {},
-        html('h4', {}, name),
+        html('h4', { class: 'counter', title: name }, name),
         responsive((width) => {
             const { root, x, y, box } = plot(
                 width,

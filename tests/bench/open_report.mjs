@@ -1,30 +1,42 @@
-// open_report.mjs PAGE: prints the milliseconds until its timeline is painted, and those of a frame while zooming.
-// The first is the least of three runs, and the second the median of the frames.
+// open_report.mjs PAGE: prints how long it takes until its timeline is painted, and then to paint it at another zoom.
+// Each is given in milliseconds by the clock and of the page's main thread's CPU time, and is the least of three runs.
 import { pathToFileURL } from 'node:url';
 import { Reader, launchBrowser } from '../lib/browser.mjs';
 
-async function timeInPage() {
+const frameCount = 40;
+
+async function awaitPaint() {
     while (!document.querySelector('.range data')) await new Promise(requestAnimationFrame);
     await new Promise(requestAnimationFrame);
-    const openMs = performance.now();
-    const frames = [];
-    for (const key of '+-'.repeat(20)) {
-        const before = performance.now();
+    return performance.now();
+}
+
+async function zoomInAndOut(count) {
+    const start = performance.now();
+    for (const key of '+-'.repeat(count / 2)) {
         document.querySelector('.timeline').dispatchEvent(new KeyboardEvent('keydown', { key }));
         await new Promise(requestAnimationFrame);
-        frames.push(performance.now() - before);
     }
-    return [openMs, frames.sort((a, b) => a - b)[frames.length / 2]];
+    return performance.now() - start;
+}
+
+async function timeOnce(browser, path) {
+    const reader = await Reader.start(browser);
+    const { page } = reader;
+    const session = await page.context().newCDPSession(page);
+    await session.send('Performance.enable');
+    const cpuMs = async () =>
+        1000 * (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime').value;
+    await page.goto(`${pathToFileURL(path)}#view=timeline`);
+    const [openMs, openCpuMs] = [await page.evaluate(awaitPaint), await cpuMs()];
+    const [zoomMs, zoomCpuMs] = [await page.evaluate(zoomInAndOut, frameCount), (await cpuMs()) - openCpuMs];
+    reader.assertQuiet();
+    await page.close();
+    return [openMs, openCpuMs, zoomMs / frameCount, zoomCpuMs / frameCount];
 }
 
 const browser = await launchBrowser();
 const runs = [];
-for (let run = 0; run < 3; run++) {
-    const reader = await Reader.start(browser);
-    await reader.page.goto(`${pathToFileURL(process.argv[2])}#view=timeline`);
-    runs.push(await reader.page.evaluate(timeInPage));
-    reader.assertQuiet();
-    await reader.page.close();
-}
+while (runs.length < 3) runs.push(await timeOnce(browser, process.argv[2]));
 await browser.close();
-console.log([0, 1].map((figure) => Math.round(Math.min(...runs.map((run) => run[figure])))).join(' '));
+console.log(runs[0].map((_, figure) => Math.round(Math.min(...runs.map((run) => run[figure])))).join(' '));

@@ -9,11 +9,10 @@ trace_of() {
     DOUBLE_CHIP=950 DOUBLE_SPANS=$1 "$TOOLS/msprof" op --aic-metrics=Default,PipeTimeline --output=case true >/dev/null
 }
 
-# open_page PAGE: sets OPEN_MS and FRAME_MS.
-open_page() {
-    local figures
-    figures=$(node "$ROOT/tests/bench/open_report.mjs" "$1")
-    read -r OPEN_MS FRAME_MS <<<"$figures"
+# opening PAGE: prints its figures in words.
+opening() {
+    node "$ROOT/tests/bench/open_report.mjs" "$1" |
+        awk '{ printf "%d ms (%d ms CPU); a frame while zooming, %d ms (%d ms CPU)", $1, $2, $3, $4 }'
 }
 
 megabytes() {
@@ -23,14 +22,13 @@ megabytes() {
 bench() {
     need_packages chromium >&2
     need_node_modules >&2
-    local own small_open_ms
+    local own small
     trace_of 12
     measure msopprof-collect report case -o page.html
     own="$CPU_MS ms CPU, $RSS_MIB MiB"
     measure msopprof-collect show case
     row 'report of one small launch' "$own" "show: $CPU_MS ms CPU" ''
-    open_page page.html
-    small_open_ms=$OPEN_MS
+    small="a page of 12 spans: $(opening page.html)"
 
     trace_of $((2030000 * SCALE))
     RUNS=3 measure msopprof-collect report case -o page.html
@@ -39,14 +37,13 @@ bench() {
     RUNS=3 measure msopprof-collect show case
     row "report of a $(megabytes case/*/trace.json) MB trace" "$own; a page of $(megabytes page.html) MB" \
         "show: $CPU_MS ms CPU" '128 MiB; under 10 MB'
-    open_page page.html
-    row 'opening it, binned, in Chromium' "$OPEN_MS ms; $FRAME_MS ms a frame while zooming" \
-        "a page of 12 spans: $small_open_ms ms" 'under 2 s'
+    own=$(opening page.html)
+    row 'opening it, binned, in Chromium' "$own" "$small" 'under 2 s'
 
     trace_of 100000
     RUNS=1 measure msopprof-collect report case -o page.html
     assert_contains page.html '"binCount":0,'
-    open_page page.html
+    own=$(opening page.html)
     row "opening 100,000 whole spans ($(megabytes page.html) MB, written in $RSS_MIB MiB)" \
-        "$OPEN_MS ms; $FRAME_MS ms a frame while zooming" "a page of 12 spans: $small_open_ms ms" 'under 2 s; smooth'
+        "$own" "$small" 'under 2 s; smooth'
 }

@@ -6,6 +6,7 @@
 #include "output/report/gaps.h"
 #include "output/report/html.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -104,7 +105,11 @@ static struct rate miss_rate(const struct metric *metric)
         return (struct rate){0};
     int length = (int)(strlen(metric->name) - strlen(is_hit ? "_hit_pct" : "_miss_pct"));
     double percent = metric_spread(metric).median;
-    return (struct rate){xasprintf("%.*s misses", length, metric->name), is_hit ? 100 - percent : percent};
+    char *name = xasprintf("%.*s misses", length, metric->name);
+    /* Two letters are a cache's level, such as L1. */
+    for (int i = 0; i < (length == 2 ? 2 : 1); i++)
+        name[i] = (char)toupper((unsigned char)name[i]);
+    return (struct rate){name, is_hit ? 100 - percent : percent};
 }
 
 /* The pipes, or else the miss rates of caches and branches. Returns whether there were any. */

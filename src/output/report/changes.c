@@ -58,7 +58,7 @@ static void add_checks(struct strbuf *out, const struct comparison *comparison)
     if (!comparison->checks.count)
         return;
     size_t shown = 0;
-    strbuf_add(out, "<div class=\"card\"><h3>Limits</h3>");
+    strbuf_add(out, "<div class=\"card limits\"><h3>Limits</h3>");
     html_open_table(out, "Outcome|Limit|Kernel|Why");
     for (enum outcome outcome = OUTCOME_EXCEEDED; outcome != OUTCOME_NO_LIMITS; outcome--)
         VECTOR_EACH (check, &comparison->checks)
@@ -129,7 +129,7 @@ static void add_metrics(struct strbuf *out, const char *title, const metric_chan
         AUTO_FREE char *pipe = metric_pipe_name(change->name);
         html_add(out, "<tr><td class=\"name\"><span>%s</span></td>", pipe ? pipe : change->name);
         add_pair(out, base, current, pipe ? 100 : fmax(base, current), html_unit_of(NULL, change->unit));
-        add_change(out, pipe ? current - base : change->change_pct, pipe ? "points" : "%", false);
+        add_change(out, pipe ? round(10 * (current - base)) / 10 : change->change_pct, pipe ? "points" : "%", false);
         strbuf_add(out, "</td></tr>\n");
     }
     close_pairs(out, changes->count);

@@ -53,7 +53,7 @@ static void add_data(struct strbuf *out, double value, const char *unit, bool ex
     }
     const char *percent = text_equal(unit, "%") ? unit : NULL;
     struct figure shown = (exact ? figure_exact : figure_rounded)(value, percent);
-    if (percent && fabs(value) >= 0.01 && fabs(value) < 1)
+    if (text_equal(unit, "×") || (percent && fabs(value) >= 0.01 && fabs(value) < 1))
         shown = figure_exact(round(100 * value) / 100, percent);
     else if (percent && value > 0 && value < 0.01)
         shown = (struct figure){"<0.01%"};
@@ -97,7 +97,7 @@ void html_open_table(struct strbuf *out, const char *headings)
         if (**heading == '>')
             html_add(out, "<th class=\"number\">%s</th>", *heading + 1);
         else
-            html_add(out, "<th>%s</th>", *heading);
+            html_add(out, "<th class=\"%s\">%s</th>", **heading == ' ' ? "bar-cell" : "", *heading);
     }
     strbuf_add(out, "</tr></thead><tbody>\n");
 }

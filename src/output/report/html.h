@@ -17,7 +17,8 @@ void html_exact_quantity(struct strbuf *out, double value, const char *unit);
 void html_quantity_cell(struct strbuf *out, double value, const char *unit);
 /* `share` is from 0 to 1. `tone` is a class of the style sheet, or NULL. */
 void html_bar(struct strbuf *out, double share, const char *tone);
-/* Opens a table that scrolls when it is too wide. `headings` are separated by `|`; `>` before one aligns it right. */
+/* Opens a table that scrolls when it is too wide. `headings` are separated by `|`; `>` before one aligns it right,
+ * and a space alone heads a column of bars. */
 void html_open_table(struct strbuf *out, const char *headings);
 void html_close_table(struct strbuf *out);
 /* "Showing the first 10 of 25 kernels.", if `total` is above `shown`. */

@@ -40,10 +40,10 @@ static void add_case_cell(struct strbuf *out, const struct ranking_row *row)
     if (row->about.link)
         strbuf_add(out, "</a>");
     if (row->kernel) {
-        html_add(out, "<small title=\"%s\">%s", row->kernel, row->kernel);
+        html_add(out, "<span class=\"second\" title=\"%s\">%s", row->kernel, row->kernel);
         if (row->kernel_count > 1)
             strbuf_format(out, " and %zu more", row->kernel_count - 1);
-        strbuf_add(out, "</small>");
+        strbuf_add(out, "</span>");
     }
     strbuf_add(out, "</td>");
 }
@@ -56,7 +56,7 @@ static void add_limiter_cell(struct strbuf *out, const struct limiter *limiter)
         html_quantity(out, limiter->percent, "%");
     }
     if (limiter->verdict)
-        html_add(out, "<small>%s</small>", limiter->verdict);
+        html_add(out, "<span class=\"%s\">%s</span>", limiter->unit ? "second" : "", limiter->verdict);
     strbuf_add(out, "</td>");
 }
 

@@ -62,7 +62,10 @@ function blockTimeCard(cores) {
                 { class: 'multiples' },
                 [...groupBy(timed, ({ unit }) => unit)].map(([unit, own]) => blockTimeChart(unit, own, axisTop)),
             ),
-            note('The imbalance is how far the slowest block lies above the mean, which is the dashed line.'),
+            note(
+                'The imbalance is how far the slowest block lies above the mean, which is the dashed line. ',
+                `Orange blocks are more than ${100 * outlierShare}% above it.`,
+            ),
         )
     );
 }

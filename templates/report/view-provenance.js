@@ -84,6 +84,25 @@ function commandsCard(commands) {
     );
 }
 
+/** @param {Record<string, unknown>} build */
+function buildCard(build) {
+    const leading = [
+        'git',
+        'configuration',
+        'compilers',
+        'compile_commands',
+        'debug_build',
+        'user_build_config',
+        'validation_notes',
+    ];
+    const rest = Object.fromEntries(Object.entries(build).filter(([key]) => !leading.includes(key)));
+    return card(
+        'Build',
+        recordedProperties(Object.fromEntries(leading.map((key) => [key, build[key]]))),
+        folded('Everything else that was recorded', () => recordedProperties(rest)),
+    );
+}
+
 /** @param {Scope} scope @returns {Child[]} */
 export function renderProvenance(scope) {
     const { conditions, record } = part(scope, 'provenance') ?? { conditions: {}, record: {} };

@@ -129,7 +129,12 @@ static void add_metrics(struct strbuf *out, const char *title, const metric_chan
         AUTO_FREE char *pipe = metric_pipe_name(change->name);
         html_add(out, "<tr><td class=\"name\"><span>%s</span></td>", pipe ? pipe : change->name);
         add_pair(out, base, current, pipe ? 100 : fmax(base, current), html_unit_of(NULL, change->unit));
-        add_change(out, pipe ? round(10 * (current - base)) / 10 : change->change_pct, pipe ? "points" : "%", false);
+        if (!pipe)
+            add_change(out, change->change_pct, "%", false);
+        else if (fabs(current - base) < 0.05)
+            strbuf_add(out, "under 0.1 points");
+        else
+            add_change(out, round(10 * (current - base)) / 10, "points", false);
         strbuf_add(out, "</td></tr>\n");
     }
     close_pairs(out, changes->count);

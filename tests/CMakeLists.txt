@@ -23,6 +23,11 @@ foreach(source IN LISTS units)
   _msopprof_add_test("unit/${name}" unit "${name}")
 endforeach()
 
+# fuzz/run.sh links these with libFuzzer. They are compiled here too, for the compiler's warnings and for clang-tidy.
+file(GLOB fuzz_targets CONFIGURE_DEPENDS "fuzz/*_fuzz.c")
+add_library(fuzz_targets OBJECT ${fuzz_targets})
+target_link_libraries(fuzz_targets PRIVATE test_support)
+
 # Doubles and generators: one program for each C file in tools/, and for each folder in doubles/. They share no code
 # with the product, so that a reader's mistake cannot be mirrored by its writer, and they are never installed.
 file(GLOB helpers CONFIGURE_DEPENDS "tools/*.c" "doubles/*")

@@ -78,7 +78,7 @@ static bool holds_other_delimiters(const struct csv_rows *rows)
 /* Leaves the reader on the header. Of the delimiters that give one, the one that gives most columns wins. */
 static bool find_header(struct csv *csv, const char *const *known_columns)
 {
-    char best = '\0';
+    char best = ',';
     size_t best_count = 0;
     for (const char *delimiter = ",;\t"; *delimiter; delimiter++) {
         if (!seek_header(csv, *delimiter, known_columns))
@@ -91,7 +91,7 @@ static bool find_header(struct csv *csv, const char *const *known_columns)
             best_count = csv->rows.cells.count;
         }
     }
-    return seek_header(csv, best ? best : ',', known_columns);
+    return seek_header(csv, best, known_columns);
 }
 
 static bool fail_without_header(const struct csv *csv, const char *const *known_columns, struct error *err)

@@ -219,7 +219,7 @@ static expectation read_record(struct parser *parser, const char *key, char *val
 {
     if (strcmp(key, "calls") == 0)
         return read_call(parser, value);
-    char role = *key == 'c' || *key == 'j' ? *key++ : '\0';
+    int role = *key == 'c' || *key == 'j' ? *key++ : 0;
     bool is_file = key[0] == 'f' && (key[1] == 'l' || key[1] == 'i' || key[1] == 'e') && !key[2];
     bool is_function = key[0] == 'f' && key[1] == 'n' && !key[2];
     if (!is_file && !is_function && strcmp(key, "ob") != 0)

@@ -14,7 +14,7 @@ struct speller {
     bool taken[ARRAY_SIZE(leads)][UCHAR_MAX + 1];
 };
 
-static bool matches_only_chosen(const struct speller *speller, const char *pattern)
+static bool pattern_matches(const char *pattern, const char *name)
 {
     AUTO_STRBUF glob = {0};
     for (const char *at = pattern; *at; at++) {
@@ -22,30 +22,51 @@ static bool matches_only_chosen(const struct speller *speller, const char *patte
             strbuf_add_char(&glob, '\\');
         strbuf_add_char(&glob, *at);
     }
-    VECTOR_EACH (function, &speller->costs->functions)
-        if (text_matches(function->name, strbuf_text(&glob)) &&
-            intern_find_text(&speller->chosen_names, function->name) == INTERN_ABSENT)
-            return false;
-    return true;
+    return text_matches(name, strbuf_text(&glob));
 }
 
-/* NULL if no branch is left that would do. */
-static char *spell(struct speller *speller, const char *name)
+/* How many functions it matches, or 0 if one of them was not chosen. */
+static size_t count_safe_matches(const struct speller *speller, const char *pattern)
+{
+    size_t count = 0;
+    VECTOR_EACH (function, &speller->costs->functions) {
+        if (!pattern_matches(pattern, function->name))
+            continue;
+        if (intern_find_text(&speller->chosen_names, function->name) == INTERN_ABSENT)
+            return 0;
+        count++;
+    }
+    return count;
+}
+
+/* Branches are few, so the instances of a template share a pattern when all of them are wanted. */
+static char *make_pattern(const struct speller *speller, const char *name)
 {
     AUTO_FREE char *narrow = xstrdup(name);
     for (char *star = narrow; (star = strchr(star, '*'));)
         *star = '?';
+    for (const char *open = narrow; (open = strpbrk(open, "<(")); open++) {
+        AUTO_FREE char *family = xasprintf("%.*s*", (int)(open + 1 - narrow), narrow);
+        if (count_safe_matches(speller, family) > 1)
+            return STEAL(&family);
+    }
+    return STEAL(&narrow);
+}
+
+/* The pattern, changed to start a branch of its own. NULL if none is left that would do. */
+static char *place(struct speller *speller, const char *pattern)
+{
     for (size_t lead = 0; lead < ARRAY_SIZE(leads); lead++) {
         size_t first = leads[lead][0] == '?';
-        for (size_t i = first; i < (lead ? strlen(narrow) : 1); i++) {
-            bool *taken = &speller->taken[lead][(unsigned char)narrow[i]];
-            if (*taken || narrow[i] == '?')
+        for (size_t i = first; i < (lead ? strlen(pattern) : 1); i++) {
+            bool *taken = &speller->taken[lead][(unsigned char)pattern[i]];
+            if (*taken || pattern[i] == '?' || pattern[i] == '*')
                 continue;
-            AUTO_FREE char *pattern = xasprintf("%s%s", leads[lead], narrow + i);
-            if (!matches_only_chosen(speller, pattern))
+            AUTO_FREE char *placed = xasprintf("%s%s", leads[lead], pattern + i);
+            if (!count_safe_matches(speller, placed))
                 break;
             *taken = true;
-            return STEAL(&pattern);
+            return STEAL(&placed);
         }
     }
     return NULL;
@@ -53,9 +74,13 @@ static char *spell(struct speller *speller, const char *name)
 
 static bool spell_both(struct speller *speller, const char *name, struct strvec *toggles, struct strvec *dumps)
 {
-    AUTO_FREE char *toggle = spell(speller, name);
+    for (size_t i = 0; i < toggles->count; i++)
+        if (pattern_matches(toggles->items[i], name) && pattern_matches(dumps->items[i], name))
+            return true;
+    AUTO_FREE char *pattern = make_pattern(speller, name);
+    AUTO_FREE char *toggle = place(speller, pattern);
     /* The same pattern is found again only if it has no wildcard after its beginning. */
-    AUTO_FREE char *dump = toggle && !strpbrk(name, "*?") ? xstrdup(toggle) : spell(speller, name);
+    AUTO_FREE char *dump = toggle && !strpbrk(pattern, "*?") ? xstrdup(toggle) : place(speller, pattern);
     if (!toggle || !dump)
         return false;
     strvec_push(toggles, toggle);

@@ -33,6 +33,32 @@ C
     assert_summary "$THOUSANDS" '[["ns::sum<1>",1]]'
 }
 
+test_many_functions_with_alike_names_are_each_counted() {
+    compile_cpp alike <<'C'
+volatile int value;
+template <int N> KERNEL void instance(int *) { for (int i = 0; i < N * 1000; i++) (void)value; }
+template <int N> inline void run() { instance<N>(nullptr); run<N - 1>(); }
+template <> inline void run<0>() {}
+#define STEP(N) extern "C" KERNEL void step_##N() { for (int i = 0; i < N * 1000; i++) (void)value; }
+STEP(1) STEP(11) STEP(111) STEP(12) STEP(2) STEP(21)
+int main() { run<60>(); step_1(); step_11(); step_111(); step_12(); step_2(); step_21(); }
+C
+    profile 0 alike --kernel-name 'instance|step_*'
+    assert_summary '[.kernels[] | select((.name | scan("[0-9]+") | tonumber) == (.metrics.data_reads.median / 1000 | floor))]
+        | length' 66
+}
+
+test_a_kernel_that_ends_the_program_is_counted() {
+    compile last <<'C'
+#include <stdlib.h>
+volatile int value;
+KERNEL void finish(void) { for (int i = 0; i < 90000; i++) (void)value; exit(0); }
+int main(void) { finish(); }
+C
+    profile 0 last --kernel-name finish
+    assert_summary "$THOUSANDS" '[["finish",90]]'
+}
+
 test_a_recursive_kernel_is_one_launch_and_kernels_lists_it() {
     make_scale
     profile 0 scale --kernel-name fib --launch-count 9

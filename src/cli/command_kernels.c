@@ -27,19 +27,13 @@ static void add_row(json_t *list, const char *filter, const char *name, const ch
                                           "type", json_text(type), "launches", json_quantity(launches)));
 }
 
-/* Where a whole program is the one kernel, any function in it can be named. */
 static json_t *list_kernels(const struct profile *profile)
 {
     json_t *list = json_array();
     VECTOR_EACH (slot, &profile->kernels) {
         const struct kernel *kernel = *slot;
-        if (!text_equal(kernel->type, "program")) {
-            add_row(list, kernel->symbol ? kernel->symbol : kernel->name, kernel->name, kernel->type,
-                    (double)kernel->launch_count);
-            continue;
-        }
-        VECTOR_EACH (function, &kernel->functions)
-            add_row(list, function->name, function->name, "function", function->calls);
+        add_row(list, kernel->symbol ? kernel->symbol : kernel->name, kernel->name, kernel->type,
+                (double)kernel->launch_count);
     }
     return list;
 }

@@ -40,34 +40,48 @@ static bool mark_alternatives(const struct costs *costs, const char *filter, boo
     return any;
 }
 
-static void add_candidates(const struct costs *costs, bool only_own, size_t limit, struct strvec *out)
+static bool mark_named(const struct costs *costs, bool only_own, bool *chosen)
 {
     static const char *const start_up[] = {"0x*", "(below main)", "_start", "__libc_csu_*", NULL};
-    AUTO_FREE const struct costs_function **ranked = costs_rank(costs);
-    for (size_t i = 0; i < costs->functions.count && out->count < limit; i++) {
-        if (text_matches_any(ranked[i]->name, start_up) || (only_own && !object_is_own(ranked[i]->object)))
-            continue;
-        AUTO_SIGNATURE signature = signature_parse(ranked[i]->name);
-        AUTO_FREE char *name = xstrndup(signature.plain, CANDIDATE_LIMIT_BYTES);
-        strvec_push_unique(out, name);
+    bool any = false;
+    for (size_t i = 0; i < costs->functions.count; i++) {
+        const struct costs_function *function = &costs->functions.items[i];
+        chosen[i] = function->entries && !text_matches_any(function->name, start_up) &&
+                    (!only_own || object_is_own(function->object));
+        any |= chosen[i];
     }
+    return any;
+}
+
+bool filter_mark_candidates(const struct costs *costs, bool *chosen)
+{
+    if (mark_named(costs, true, chosen))
+        return true;
+    mark_named(costs, false, chosen);
+    return false;
 }
 
 char *filter_list_candidates(const struct costs *costs, size_t limit)
 {
+    AUTO_FREE bool *chosen = xcalloc(costs->functions.count, sizeof(*chosen));
+    filter_mark_candidates(costs, chosen);
+    AUTO_FREE const struct costs_function **ranked = costs_rank(costs);
     AUTO_STRVEC names = {0};
-    add_candidates(costs, true, limit, &names);
-    if (!names.count)
-        add_candidates(costs, false, limit, &names);
+    for (size_t i = 0; i < costs->functions.count && names.count < limit; i++) {
+        if (!chosen[ranked[i] - costs->functions.items])
+            continue;
+        AUTO_SIGNATURE signature = signature_parse(ranked[i]->name);
+        AUTO_FREE char *name = xstrndup(signature.plain, CANDIDATE_LIMIT_BYTES);
+        strvec_push_unique(&names, name);
+    }
     return strvec_join(&names, ", ");
 }
 
 static const char *likely_cause(const struct costs *costs)
 {
     static const char *const spawning[] = {"execve", "posix_spawn*", "system", "vfork", NULL};
-    AUTO_STRVEC own = {0};
-    add_candidates(costs, true, 1, &own);
-    if (!own.count)
+    AUTO_FREE bool *own = xcalloc(costs->functions.count, sizeof(*own));
+    if (!filter_mark_candidates(costs, own))
         return "the program has no symbols: link it without -s, and do not strip it";
     if (costs_has_function(costs, spawning, NULL))
         return "if it runs in a child process, add --callgrind-children yes; if it was inlined, mark it "

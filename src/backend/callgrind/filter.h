@@ -11,5 +11,8 @@ enum { FILTER_MATCH_LIMIT = 1000 };
  * calls must be sorted. */
 bool filter_choose(const struct costs *costs, const char *filter, bool *chosen, struct strvec *notes,
                    struct error *err);
-/* The costliest functions of the user's own code, as --kernel-name takes them. The caller frees the text. */
+/* Marks the functions worth naming: the user's own or, if none of those has a name, the system's. True for the former.
+ */
+bool filter_mark_candidates(const struct costs *costs, bool *chosen);
+/* The costliest of those, as --kernel-name takes them. The caller frees the text. */
 char *filter_list_candidates(const struct costs *costs, size_t limit);

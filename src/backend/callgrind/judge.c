@@ -40,31 +40,15 @@ static void list_launches(const struct run *run, const struct profile *profile, 
             verdict_add_launch(verdict, -1, (*kernel)->name, launch->index, folder);
 }
 
-static void list_chosen_kernels(const json_t *selection, struct profile *profile)
+static bool discover(const struct job *job, const dump_set *dumps, struct verdict *verdict, struct profile *profile,
+                     struct error *err)
 {
-    size_t index;
-    json_t *chosen;
-    json_array_foreach (json_object_get(selection, "kernels"), index, chosen) {
-        struct kernel *kernel = profile_kernel(profile, json_get_text(chosen, "name"), json_get_text(chosen, "symbol"));
-        kernel->type = "function";
-        kernel->launch_count = json_get_long(chosen, "calls", 0);
-    }
-}
-
-static bool discover(const struct job *job, const struct run *run, const dump_set *dumps, struct verdict *verdict,
-                     struct profile *profile, struct error *err)
-{
-    if (!job->capture->kernel_name) {
-        struct native native = {run->location, BLOCK_BIT(BLOCK_DISCOVERY), verdict->findings, NULL};
-        struct read_report report;
-        return callgrind_read_reporting(&native, profile, &report, err);
-    }
+    if (!job->requested)
+        return selection_list(dumps, job->capture->kernel_name, profile, err);
     json_t *selection = NULL;
     if (!selection_choose(dumps, job->capture, &selection, err))
         return false;
     json_put(verdict->findings, SELECTION_KEY, selection);
-    if (!job->requested)
-        list_chosen_kernels(selection, profile);
     return true;
 }
 
@@ -154,7 +138,7 @@ static bool judge_run(const struct job *job, const struct pass *pass, const stru
     bool sound = false;
     if (pass->role == PASS_DISCOVERY) {
         verdict_set(verdict, pass->blocks, STATUS_OK, NULL);
-        sound = discover(job, run, &dumps, verdict, profile, err);
+        sound = discover(job, &dumps, verdict, profile, err);
         verdict->hopeless = !sound;
     } else {
         record_run(job, bad_end, verdict);

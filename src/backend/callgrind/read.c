@@ -348,7 +348,7 @@ bool callgrind_read_reporting(const struct native *native, struct profile *profi
     struct reading reading = {native, &dumps, profile, report};
     describe_run(&reading);
     const json_t *selection = json_object_get(native->findings, SELECTION_KEY);
-    bool is_ours = json_object_get(native->findings, RUN_KEY) || native->blocks == BLOCK_BIT(BLOCK_DISCOVERY);
+    bool is_ours = json_object_get(native->findings, RUN_KEY);
     bool sound = false;
     if (selection)
         sound = read_chosen(&reading, selection, err);

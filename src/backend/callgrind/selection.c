@@ -7,10 +7,9 @@
 #include "base/text.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <unistd.h>
 
-static bool costs_dumps(const dump_set *dumps, struct costs *all, struct costs *workers, struct error *err)
+static bool read_dumps(const dump_set *dumps, struct costs *all, struct costs *workers, struct error *err)
 {
     struct dump_outcome outcome;
     VECTOR_EACH (dump, dumps)
@@ -31,6 +30,12 @@ static json_t *find_kernel(const json_t *kernels, const char *key, const char *v
     return NULL;
 }
 
+/* Capped, so that no sum of them overflows. */
+static long count_launches(const struct costs_function *function)
+{
+    return function->entries < (uint64_t)1 << 40 ? (long)function->entries : 1L << 40;
+}
+
 static void add_function(json_t *kernels, const struct costs_function *function)
 {
     AUTO_SIGNATURE signature = signature_parse(function->name);
@@ -41,7 +46,7 @@ static void add_function(json_t *kernels, const struct costs_function *function)
         json_array_append_new(kernels, kernel);
     }
     json_array_append_new(json_object_get(kernel, "functions"), json_text(function->name));
-    long calls = json_get_long(kernel, "calls", 0) + (long)(function->entries & (LONG_MAX >> 12));
+    long calls = json_get_long(kernel, "calls", 0) + count_launches(function);
     json_put(kernel, "calls", json_integer(calls));
 }
 
@@ -158,7 +163,7 @@ bool selection_choose(const dump_set *dumps, const struct capture *capture, json
 {
     AUTO_COSTS all = {.wants_calls = true};
     AUTO_COSTS workers = {0};
-    if (!costs_dumps(dumps, &all, &workers, err))
+    if (!read_dumps(dumps, &all, &workers, err))
         return false;
     AUTO_FREE bool *chosen = xcalloc(all.functions.count, sizeof(*chosen));
     AUTO_STRVEC notes = {0};
@@ -179,6 +184,30 @@ bool selection_choose(const dump_set *dumps, const struct capture *capture, json
     judge_threads(selection, &all, chosen, &workers, &notes);
     json_put(selection, "notes", json_texts(&notes));
     *out = STEAL(&selection);
+    return true;
+}
+
+bool selection_list(const dump_set *dumps, const char *filter, struct profile *profile, struct error *err)
+{
+    AUTO_COSTS all = {.wants_calls = true};
+    AUTO_COSTS workers = {0};
+    if (!read_dumps(dumps, &all, &workers, err))
+        return false;
+    AUTO_FREE bool *chosen = xcalloc(all.functions.count, sizeof(*chosen));
+    AUTO_STRVEC notes = {0};
+    if (!filter)
+        filter_mark_candidates(&all, chosen);
+    else if (!filter_choose(&all, filter, chosen, &notes, err))
+        return false;
+    AUTO_FREE const struct costs_function **ranked = costs_rank(&all);
+    for (size_t i = 0; i < all.functions.count; i++) {
+        if (!chosen[ranked[i] - all.functions.items])
+            continue;
+        AUTO_SIGNATURE signature = signature_parse(ranked[i]->name);
+        struct kernel *kernel = profile_kernel(profile, signature.qualified, signature.whole);
+        kernel->type = "function";
+        kernel->launch_count += count_launches(ranked[i]);
+    }
     return true;
 }
 

@@ -19,6 +19,8 @@ enum { SELECTION_LAUNCH_LIMIT = 10000 };
 
 /* `dumps` are those of an unfiltered run with one file per thread. The caller owns *out. */
 bool selection_choose(const dump_set *dumps, const struct capture *capture, json_t **out, struct error *err);
+/* Adds a kernel, with its launch count, for each function that the filter means; with no filter, for each candidate. */
+bool selection_list(const dump_set *dumps, const char *filter, struct profile *profile, struct error *err);
 /* The kernel whose launch the dump holds, as an index into `kernels`, or SIZE_MAX. */
 size_t selection_kernel_of(const json_t *selection, const struct dump_file *dump);
 /* Removes the dumps of the launches that were not asked for. */

@@ -64,8 +64,9 @@ test_a_recursive_kernel_is_one_launch_and_kernels_lists_it() {
     profile 0 scale --kernel-name fib --launch-count 9
     assert_summary '.kernels[0] | [(.launches | length), (.functions[] | .name, .calls > 100, .cost == .inclusive_cost)]' \
         '[1,"fib",true,true]'
-    expect 0 msopprof-collect kernels --backend callgrind --operator-path . --app scale
-    assert_contains "$OUT" fib
+    expect 0 msopprof-collect kernels --backend callgrind --operator-path . --app scale --format json
+    assert_json "$OUT" '[.. | objects | select(.kernel_name) | [.kernel_name, .launches]]' '[["scale",3],["fib",1],["main",1]]'
+    assert_lacks "$ERR" warning
 }
 
 test_warm_up_passes_over_launches_and_skipping_all_is_an_error() {

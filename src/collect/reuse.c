@@ -212,7 +212,7 @@ bool reuse_stamp(struct session *session, const struct pass *pass, json_t *recor
     json_t *files = json_object();
     json_put(record, "data_files", files);
     bool undisturbed = text_equal(stamp_binaries(&session->subject).hex, session->identity.stamps.hex);
-    if (!undisturbed)
+    if (!undisturbed && session->identity.stamps.hex[0])
         message_warning("the program or a library changed while it was profiled, so this pass will not be reused");
     json_put_text(record, "fingerprint", undisturbed ? session->identity.fingerprint.hex : "unknown");
     json_put_text(record, "lines_id", session->identity.lines.hex);

@@ -1,11 +1,14 @@
 #include "base/file.h"
 
+#include "base/path.h"
 #include "base/secret.h"
 #include "base/strvec.h"
 #include "base/text.h"
+#include "base/tree.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -55,6 +58,25 @@ void file_writer_release(struct file_writer *writer)
     free(writer->temporary_path);
     free(writer->path);
     *writer = (struct file_writer){0};
+}
+
+static enum tree_step remove_if_leftover(const struct tree_entry *entry, void *prefix)
+{
+    if (entry->kind != TREE_FILE || !text_starts_with(entry->name, prefix))
+        return TREE_SKIP;
+    char *ending = NULL;
+    long pid = strtol(entry->name + strlen(prefix), &ending, 10);
+    if (pid > 0 && text_equal(ending, ".msopprof-tmp") && kill((pid_t)pid, 0) != 0 && errno == ESRCH)
+        unlink(entry->path);
+    return TREE_SKIP;
+}
+
+void file_remove_leftovers(const char *path)
+{
+    struct error ignored;
+    AUTO_FREE char *folder = path_parent(path);
+    AUTO_FREE char *prefix = xasprintf("%s.", path_name(path));
+    tree_walk(folder, remove_if_leftover, prefix, &ignored);
 }
 
 int file_open(const char *path, struct error *err)

@@ -21,6 +21,8 @@ struct file_writer {
 bool file_writer_open(struct file_writer *writer, const char *path, unsigned mode, struct error *err);
 bool file_writer_commit(struct file_writer *writer, struct error *err);
 void file_writer_release(struct file_writer *writer);
+/* Removes what writers of `path` left beside it when they were killed. It reads the whole folder. */
+void file_remove_leftovers(const char *path);
 
 /* Opens a regular file for reading; never blocks on a pipe. Returns -1 on failure. */
 int file_open(const char *path, struct error *err);

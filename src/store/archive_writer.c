@@ -111,6 +111,7 @@ bool archive_writer_open(const char *path, struct archive_writer **out, struct e
                     format->suffix);
     archive_write_set_bytes_per_block(writer->archive, 128 * 1024);
     archive_write_set_bytes_in_last_block(writer->archive, 1);
+    file_remove_leftovers(path);
     return tree_create_parent(path, err) && file_writer_open(&writer->file, path, 0666, err) &&
            check(writer, archive_write_open(writer->archive, writer, NULL, write_block, NULL) == ARCHIVE_OK, err);
 }

@@ -136,6 +136,15 @@ test_a_failed_write_keeps_the_earlier_archive() {
     done
 }
 
+test_the_next_pack_removes_what_a_killed_one_left() {
+    handmade_collection c a.csv
+    expect 137 with_fault write 1 KILL msopprof-collect pack c -o out/c.zip
+    assert_exists out/c.zip.*.msopprof-tmp
+    touch "out/c.zip.$$.msopprof-tmp"
+    msopprof-collect pack c -o out/c.zip
+    assert_equal "$(echo out/*)" "out/c.zip out/c.zip.$$.msopprof-tmp"
+}
+
 test_sums_cover_the_manifest_and_may_come_from_windows() {
     handmade_collection c a.csv
     msopprof-collect pack c -o c.tar.gz

@@ -25,6 +25,22 @@ test_the_user_is_ordinary() {
     as_ordinary_user bash -c '((EUID != 0)) && [[ $(umask) == 0002 ]]'
 }
 
+# Run by root, the two are different users; otherwise this shows only that the holder's umask does no harm.
+test_a_device_lock_holds_across_users() {
+    local collect=(collect --preset fast --device 0 --msprof "$SHARED/build/test-tools/msprof" --operator-path "$SHARED/tmp")
+    mkdir -m 1777 "$SHARED/locks"
+    export MSOPPROF_LOCK_DIR=$SHARED/locks
+    (umask 077 && DOUBLE_FAULT=hang DOUBLE_CALLS=$PWD/calls exec msopprof-collect "${collect[@]}" --app "$(type -P true)" \
+        --output held) &
+    HOLDER=$!
+    trap 'kill "$HOLDER" 2>/dev/null || true' EXIT
+    wait_until test -s calls
+    as_ordinary_user "$SHARED/build/bin/msopprof-collect" "${collect[@]}" --app "$(type -P true)" --output waited 2>log &
+    wait_until grep -qs "device 0, held by pid $HOLDER of $(id -un)" log
+    kill "$HOLDER"
+    wait $!
+}
+
 for script in "$ROOT"/tests/scenario/*.sh; do
     name=$(basename "$script" .sh)
     eval "test_$name() { as_ordinary_user bash \"\$SHARED/source/tests/scenario/$name.sh\"; }"

@@ -20,7 +20,7 @@ struct compile_database {
     struct arena arena;
     struct intern objects;
     VECTOR(struct compile_entry) entries; /* by the index of the object */
-    struct intern rules_read; /* targets */
+    struct intern rules_read;             /* targets */
 };
 
 /* CMake spells one object with and without "/./". */

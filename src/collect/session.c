@@ -60,7 +60,8 @@ static void release_program(struct subject *subject)
     strvec_release(&subject->lines_environment);
 }
 
-/* If the build makes none of the libraries, the second program loads the same ones, and its loader need not be asked. */
+/* If the build makes none of the libraries, the second program loads the same ones, and its loader need not be asked.
+ */
 static bool shares_libraries(const struct session *session)
 {
     const struct case_request *build = &session->request->from_build;

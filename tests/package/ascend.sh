@@ -99,6 +99,34 @@ test_only_the_last_device_optimisation_flag_counts() {
     build_target profile
 }
 
+test_odd_places_to_build_in() {
+    local folder=$'算子 \xff'
+    mkdir "$folder"
+    ln -s "$folder" link
+    for folder in "$folder" link; do
+        cd "$folder"
+        rm -rf project
+        one_kernel ''
+        if [[ $folder == link ]]; then BINARY=project/build; else BINARY=project; fi
+        configure
+        build_target profile
+        assert_manifest demo '.build_provenance | [.debug_build.code_matches, (.compile_commands | length)]' '[true,1]'
+        build_target profile
+        assert_statuses 'demo=up to date'
+        cd ..
+    done
+}
+
+test_a_nested_build_that_replaces_the_users_program_is_caught() {
+    # shellcheck disable=SC2016
+    one_kernel '' 'if(_MSOPPROF_NESTED)
+        add_custom_command(TARGET demo POST_BUILD COMMAND cp $<TARGET_FILE:demo> ${CMAKE_SOURCE_DIR}/../build)
+        endif()'
+    configure
+    build_target profile fails
+    assert_contains "$OUT" 'changed in your own tree during the nested build'
+}
+
 test_a_failed_nested_build_shows_its_log_and_keeps_the_results() {
     # shellcheck disable=SC2016
     one_kernel '' 'target_compile_definitions(demo PRIVATE NESTED=$<BOOL:${_MSOPPROF_NESTED}>)'

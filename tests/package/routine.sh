@@ -101,7 +101,7 @@ test_a_program_finds_beside_itself_what_setup_and_install_put_there() {
     write_kernel library/kernel.asc kernel
     write library/CMakeLists.txt <<'CMAKE'
 add_library(kernel SHARED kernel.asc)
-install(TARGETS kernel DESTINATION $<1:${CMAKE_SOURCE_DIR}>/output/lib COMPONENT demo)
+install(TARGETS kernel DESTINATION ${CMAKE_SOURCE_DIR}/output/lib COMPONENT demo)
 CMAKE
     write sample/main.asc <<'SOURCE'
 #include <stdio.h>
@@ -131,7 +131,8 @@ msopprof_collect(installed TARGET demo INSTALLED COMPONENT demo SETUP ./generate
 msopprof_collect(built TARGET demo SETUP touch input.bin PASS_REGEX found STRICT)
 CMAKE
     new_project ASC <<<$'add_subdirectory(library)\nadd_subdirectory(sample)'
-    configure
+    # CMake 4 frowns on the absolute destination, which real projects have.
+    configure -Wno-error=dev
     build_target profile
     assert_statuses built=ok,installed=ok
     assert_manifest installed '[.build_provenance.binaries[].path | select(test("demo|libkernel")) | test("/stage/")]' \

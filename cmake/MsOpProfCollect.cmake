@@ -81,16 +81,21 @@ set(MSOPPROF_TARGET_NAME profile CACHE STRING "The word that names the profiling
 option(MSOPPROF_ADD_TESTS "Register each profiling case with CTest" OFF)
 set_property(GLOBAL PROPERTY _msopprof_modules "${CMAKE_CURRENT_LIST_DIR}")
 
-foreach(_msopprof_module Arguments Ascend CaseFile Finish Lines NestedTree Records Targets TreeFile)
-  include("${CMAKE_CURRENT_LIST_DIR}/${_msopprof_module}.cmake")
-endforeach()
-unset(_msopprof_module)
+include("${CMAKE_CURRENT_LIST_DIR}/Arguments.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Ascend.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/CaseFile.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Finish.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Lines.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/NestedTree.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Records.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/TreeFile.cmake")
 
 # See the top of this file.
 function(msopprof_collect name)
   # A list would lose empty words and split or merge others, so each word gets a variable of its own.
   set(word_count ${ARGC})
-  foreach(index RANGE ${ARGC})
+  foreach(index RANGE 0 ${ARGC} 1)
     string(CONCAT word_${index} "${ARGV${index}}")
   endforeach()
   # auto.cmake calls on behalf of other directories.

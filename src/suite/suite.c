@@ -102,8 +102,9 @@ static void note_failure(struct suite *suite, const struct suite_case *which, co
 static const struct profile *judge(struct suite *suite, const struct suite_case *which, struct result_list *results,
                                    struct case_outcome *outcome)
 {
-    /* Source text is in the detail, which is too slow to read for a case that only has to be listed. */
-    const struct result_options options = {.prefer_summary = results != &suite->shown && !suite->request->accept};
+    /* Source text is in the detail, which is too slow to read for a case that is unchanged or only listed. */
+    bool needs_source = suite->request->accept || (results == &suite->shown && !outcome->up_to_date);
+    const struct result_options options = {.prefer_summary = !needs_source};
     if (!outcome->measured || !result_open_one(which->collection_root, &options, results, &outcome->error))
         return NULL;
     const struct profile *profile = results->results.items[results->results.count - 1].profile;

@@ -16,7 +16,7 @@ replay() {
     export DOUBLE_REPLAY=$DATA/msprof/$1
     echo 'int main(void) { return 0; }' | write main.c
     new_project C <<<$'add_executable(demo main.c)\nmsopprof_collect(demo BACKEND msprof)'
-    configure
+    configure -DCMAKE_BUILD_TYPE=Release
     build_target profile
     expect 0 msopprof-collect verify build/profiles/demo.tar.zst
 }

@@ -14,7 +14,7 @@ struct timeline;
 #define AUTO_TIMELINE AUTO(timeline_auto_free) struct timeline *
 
 struct timeline *timeline_new(void);
-void timeline_auto_free(struct timeline **timeline);
+void timeline_auto_free(struct timeline **slot);
 void timeline_add(struct timeline *timeline, const struct span *span);
 size_t timeline_span_count(const struct timeline *timeline);
 /* The bins will take about half of `room_bytes` at most. */

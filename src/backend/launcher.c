@@ -28,7 +28,7 @@ char *launcher_decode(const char *word)
     AUTO_STRBUF text = {0};
     for (const char *at = text_equal(word, "%") ? "" : word; *at; at++) {
         bool is_space = text_starts_with(at, "%20");
-        strbuf_add_char(&text, is_space ? ' ' : *at);
+        strbuf_add_char(&text, (char)(is_space ? ' ' : *at));
         at += is_space || text_starts_with(at, "%25") ? 2 : 0;
     }
     return strbuf_detach(&text);

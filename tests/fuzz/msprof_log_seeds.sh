@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 for fault in none app-exit lost-rounds no-kernel busy refuse; do
-    DOUBLE_RELEASE=26.0 DOUBLE_FAULT=$fault "$TOOLS/msprof" op --output=run true >$fault
+    DOUBLE_RELEASE=26.0 DOUBLE_FAULT=$fault "$TOOLS/msprof" op --output=run true >"log-$fault"
 done
 "$TOOLS/msprof" op --output=run --kernel-name=other true >missed
 rm -r run

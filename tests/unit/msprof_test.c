@@ -17,7 +17,7 @@
 static void add_json(struct strbuf *out, const char *text)
 {
     for (; *text; text++)
-        strbuf_add_char(out, *text == '\'' ? '"' : *text);
+        strbuf_add_char(out, (char)(*text == '\'' ? '"' : *text));
 }
 
 static void add_section(struct strbuf *bin, int id, const char *path, const char *text)

@@ -82,7 +82,7 @@ bool console_read(struct outline *outline, launch_visitor visit, void *context, 
         struct launch_reading launch = {.path = path, .place = {.device = -1}, .board = &content};
         AUTO_FREE char *key = xasprintf("%g %s", content.basics.device, content.basics.name);
         size_t place = intern_add_text(&places, key);
-        if (place == counts.count)
+        while (counts.count <= place)
             *ARENA_PUSH(&places.arena, &counts) = 0;
         launch.place.index = counts.items[place]++;
         outline_add(outline, &launch);

@@ -91,10 +91,11 @@ static void make_core_key(struct core_key *key, double block, const char *unit)
 {
     memset(key, 0, sizeof(*key));
     key->block = figure_to_long(block) < 0 ? 0 : figure_to_long(block);
-    const char *number = unit + strcspn(unit, "0123456789");
-    const char *kind = strncasecmp(unit, "vec", 3) == 0    ? "vector"
-                       : strncasecmp(unit, "cube", 4) == 0 ? "cube"
-                                                           : "core";
+    const char *vector = strcasestr(unit, "vec");
+    const char *cube = strcasestr(unit, "cube");
+    const char *kind = vector ? "vector" : cube ? "cube" : "core";
+    const char *number = vector ? vector : cube ? cube : unit;
+    number += strcspn(number, "0123456789");
     snprintf(key->unit, sizeof(key->unit), "%s%.*s", kind, *number ? (int)strspn(number, "0123456789") : 1,
              *number ? number : "0");
 }

@@ -145,7 +145,8 @@ static void add_field(json_t *process, long pid, const char *field)
         return;
     }
     for (size_t i = 0; i + 1 < text.length; i++)
-        text.data[i] = text.data[i] ? text.data[i] : ' ';
+        if (!text.data[i])
+            text.data[i] = ' ';
     AUTO_FREE char *redacted = secret_redact(strbuf_text(&text));
     json_put(process, field, text_equal(field, "status") ? pick_status(redacted) : json_text(redacted));
 }

@@ -8,6 +8,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { SCOPE_LIMIT = 16 };
+
 /* From loc("FILE":LINE:COLUMN). In a nested callsite, the last place is the user's. */
 static const char *read_location(struct arena *arena, const char *text)
 {
@@ -109,12 +111,14 @@ static void add_footprints(const struct detail *detail, struct profile *profile,
         size_t index = intern_add_text(&scopes, buffer->scope);
         ends[index] = fmax(ends[index], buffer->offset_bytes + buffer->size_bytes);
     }
-    for (size_t i = 0; i < scopes.keys.count && i < 16; i++) {
-        AUTO_FREE char *scope = text_fold_name(scopes.keys.items[i].bytes, '_');
-        bool is_word = *scope && !scope[strspn(scope, "abcdefghijklmnopqrstuvwxyz0123456789_")];
-        if (is_word)
-            metric_add_sample(profile, metrics, arena_format(&profile->arena, "%s_used_bytes", scope), "bytes",
-                              ends[i]);
+    for (size_t i = 0; i < scopes.keys.count && i < SCOPE_LIMIT; i++) {
+        AUTO_STRBUF word = {0};
+        for (const char *at = scopes.keys.items[i].bytes; *at; at++)
+            if (isalnum((unsigned char)*at))
+                strbuf_add_char(&word, (char)tolower((unsigned char)*at));
+        const char *name = arena_format(&profile->arena, "%s_used_bytes", word.length ? word.data : "buffer");
+        if (!metric_find(metrics, name))
+            metric_add_sample(profile, metrics, name, "bytes", ends[i]);
     }
 }
 
@@ -126,7 +130,7 @@ bool memory_info_read(const char *path, struct profile *profile, struct error *e
         return false;
     struct kernel *kernel = profile_kernel(profile, kernel_name && *kernel_name ? kernel_name : "kernel", NULL);
     add_footprints(&detail, profile, &kernel->metrics);
-    profile->main_metric = kernel->metrics.count ? kernel->metrics.items[0].name : "duration_us";
+    profile->main_metric = kernel->metrics.items[0].name;
     *ARENA_PUSH(&profile->arena, &profile->sources) =
         (struct detail_source){.load = load_buffers, .path = arena_copy(&profile->arena, path)};
     VECTOR_EACH (note, &detail.notes)

@@ -17,7 +17,7 @@ struct outline {
 
 #define AUTO_OUTLINE AUTO(outline_release) struct outline
 
-/* Sets `launch->kernel`, unless the launch has nothing usable. */
-void outline_add(struct outline *outline, struct launch_reading *launch);
+/* Sets `reading->kernel`, unless the launch has nothing usable. */
+void outline_add(struct outline *outline, struct launch_reading *reading);
 void outline_finish(struct outline *outline);
 void outline_release(struct outline *outline);

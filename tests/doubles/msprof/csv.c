@@ -54,7 +54,7 @@ int unit_count(const struct launch *launch)
 const char *unit_name(const struct launch *launch, int unit)
 {
     const char *const names[] = {"cube0", "vector0", "vector1"};
-    return names[unit + (strcmp(launch->type, "vector") == 0)];
+    return strcmp(launch->type, "vector") == 0 ? "vector0" : names[unit];
 }
 
 double unit_time_us(const struct launch *launch, int block, int unit)

@@ -85,7 +85,7 @@ TABLE
 }
 
 test_a_hardware_capture_replays_through_collect() {
-    operator
+    operator 'FP32RMGemvAiv 1'
     DOUBLE_REPLAY=$CASES/910b3-mix-2025-03 collect 0 --preset core
     assert_json $SUMMARY '.kernels[] | [.name, .block_dim, .metrics.duration_us.median]' '["FP32RMGemvAiv",20,269.179993]'
 }

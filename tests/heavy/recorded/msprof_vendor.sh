@@ -181,7 +181,8 @@ test_every_recorded_refusal_is_explained() {
     for release in master 26.0; do
         csplit -sz -f "$release-" -b '%03d.txt' "$CASES/rejections/$release.txt" '/^### /' '{*}'
     done
-    for file in $(grep -l '^exit: 255' ./*.txt); do
+    for file in ./*.txt; do
+        grep -q '^exit: 255' "$file" || continue
         expect 1 msopprof-collect show "$file"
         assert_contains "$ERR" 'is the log of a failed run'
     done

@@ -9,6 +9,6 @@ export REAL_NCU=$CONDA_ROOT/ncu/bin/ncu
 
 # sample_report NAME
 sample_report() {
-    find "$CONDA_ROOT/ncu" -path '*/extras/samples/*' -name "$1.ncu-rep" | grep . ||
+    find "$CONDA_ROOT/ncu/" -path '*/extras/samples/*' -name "$1.ncu-rep" | grep . ||
         fail "no sample $1 in $CONDA_ROOT/ncu; run ./dev tier ncu"
 }

@@ -33,36 +33,43 @@ static const char *cell_named(const struct csv *csv, const char *column)
     return csv_cell(csv, csv_find_column(csv, column));
 }
 
+/* -1 unless it is a whole number of 32 bits. */
+static long count_named(struct csv *csv, const char *column)
+{
+    double value = csv_number(csv, csv_find_column(csv, column));
+    return value >= 0 && value <= UINT32_MAX && value == floor(value) ? (long)value : -1;
+}
+
 /* The GPU that ran the busiest kernel; the first one if the trace numbers its agents in another way. */
 static void read_chip(const char *trace, struct profile *profile)
 {
     AUTO_CSV csv = open_companion(trace, "agent_info.csv", "Agent_Type");
     long device = profile->kernels.items[0]->launches.items[0].device;
     while (csv && csv_next_row(csv)) {
-        long node = -1;
-        bool is_used = text_to_long(cell_named(csv, "Logical_Node_Id"), &node) && node == device;
+        bool is_used = count_named(csv, "Logical_Node_Id") == device;
         if (strcasecmp(cell_named(csv, "Agent_Type"), "GPU") != 0 || !*cell_named(csv, "Name") ||
             (!is_used && json_object_get(profile->conditions, "chip")))
             continue;
         json_put_text(profile->conditions, "chip", cell_named(csv, "Name"));
-        long count = 0;
-        if (text_to_long(cell_named(csv, "Cu_Count"), &count))
+        long count = count_named(csv, "Cu_Count");
+        if (count >= 0)
             json_put(profile->conditions, "compute_units", json_integer(count));
     }
 }
 
-static bool read_sizes(const struct csv *csv, const char *stem, long sizes[3])
+static bool read_sizes(struct csv *csv, const char *stem, long sizes[3])
 {
     for (int axis = 0; axis < 3; axis++) {
         AUTO_FREE char *column = xasprintf("%s_%c", stem, 'X' + axis);
-        if (!text_to_long(cell_named(csv, column), &sizes[axis]) || sizes[axis] < 1 || sizes[axis] > UINT32_MAX)
+        sizes[axis] = count_named(csv, column);
+        if (sizes[axis] < 1)
             return false;
     }
     return true;
 }
 
 /* The trace has only the product of the three dimensions, in 32 bits. A row that disagrees is of another run. */
-static void refine_grid(const struct csv *csv, struct profile *profile, struct kernel *kernel)
+static void refine_grid(struct csv *csv, struct profile *profile, struct kernel *kernel)
 {
     long grid[3];
     long group[3];

@@ -31,6 +31,8 @@ assert_block() {
 }
 
 # A program whose function `scale` reads 1000, 2000 and 3000 floats in turn, on a line inlined from a header.
+# Arguments go to the compiler.
+# shellcheck disable=SC2120
 make_scale() {
     echo 'static inline float triple(volatile float *x) { return 3 * *x; }' >triple.h
     compile scale "$@" <<'C'

@@ -53,7 +53,7 @@ test_builds_in_two_folders_give_the_same_counts() {
     for folder in a 'a much longer 名字 with 100% more'; do
         mkdir "$folder"
         (
-            cd "$folder"
+            cd "$folder" || exit
             compile stack <<'C'
 #include <stdint.h>
 KERNEL int walk(void)

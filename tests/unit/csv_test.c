@@ -50,8 +50,7 @@ TEST(a_spreadsheets_dialects_all_give_the_same_rows)
         "```csv\nOp Name,Time（ｕｓ）\nadd,１６．５\nmul,1234.25\n```\n",
         "Op Name,Time(us)\radd,16.5\rmul,1234.25\r",
         "Op Name;Time(us)\nadd;16,5\nmul;1.234,25\n",
-        "sep=;\nTime(us);Op Name\n16,5;add\n1\xC2\xA0"
-        "234,25;mul\n",
+        "sep=;\nTime(us);Op Name\n16,5;add\n1\u00A0234,25;mul\n",
         "OP_NAME\ttime (US)\nadd\t16,5\nmul\t1'234,25\n",
         "\"Op Name\",\"Time(us)\"\n\"add\",\"16,5\"\n\"mul\",\"1234,25\"\n",
         "\"Op Name\";\"Time(us)\"\n\"add\";\"16.5\"\n\"mul\";\"1,234.25\"\n",
@@ -101,9 +100,11 @@ TEST(what_is_no_table_is_refused_with_the_cause)
     assert_contains(read_text("a,b\n1,2\n"), "a column such as 'Op Name'");
     assert_contains(read_bytes("PK\3\4\0\0", 6), "save a workbook as CSV");
     assert_contains(read_text("Op Name,Time(us)\n\"a,1\nb,2\n"), "table.csv:2: byte 17: a quote is never closed");
-    AUTO_FREE char *wide = memset(xcalloc(CSV_COLUMN_LIMIT + 20, 1), ',', CSV_COLUMN_LIMIT + 19);
-    memcpy(wide, "Op Name,x\n", strlen("Op Name,x\n"));
-    assert_contains(read_text(wide), "more cells than the limit");
+    AUTO_STRBUF wide = {0};
+    strbuf_add(&wide, "Op Name,x\n");
+    for (int i = 0; i < CSV_COLUMN_LIMIT; i++)
+        strbuf_add_char(&wide, ',');
+    assert_contains(read_text(wide.data), "more cells than the limit");
 }
 
 TEST(a_row_reads_the_same_wherever_a_read_ends)

@@ -87,20 +87,22 @@ static bool check_offered(const struct job *job, struct error *err)
     const struct {
         const char *name;
         bool given;
+        bool needs_board; /* an environment profile may hold the board's help */
     } flags[] = {
-        {"kernel-name", capture->kernel_name},
-        {"launch-count", capture->launch_count > 1},
-        {"launch-skip-before-match", capture->launch_skip != OPTION_UNSET},
-        {"replay-mode", capture->replay_mode},
-        {"warm-up", capture->warm_up != OPTION_UNSET},
-        {"kill", options->kill},
-        {"mstx", options->mstx},
-        {"mstx-include", options->mstx_include},
-        {"dump", text_equal(options->dump, "on")},
-        {"core-id", options->core_id},
+        {"kernel-name", capture->kernel_name, false},
+        {"launch-count", capture->launch_count > 1, false},
+        {"launch-skip-before-match", capture->launch_skip != OPTION_UNSET, true},
+        {"replay-mode", capture->replay_mode, true},
+        {"warm-up", capture->warm_up != OPTION_UNSET, true},
+        {"kill", options->kill, true},
+        {"mstx", options->mstx, false},
+        {"mstx-include", options->mstx_include, false},
+        {"dump", text_equal(options->dump, "on"), false},
+        {"core-id", options->core_id, false},
     };
     for (size_t i = 0; i < ARRAY_SIZE(flags); i++)
-        if (flags[i].given && !offer_has_option(job->offer, flags[i].name))
+        if (flags[i].given &&
+            (options->simulator ? flags[i].needs_board : !offer_has_option(job->offer, flags[i].name)))
             return fail(err, ERROR_INPUT, "the profiler does not offer --%s %s; drop it", flags[i].name,
                         options->simulator               ? "on the simulator"
                         : offer_lacks_driver(job->offer) ? "while it finds no driver"

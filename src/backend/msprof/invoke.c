@@ -53,7 +53,7 @@ static void add_options(const struct job *job, const struct pass *pass, struct s
     add_text(argv, "mstx", options->mstx);
     add_text(argv, "mstx-include", options->mstx_include);
     if (options->simulator || metrics_hold(pass->metric, "TimelineDetail")) {
-        add_text(argv, "dump", offer_has_option(job->offer, "dump") ? options->dump : NULL);
+        add_text(argv, "dump", options->simulator || offer_has_option(job->offer, "dump") ? options->dump : NULL);
         add_text(argv, "core-id", options->core_id);
     }
     add_text(argv, "soc-version", options->soc_version);

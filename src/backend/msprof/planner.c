@@ -28,14 +28,16 @@ bool metrics_hold(const char *metrics, const char *name)
     return false;
 }
 
-/* The block's first candidate that is offered, after `tried` if that is not NULL. */
+/* The block's first candidate that is offered, after `tried` if that is not NULL. Some differ only in letter case. */
 static const char *next_candidate(const struct job *job, enum block block, const char *tried)
 {
+    bool is_past = !tried;
     for (const char *const *metric = msprof_backend.metric_candidates[block]; metric && *metric; metric++) {
-        if (tried)
-            tried = strcasecmp(tried, *metric) == 0 ? NULL : tried;
-        else if (offer_has_metrics(job->offer, *metric))
-            return *metric;
+        const char *spelling = offer_spelling(job->offer, *metric);
+        if (tried && strcasecmp(tried, *metric) == 0)
+            is_past = true;
+        else if (is_past && offer_has_metrics(job->offer, *metric))
+            return spelling ? spelling : *metric;
     }
     return NULL;
 }
@@ -82,9 +84,9 @@ static block_set sample_block(const struct job *job)
     static const enum block order[] = {BLOCK_RAW_DATA, BLOCK_MEMORY_DETAIL, BLOCK_ROOFLINE, BLOCK_DETAILS,
                                        BLOCK_SOURCE};
     const struct msprof_options *options = job->options;
+    block_set simulated = job->requested & SIMULATOR_BLOCKS;
     if (options->simulator)
-        return job->requested & SIMULATOR_BLOCKS &
-               (job->requested & SIMULATOR_BLOCKS & ~BIT(SOURCE) ? ~BIT(SOURCE) : ~0U);
+        return simulated == BIT(SOURCE) ? simulated : simulated & ~BIT(SOURCE);
     for (size_t i = 0; i < ARRAY_SIZE(order); i++)
         if ((job->requested & BLOCK_BIT(order[i])) && is_offered(job, order[i]))
             return BLOCK_BIT(order[i]);
@@ -302,8 +304,10 @@ void msprof_follow_up(const struct job *job, const struct pass *pass, const stru
             missing |= BLOCK_BIT(block);
         empty |= status == STATUS_EMPTY ? BLOCK_BIT(block) : 0;
     }
-    if (is_merged(pass) && !offer_has_metrics(job->offer, "Default") &&
-        !(pass->blocks & ~(BIT(RAW_DATA) | BIT(MEMORY_DETAIL))))
+    /* With no `Default`, these two blocks share the bundle of counters, and apart they would only repeat it. */
+    bool is_bundle =
+        !(pass->blocks & ~(BIT(RAW_DATA) | BIT(MEMORY_DETAIL))) && !offer_has_metrics(job->offer, "Default");
+    if (is_bundle && is_merged(pass))
         return;
     if (is_merged(pass))
         add_separate_passes(job, out, missing);

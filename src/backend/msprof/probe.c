@@ -81,12 +81,12 @@ void probe_start_command(const char *profiler, bool simulator, struct strvec *ar
         strvec_push(argv, "simulator");
 }
 
-static bool has_metric(const struct offer *offer, const char *name)
+const char *offer_spelling(const struct offer *offer, const char *name)
 {
     VECTOR_EACH (metric, &offer->metrics)
         if (strcasecmp(*metric, name) == 0)
-            return true;
-    return false;
+            return *metric;
+    return NULL;
 }
 
 /* Prose such as `PATH:default` and references such as `<TIMELINEDETAIL>` are not offers: a real name has both cases. */
@@ -95,7 +95,7 @@ static void consider_metric(struct offer *offer, const char *word)
     bool is_name = isupper((unsigned char)word[0]) && strpbrk(word, "abcdefghijklmnopqrstuvwxyz");
     is_name |= strpbrk(word + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") && islower((unsigned char)word[0]);
     for (size_t i = 0; i < ARRAY_SIZE(known_metrics) && is_name; i++)
-        if (strcasecmp(word, known_metrics[i]) == 0 && !has_metric(offer, word))
+        if (strcasecmp(word, known_metrics[i]) == 0 && !offer_spelling(offer, word))
             strvec_push(&offer->metrics, word);
 }
 
@@ -160,7 +160,7 @@ bool offer_has_metrics(const struct offer *offer, const char *metrics)
     AUTO_STRVEC names = {0};
     strvec_split(&names, metrics, ",");
     VECTOR_EACH (name, &names)
-        if (!has_metric(offer, *name))
+        if (!offer_spelling(offer, *name))
             return false;
     return true;
 }
@@ -178,5 +178,5 @@ bool offer_lacks_driver(const struct offer *offer)
 
 bool offer_is_950(const struct offer *offer)
 {
-    return has_metric(offer, "PCSampling");
+    return offer_spelling(offer, "PCSampling") != NULL;
 }

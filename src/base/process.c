@@ -6,6 +6,7 @@
 #include "base/keeper.h"
 #include "base/message.h"
 #include "base/path.h"
+#include "base/secret.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -270,6 +271,14 @@ bool process_wait_any(struct process **slots, size_t slot_count, size_t *index, 
 bool process_run(const struct process_spec *spec, struct process_result *result, struct error *err)
 {
     return process_capture(spec, result, NULL, NULL, err);
+}
+
+bool process_run_logged(const struct process_spec *spec, struct process_result *result, struct error *err)
+{
+    bool ran = process_run(spec, result, err);
+    struct error later;
+    return secret_scrub_log(spec->stdout_path, ran ? err : &later) &&
+           secret_scrub_log(spec->stderr_path, ran ? err : &later) && ran;
 }
 
 static bool read_captured(int descriptor, const char *name, struct strbuf *out, struct error *err)

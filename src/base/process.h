@@ -49,6 +49,8 @@ struct process;
 /* These fail if the child cannot be started, or with ERROR_INTERRUPTED if SIGINT, SIGTERM or SIGHUP reaches us; the
  * children are then stopped and gone. A child that fails or times out is a result, not an error. */
 bool process_run(const struct process_spec *spec, struct process_result *result, struct error *err);
+/* The same for a child whose two output files are logs that we keep: credentials are then removed from them. */
+bool process_run_logged(const struct process_spec *spec, struct process_result *result, struct error *err);
 /* Appends up to 64 MiB of each stream to `out` and `errors`; a stream given NULL goes where the spec says. */
 bool process_capture(const struct process_spec *spec, struct process_result *result, struct strbuf *out,
                      struct strbuf *errors, struct error *err);

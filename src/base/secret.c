@@ -4,14 +4,16 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #define REDACTED "<redacted>"
 
 /* Shorter values ("1", "true", "default") would blank out unrelated text. */
-enum { SHORTEST_SECRET = 8 };
+enum { SHORTEST_SECRET = 8, SCRUB_STEP_BYTES = 128 * 1024 };
 
 static struct strvec known_values;
 
@@ -140,6 +142,35 @@ json_t *secret_redact_words(const struct strvec *words)
         previous = *word;
     }
     return array;
+}
+
+static bool blank_out(char *bytes, size_t length, const char *secret)
+{
+    bool changed = false;
+    size_t secret_length = strlen(secret);
+    for (char *at = bytes; (at = memmem(at, (size_t)(bytes + length - at), secret, secret_length)); changed = true)
+        memset(at, '*', secret_length);
+    return changed;
+}
+
+bool secret_scrub_log(const char *path, struct error *err)
+{
+    learn_own_environment();
+    size_t overlap_bytes = 0;
+    VECTOR_EACH (secret, &known_values)
+        overlap_bytes = MAX(overlap_bytes, strlen(*secret));
+    AUTO_CLOSE int log = overlap_bytes ? open(path, O_RDWR | O_CLOEXEC) : -1;
+    AUTO_FREE char *window = log < 0 ? NULL : xmalloc(SCRUB_STEP_BYTES + overlap_bytes);
+    ssize_t got = 0;
+    for (off_t offset = 0; window && (got = pread(log, window, SCRUB_STEP_BYTES + overlap_bytes, offset)) > 0;
+         offset += SCRUB_STEP_BYTES) {
+        bool changed = false;
+        VECTOR_EACH (secret, &known_values)
+            changed |= blank_out(window, (size_t)got, *secret);
+        if (changed && pwrite(log, window, (size_t)got, offset) != got)
+            return fail_errno(err, "cannot remove a credential from %s", path);
+    }
+    return got == 0 || fail_errno(err, "cannot read %s", path);
 }
 
 json_t *secret_redact_json(json_t *value)

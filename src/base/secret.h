@@ -1,6 +1,7 @@
 /* Keeps credentials out of what we write. */
 #pragma once
 
+#include "base/error.h"
 #include "base/strvec.h"
 
 #include <jansson.h>
@@ -14,5 +15,7 @@ void secret_learn(const struct strvec *environment);
 char *secret_redact(const char *text);
 /* A command's words as an array, redacted; that includes the word after a secret `--name`. */
 json_t *secret_redact_words(const struct strvec *words);
+/* Overwrites each remembered value in a log with as many asterisks, in constant memory. */
+bool secret_scrub_log(const char *path, struct error *err);
 /* Redacts every string below `value`, in place, and returns `value`. */
 json_t *secret_redact_json(json_t *value);

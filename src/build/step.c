@@ -33,7 +33,7 @@ bool step_run(const struct step *step, struct error *err)
     struct process_result result;
     if (!tree_create_parent(step->log_path, err))
         return false;
-    if (!process_run(&spec, &result, err)) {
+    if (!process_run_logged(&spec, &result, err)) {
         if (err->kind == ERROR_INTERRUPTED)
             return false;
         err->kind = ERROR_ABORTED;

@@ -51,7 +51,7 @@ static bool rebuild_with_lines(struct session *session, struct error *err)
     };
     message_note("no line table was found; running the rebuild command");
     struct process_result result;
-    if (!workspace_begin_change(&session->workspace, err) || !process_run(&spec, &result, err))
+    if (!workspace_begin_change(&session->workspace, err) || !process_run_logged(&spec, &result, err))
         return false;
     json_t *record = session->account.context.debug_rebuild = entry_process(&argv, spec.working_folder, &result);
     json_put_text(record, "stdout", out);

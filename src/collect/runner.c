@@ -180,7 +180,7 @@ static bool run_profiler(struct session *session, const struct job *job, const s
         .progress_path = progress_path,
     };
     session->progress.pass_count++;
-    if (!process_run(&spec, result, err))
+    if (!process_run_logged(&spec, result, err))
         return false;
     json_put(record, "process", entry_process(&invocation.argv, spec.working_folder, result));
     AUTO_FCLOSE FILE *log = result->timed_out ? fopen(run->stderr_path, "ae") : NULL;

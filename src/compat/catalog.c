@@ -27,7 +27,7 @@ static const struct {
     {"memory_info.json", "memory_info", "See how much on-chip memory is free for larger tiles."},
 };
 
-#define FEATURE_EACH(feature) for (const struct feature_row *feature = feature_rows; (feature)->name; (feature)++)
+#define FEATURE_EACH(feature) for (const struct feature_row *(feature) = feature_rows; (feature)->name; (feature)++)
 
 static bool is_umbrella(const struct feature_row *feature)
 {

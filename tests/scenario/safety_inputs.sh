@@ -19,6 +19,8 @@ test_fault_14_no_secret_reaches_what_we_write() {
         --env-source 'export MIRROR=https://me:hunter2-url@example.invalid/x' --env-profile env.json
         --validation-note "checked with $SERVICE_TOKEN" --build-config AUTH_TOKEN=hunter2-config
         --app-arg 0 --app-arg=--password=hunter2-argument)
+    # shellcheck disable=SC2016
+    export THEN_RUN='head -c 131068 /dev/zero >&2; echo "$SERVICE_TOKEN $DATABASE_PASSWORD" | tee -a /dev/stderr'
     mkdir written
     for round in first reused; do
         collect 0 "${flags[@]}"

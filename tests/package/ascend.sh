@@ -99,6 +99,23 @@ test_only_the_last_device_optimisation_flag_counts() {
     build_target profile
 }
 
+test_a_legacy_library_chooses_msprof_and_has_its_options_checked() {
+    use_double
+    write_kernel kernel.cpp kernel
+    echo 'extern "C" int kernel(int); int main() { return kernel(0); }' | write main.cpp
+    new_project CXX <<'CMAKE'
+include($ENV{ASCEND_HOME_PATH}/legacy/ascendc.cmake)
+ascendc_library(kernels SHARED kernel.cpp)
+ascendc_compile_options(kernels PRIVATE -O0)
+add_executable(demo main.cpp)
+target_link_libraries(demo PRIVATE kernels)
+msopprof_collect(demo)
+CMAKE
+    configure
+    build_target profile fails
+    assert_contains "$OUT" 'the device code of kernels is compiled with -O0'
+}
+
 test_odd_places_to_build_in() {
     local folder=$'算子 \xff'
     mkdir "$folder"

@@ -60,6 +60,7 @@ struct backend {
     const char *title; /* for people */
     bool is_default;   /* on the command line */
     const struct build_rules *build;
+    bool offer_is_stable; /* `probe` does not look at the device, so a collection may remember its answer */
 
     const struct option_row *option_rows; /* optional. Names must be unique among all back ends */
     size_t options_size_bytes;

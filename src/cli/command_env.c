@@ -44,7 +44,7 @@ static bool initialise(struct request *request, const char *folder, const char *
     string_replace(&request->environment.profile_path, path);
     string_replace(&request->environment.profile_mode, "refresh");
     AUTO_TOOLSET toolset = {0};
-    if (!toolset_resolve(request, folder, &toolset, err))
+    if (!toolset_resolve(request, folder, NULL, &toolset, err))
         return false;
     AUTO_STRVEC reasons = {0};
     json_auto_t *answer = json_pack("{soso}", "result", context_environment(&toolset.story, toolset.profiler),

@@ -4,6 +4,7 @@
 #include "base/message.h"
 #include "base/secret.h"
 #include "base/text.h"
+#include "collect/probe.h"
 #include "collect/publish.h"
 #include "collect/reuse.h"
 #include "collect/schedule.h"
@@ -186,6 +187,8 @@ static bool collect(struct session *session, struct collect_outcome *outcome, st
     if (!reuse_identify(session, err) || !schedule_reuse(session, &whole, &remaining, err))
         return false;
 
+    if (session->workspace.lock.held)
+        probe_remember(request, &session->toolset, &session->workspace);
     bool idle = !remaining.passes.count;
     if (build->check_only && !idle)
         return true;

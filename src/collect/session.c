@@ -155,7 +155,7 @@ bool session_resolve(struct session *session, struct error *err)
     struct account *account = &session->account;
     if (!choice_resolve(&request->features, &session->choice, err) ||
         !timeouts_init(&session->timeouts, &request->run, err) || !check_paths(session, err) ||
-        !toolset_resolve(request, session->subject.operator_root, &session->toolset, err))
+        !toolset_resolve(request, session->subject.operator_root, session->output_root, &session->toolset, err))
         return false;
     account->timing.environment_seconds = clock_seconds() - account->timing.started_seconds;
     account->request.by_feature = session->choice.by_feature;

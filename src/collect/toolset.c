@@ -1,13 +1,13 @@
 #include "collect/toolset.h"
 
 #include "base/environment.h"
-#include "base/hash.h"
 #include "base/json.h"
 #include "base/message.h"
 #include "base/path.h"
 #include "base/secret.h"
 #include "base/text.h"
 #include "collect/env_profile.h"
+#include "collect/probe.h"
 #include "collect/sourcing.h"
 
 #include <stdlib.h>
@@ -125,53 +125,14 @@ bool toolset_resolve_environment(const struct request *request, const char *fold
     return resolve_environment(request, folder, &profile, &commands, out, err);
 }
 
-static void copy_offer(struct offer *to, const struct offer *from)
-{
-    strvec_extend(&to->metrics, &from->metrics);
-    strvec_extend(&to->options, &from->options);
-    string_replace(&to->help_text, from->help_text);
-    to->provisional = from->provisional;
-}
-
-static struct digest probe_key(const struct request *request, const struct toolset *toolset)
-{
-    json_auto_t *options = options_to_json(request->backend->option_rows, request->backend_options, false);
-    AUTO_FREE char *options_text = json_to_text(options);
-    struct hasher hasher = {0};
-    hasher_add_text(&hasher, toolset->profiler);
-    hasher_add_text(&hasher, options_text);
-    VECTOR_EACH (variable, &toolset->environment)
-        hasher_add_text(&hasher, *variable);
-    return hasher_finish(&hasher);
-}
-
-/* Hundreds of cases in one process would otherwise ask the same question hundreds of times. */
-static bool probe_once(const struct request *request, struct toolset *toolset, struct error *err)
-{
-    static struct intern keys;
-    static VECTOR(struct offer) offers;
-    struct digest key = probe_key(request, toolset);
-    size_t known = intern_find_text(&keys, key.hex);
-    toolset->story.probed = true;
-    if (known != INTERN_ABSENT) {
-        copy_offer(&toolset->offer, &offers.items[known]);
-        return true;
-    }
-    struct job job = toolset_job(toolset, request);
-    if (!request->backend->probe(&job, &toolset->offer, err))
-        return false;
-    intern_add_text(&keys, key.hex);
-    copy_offer(VECTOR_PUSH(&offers), &toolset->offer);
-    return true;
-}
-
 static bool locate(const struct request *request, const char *requested, struct toolset *toolset, struct error *err)
 {
     struct job job = toolset_job(toolset, request);
     return request->backend->locate(&job, requested, &toolset->profiler, &toolset->companions, err);
 }
 
-bool toolset_resolve(const struct request *request, const char *folder, struct toolset *out, struct error *err)
+bool toolset_resolve(const struct request *request, const char *folder, const char *output_root, struct toolset *out,
+                     struct error *err)
 {
     json_auto_t *profile = NULL;
     AUTO_STRVEC commands = {0};
@@ -194,8 +155,8 @@ bool toolset_resolve(const struct request *request, const char *folder, struct t
             return false;
     }
     if (reused)
-        return env_profile_offer(profile, request, &out->offer) || probe_once(request, out, err);
-    if (!probe_once(request, out, err))
+        return env_profile_offer(profile, request, &out->offer) || probe_offer(request, output_root, out, err);
+    if (!probe_offer(request, output_root, out, err))
         return false;
     if (!story->profile_path || text_equal(story->profile_mode, "off"))
         return true;

@@ -15,8 +15,9 @@ struct toolset {
 
 #define AUTO_TOOLSET AUTO(toolset_release) struct toolset
 
-/* `folder` is where source commands run and a relative profile lies. */
-bool toolset_resolve(const struct request *request, const char *folder, struct toolset *out, struct error *err);
+/* `folder` is where source commands run and a relative profile lies. `output_root` is only read, and may be NULL. */
+bool toolset_resolve(const struct request *request, const char *folder, const char *output_root, struct toolset *out,
+                     struct error *err);
 /* The environment alone, for a machine that may have no profiler. It writes no profile. */
 bool toolset_resolve_environment(const struct request *request, const char *folder, struct toolset *out,
                                  struct error *err);

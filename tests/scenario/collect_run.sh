@@ -170,6 +170,21 @@ test_the_rebuild_command_runs_only_while_lines_are_missing() {
     assert_equal "$(wc -l <op/rebuilds)" 1
 }
 
+test_a_profiler_whose_offer_needs_no_device_is_not_asked_again_until_it_changes() {
+    mkdir op
+    echo 'int main(void) { return 0; }' | cc -x c - -o op/main
+    printf '#!/bin/sh\necho >>"%s"\nexec valgrind "$@"\n' "$PWD/starts" >wrapper
+    chmod +x wrapper
+    COLLECT=(msopprof-collect --operator-path op --output out --backend callgrind --profiler ./wrapper --preset fast)
+    expect 0 "${COLLECT[@]}"
+    rm starts
+    expect 0 "${COLLECT[@]}"
+    assert_absent starts
+    touch wrapper
+    expect 0 "${COLLECT[@]}"
+    assert_equal "$(wc -l <starts)" 1
+}
+
 test_text_output_shows_the_kernel_and_what_is_missing() {
     use_operator
     collect 0 --preset core --format text

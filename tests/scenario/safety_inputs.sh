@@ -40,8 +40,7 @@ test_fault_14_no_secret_reaches_what_we_write() {
     assert_lacks written hunter2
 }
 
-# The profiler's own logs are native files, kept as they are; what we quote from them is ours.
-test_a_secret_that_the_program_prints_is_not_quoted() {
+test_a_secret_that_the_program_prints_is_neither_kept_nor_quoted() {
     use_operator
     # shellcheck disable=SC2016
     export SERVICE_TOKEN=hunter2-printed THEN_RUN='echo "[ERROR] error: $SERVICE_TOKEN refused" | tee /dev/stderr; $ENDING'
@@ -49,8 +48,8 @@ test_a_secret_that_the_program_prints_is_not_quoted() {
     for ending in true false; do
         ENDING=$ending "${COLLECT[@]}" --output "written/$ending" &>"written/$ending.out" || assert_equal $? 3
     done
-    assert_contains written/false/collection_manifest.json '<redacted> refused'
-    assert_equal "$(grep -rl hunter2 written | grep -vE '[./]std(out|err)\.log$')" ''
+    assert_contains written/false/collection_manifest.json '*** refused'
+    assert_lacks written hunter2
 }
 
 test_fault_14_a_saved_environment_neither_overrides_the_device_nor_loses_variables() {

@@ -23,6 +23,7 @@ const struct backend ncu_backend = {
     .name = "ncu",
     .title = "NVIDIA Nsight Compute",
     .build = &ncu_build_rules,
+    .offer_is_stable = true,
     .option_rows = option_rows,
     .options_size_bytes = sizeof(struct ncu_options),
     .device_variable = "CUDA_VISIBLE_DEVICES",

@@ -160,6 +160,14 @@ bool collection_list_files(const char *root, const json_t *manifest, struct strv
     return true;
 }
 
+bool collection_sums_cover(const char *path)
+{
+    enum { SUMMED_LOG_LIMIT_BYTES = 64 << 20 };
+    struct file_stamp stamp;
+    return !text_ends_with(path, ".log") || !file_stamp_read(path, &stamp) ||
+           stamp.size_bytes <= SUMMED_LOG_LIMIT_BYTES;
+}
+
 bool collection_write_sums(const char *root, const json_t *manifest, struct hash_cache *hashes, struct error *err)
 {
     AUTO_STRVEC files = {0};
@@ -173,6 +181,8 @@ bool collection_write_sums(const char *root, const json_t *manifest, struct hash
         const char *known = json_get_text(listed, "sha256");
         AUTO_FREE char *path = path_join(root, *file);
         struct digest digest;
+        if (!known && !collection_sums_cover(path))
+            continue;
         if (!known && !hash_cache_own_file(hashes, path, &digest, err))
             return false;
         sums_add_line(&sums, *file, known ? known : digest.hex);

@@ -28,6 +28,10 @@
 #define COLLECTION_RUN_STATE COLLECTION_INTERNAL "/run_state.json"
 #define COLLECTION_JOURNAL COLLECTION_INTERNAL "/passes"
 
+/* Whether SHA256SUMS lists this record or log. A huge log would take longer to hash than it took to write, and no
+ * result is read from it; an archive's own list has it all the same. */
+bool collection_sums_cover(const char *path);
+
 bool collection_exists(const char *root);
 /* Checks the schema. The caller owns *out. */
 bool collection_read_manifest(const char *root, json_t **out, struct error *err);

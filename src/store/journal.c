@@ -216,7 +216,8 @@ json_t *journal_hash_files(struct workspace *workspace, const json_t *record, st
     /* SHA256SUMS will want this one, which can be large. */
     struct error ignored;
     AUTO_FREE char *log = journal_path(workspace, record, "stdout.log");
-    hash_cache_own_file(&workspace->hashes, log, &digest, &ignored);
+    if (collection_sums_cover(log))
+        hash_cache_own_file(&workspace->hashes, log, &digest, &ignored);
     return STEAL(&files);
 }
 

@@ -185,6 +185,17 @@ test_a_profiler_whose_offer_needs_no_device_is_not_asked_again_until_it_changes(
     assert_equal "$(wc -l <starts)" 1
 }
 
+test_a_huge_log_is_hashed_only_when_packed() {
+    use_operator
+    THEN_RUN='truncate -s 65M /dev/stderr' collect 0 --feature roofline --preflight-mode off --kernel-name add --op-type cube
+    assert_lacks out/SHA256SUMS roofline.stderr.log
+    assert_contains out/SHA256SUMS roofline.stdout.log
+    expect 0 msopprof-collect verify out
+    expect 0 msopprof-collect pack out -o out.tar.zst
+    tar -xOf out.tar.zst --wildcards '*SHA256SUMS' >packed
+    assert_contains packed roofline.stderr.log
+}
+
 test_text_output_shows_the_kernel_and_what_is_missing() {
     use_operator
     collect 0 --preset core --format text

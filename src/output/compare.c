@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "output/wording.h"
+#include "profile/summary.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -62,16 +63,18 @@ static void find_differences(struct comparison *comparison)
     add_difference(comparison, "backend", base->backend, current->backend);
     if (!comparison->comparable)
         return;
-    json_auto_t *both = json_copy(base->conditions);
-    json_object_update(both, current->conditions);
+    json_auto_t *before = summary_conditions(base);
+    json_auto_t *after = summary_conditions(current);
+    json_auto_t *both = json_copy(before);
+    json_object_update(both, after);
     struct arena *arena = &comparison->arena;
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach (both, name, value)
         if (!text_equal(name, INEXACT_METRICS))
             add_difference(comparison, arena_copy(arena, name),
-                           wording_condition(arena, json_object_get(base->conditions, name)),
-                           wording_condition(arena, json_object_get(current->conditions, name)));
+                           wording_condition(arena, json_object_get(before, name)),
+                           wording_condition(arena, json_object_get(after, name)));
 }
 
 /* How far a metric moved, on a scale where 1 is "entirely", so that metrics of any unit can be ordered. `whole` is the

@@ -148,7 +148,7 @@ json_t *summary_from_profile(const struct profile *profile)
     put_known_text(summary, "main_metric", profile->main_metric);
     put_known_text(summary, "line_cost_unit", profile->line_cost_unit);
     json_put(summary, "exact", json_boolean(profile->exact));
-    json_put(summary, "conditions", json_deep_copy(profile->conditions));
+    json_put(summary, "conditions", summary_conditions(profile));
 
     size_t launch_count = 0;
     VECTOR_EACH (kernel, &profile->kernels)

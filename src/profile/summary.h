@@ -15,6 +15,8 @@ json_t *summary_from_profile(const struct profile *profile);
 /* Checks a document that a person may have edited. `name` is for messages. The profile is finished. */
 bool summary_to_profile(const json_t *summary, const char *name, struct profile **out, struct error *err);
 
+/* The profile's conditions, and from its provenance "build_type", "compilers" and "flags". */
+json_t *summary_conditions(const struct profile *profile);
 /* {unit, percent, verdict}, or null when nothing is known. */
 json_t *summary_limiter(const struct limiter *limiter);
 json_t *summary_texts(const text_list *texts);

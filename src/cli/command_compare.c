@@ -45,18 +45,19 @@ static bool compare(const struct compare_options *options, const struct strvec *
     const struct result_options reading = {.profiler = options->profiler};
     if (!result_open_one(paths->items[1], &reading, &list, err))
         return false;
-    if (!path_exists(paths->items[0]))
-        return fail(err, ERROR_UNJUDGED,
-                    "the baseline %s does not exist; build the profile-accept target, or name an earlier result",
-                    paths->items[0]);
-    if (!result_open_one(paths->items[0], &reading, &list, err))
+    bool has_base = path_exists(paths->items[0]);
+    if (has_base && !result_open_one(paths->items[0], &reading, &list, err))
         return false;
 
     const struct result *current = &list.results.items[0];
-    const struct result *base = &list.results.items[1];
     AUTO_COMPARISON comparison = {0};
-    comparison_make(&comparison, base->profile, current->profile, &rules);
-    comparison.base_label = text_equal(base->label, current->label) ? paths->items[0] : base->label;
+    if (has_base) {
+        const struct result *base = &list.results.items[1];
+        comparison_make(&comparison, base->profile, current->profile, &rules);
+        comparison.base_label = text_equal(base->label, current->label) ? paths->items[0] : base->label;
+    } else {
+        comparison_make_without(&comparison, paths->items[0], current->profile, &rules);
+    }
     comparison.current_label = current->label;
     print(&comparison, options->format);
     return comparison_gate(&comparison, err);

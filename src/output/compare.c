@@ -205,6 +205,14 @@ void comparison_make(struct comparison *out, const struct profile *base, const s
     }
 }
 
+void comparison_make_without(struct comparison *out, const char *path, const struct profile *current,
+                             const rule_list *rules)
+{
+    comparison_make(out, NULL, current, NULL);
+    out->absent_baseline = arena_copy(&out->arena, path);
+    comparison_judge(out, rules);
+}
+
 void comparison_release(struct comparison *comparison)
 {
     arena_release(&comparison->arena);

@@ -87,6 +87,7 @@ struct comparison {
     const struct profile *current;
     const char *base_label; /* "baseline" and "new"; replace them as you like */
     const char *current_label;
+    const char *absent_baseline; /* the path of one that was named but does not exist */
 
     VECTOR(struct difference) differences;
     bool comparable;
@@ -103,6 +104,9 @@ struct comparison {
 /* `rules` may be NULL. So may `base`: `max` and `min` limits need none, and other limits are then unjudged. */
 void comparison_make(struct comparison *out, const struct profile *base, const struct profile *current,
                      const rule_list *rules);
+/* The same for a baseline that does not exist at `path`: the verdict is unjudged at best. */
+void comparison_make_without(struct comparison *out, const char *path, const struct profile *current,
+                             const rule_list *rules);
 /* Fails with ERROR_LIMIT or ERROR_UNJUDGED, and the worst check as the message. */
 bool comparison_gate(const struct comparison *comparison, struct error *err);
 void comparison_release(struct comparison *comparison);

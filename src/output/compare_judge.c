@@ -208,7 +208,11 @@ static const char *write_headline(struct comparison *comparison)
         if (count)
             strbuf_format(&text, "%s %s; ", figure_count((double)count, "check", "checks").text, outcome_name(outcome));
     }
-    add_extent(&text, comparison);
+    if (comparison->absent_baseline)
+        strbuf_format(&text, "the baseline %s does not exist; build the profile-accept target, or name an earlier result",
+                      comparison->absent_baseline);
+    else
+        add_extent(&text, comparison);
     return arena_format(&comparison->arena, "%s.", text.data);
 }
 
@@ -219,7 +223,8 @@ void comparison_judge(struct comparison *comparison, const rule_list *rules)
     VECTOR_EACH (check, &comparison->checks)
         comparison->verdict = check->outcome > comparison->verdict ? check->outcome : comparison->verdict;
     bool nothing_in_common = comparison->base && comparison->kernels.count && !comparison->matched_count;
-    if (!comparison->comparable || (nothing_in_common && comparison->verdict < OUTCOME_UNJUDGED))
+    bool has_no_basis = nothing_in_common || comparison->absent_baseline;
+    if (!comparison->comparable || (has_no_basis && comparison->verdict < OUTCOME_UNJUDGED))
         comparison->verdict = OUTCOME_UNJUDGED;
     comparison->headline = write_headline(comparison);
 }

@@ -142,4 +142,17 @@ test_an_edited_baseline_is_read_or_refused_with_its_place() {
     assert_contains "$ERR" 'update msopprof-collect'
 }
 
+test_a_missing_baseline_still_gives_every_format_its_verdict() {
+    summary new.json 'kernel("add"; [10])'
+    local format
+    for format in text markdown junit json; do
+        expect 5 msopprof-collect compare base.json new.json --limit duration_us:max=20 --format "$format"
+        assert_contains "$OUT" 'Cannot judge: 1 check passed; the baseline base.json does not exist'
+    done
+    assert_json "$OUT" .verdict unjudged
+    expect 5 msopprof-collect compare base.json new.json --format junit
+    assert_contains "$OUT" 'tests="1" failures="0" errors="1"'
+    gate 4 duration_us:max=5 duration_us:+5%
+}
+
 run_tests "$@"

@@ -20,13 +20,23 @@ double difference_of(double base, double current)
     return !whole && fabs(current - base) <= 1e-14 * fabs(base) ? 0 : current - base;
 }
 
-bool metric_is_exact(const struct profile *profile, const char *name)
+static bool condition_lists(const struct profile *profile, const char *condition, const char *name)
 {
     AUTO_STRVEC globs = {0};
-    const char *words = json_get_text(profile->conditions, INEXACT_METRICS);
+    const char *words = json_get_text(profile->conditions, condition);
     strvec_split(&globs, words ? words : "", ", ");
-    json_get_texts(profile->conditions, INEXACT_METRICS, &globs);
-    return profile->exact && !text_matches_any(name, (const char *const *)globs.items);
+    json_get_texts(profile->conditions, condition, &globs);
+    return text_matches_any(name, (const char *const *)globs.items);
+}
+
+bool metric_is_exact(const struct profile *profile, const char *name)
+{
+    return profile->exact && !condition_lists(profile, INEXACT_METRICS, name);
+}
+
+bool metric_is_undercounted(const struct profile *profile, const char *name)
+{
+    return condition_lists(profile, CONDITION_UNDERCOUNTED, name);
 }
 
 struct metric_change metric_change_of(const struct metric *base, const struct metric *current)
@@ -71,7 +81,7 @@ static void find_differences(struct comparison *comparison)
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach (both, name, value)
-        if (!text_equal(name, INEXACT_METRICS))
+        if (!text_equal(name, INEXACT_METRICS) && !text_equal(name, CONDITION_UNDERCOUNTED))
             add_difference(comparison, arena_copy(arena, name),
                            wording_condition(arena, json_object_get(before, name)),
                            wording_condition(arena, json_object_get(after, name)));

@@ -19,3 +19,4 @@ double difference_of(double base, double current);
 double cost_change_size(const struct cost_change *change);
 /* Whether this metric repeats exactly in this profile. */
 bool metric_is_exact(const struct profile *profile, const char *name);
+bool metric_is_undercounted(const struct profile *profile, const char *name);

@@ -93,6 +93,9 @@ struct kernel {
     text_list advice;       /* the most valuable first */
 };
 
+/* A condition: globs of the metrics that are too low because some of the data was lost. No limit can judge them. */
+#define CONDITION_UNDERCOUNTED "undercounted_metrics"
+
 struct profile {
     struct arena arena;
     const char *backend;

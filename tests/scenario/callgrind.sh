@@ -118,4 +118,26 @@ test_requests_that_cannot_work_are_refused_before_running() {
     assert_absent out/collection_manifest.json
 }
 
+# write_dump FILE COST...: a file as callgrind writes it with no option, for a program with no line tables.
+write_dump() {
+    local total
+    total=$(IFS=+ && echo $(("${*:2}")))
+    {
+        printf '%s\n' '# callgrind format' 'version: 1' 'creator: callgrind-3.19.0' 'pid: 7' 'cmd: app' \
+            'positions: line' 'events: Ir' "summary: $total" 'ob=/work/app' 'fl=???' 'fn=main'
+        printf '0 %s\n' "${@:2}"
+        echo "totals: $total"
+    } >"$1"
+}
+
+test_a_cut_file_cannot_pass_a_gate() {
+    write_dump callgrind.out.1 100
+    write_dump whole 60 90
+    head -n -2 whole >callgrind.out.2
+    expect 5 msopprof-collect compare callgrind.out.1 callgrind.out.2 --limit instructions:+0%
+    assert_contains "$ERR" 'the new result lost some of its data'
+    expect 5 msopprof-collect compare callgrind.out.2 callgrind.out.1 --limit instructions:+0%
+    assert_contains "$ERR" 'the baseline lost some of its data'
+}
+
 run_tests "$@"

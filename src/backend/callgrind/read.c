@@ -44,6 +44,7 @@ static bool add_dump(const struct reading *reading, const struct dump_file *dump
         return false;
     if (outcome.cut) {
         reading->report->cut = true;
+        json_put_text(reading->profile->conditions, CONDITION_UNDERCOUNTED, "*");
         profile_warn(reading->profile, "%s is cut short, so the counts are too low", path_name(dump->path));
     }
     counts_add(&sum->total, &outcome.total);

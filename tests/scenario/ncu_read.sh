@@ -22,6 +22,8 @@ test_a_report_gives_metrics_lines_and_ranked_advice() {
         '["add(float *)",128,"64x2x1","memory","memory bound"]'
     assert_json "$OUT" '.kernels[0].metrics | [.duration_us, .pipe_sm_pct, .fp32_gflop_per_s, .fp32_flop_per_byte,
         .l1_hit_pct, .fp64_gflop_per_s] | map(.median)' '[1.5,20.5,9,0.5,null,null]'
+    # L1 was 90% busy in the half of the cycles in which an SM had work.
+    assert_json "$OUT" .kernels[0].metrics.pipe_l1_pct.median 45
     assert_json "$OUT" '[.kernels[0].hot_lines[] | [.line, .cost]]' '[[3,70],[2,30]]'
     assert_json "$OUT" '.kernels[0].advice[0]' 'UncoalescedGlobalAccess (estimated speed-up 40.5%): See "Source","Counters".'
     assert_json "$OUT" '[.kernels[0].advice[1:][] | split(":")[0]]' \

@@ -21,24 +21,6 @@ static const struct {
     {"instructions", "count", "smsp__inst_executed.sum", 1},
     {"instructions", "count", "inst_executed", 1},
     {"instructions_per_cycle", "ratio", "sm__inst_executed.avg.per_cycle_active", 1},
-    {"pipe_sm_pct", "%", "sm__throughput" ELAPSED, 1},
-    {"pipe_memory_pct", "%", "gpu__compute_memory_throughput" ELAPSED, 1},
-    {"pipe_dram_pct", "%", "gpu__dram_throughput" ELAPSED, 1},
-    {"pipe_dram_pct", "%", "dram__throughput" ELAPSED, 1},
-    {"pipe_l1_pct", "%", "l1tex__throughput" ACTIVE, 1},
-    {"pipe_l2_pct", "%", "lts__throughput" ELAPSED, 1},
-    {"pipe_alu_pct", "%", "sm__pipe_alu_cycles_active" ACTIVE, 1},
-    {"pipe_alu_pct", "%", "sm__pipe_alu_cycles_active" ELAPSED, 1},
-    {"pipe_fma_pct", "%", "sm__pipe_fma_cycles_active" ACTIVE, 1},
-    {"pipe_fma_pct", "%", "sm__pipe_fma_cycles_active" ELAPSED, 1},
-    {"pipe_fp64_pct", "%", "sm__pipe_fp64_cycles_active" ACTIVE, 1},
-    {"pipe_fp64_pct", "%", "sm__pipe_fp64_cycles_active" ELAPSED, 1},
-    {"pipe_tensor_pct", "%", "sm__pipe_tensor_cycles_active" ACTIVE, 1},
-    {"pipe_tensor_pct", "%", "sm__pipe_tensor_cycles_active" ELAPSED, 1},
-    {"pipe_lsu_pct", "%", "sm__inst_executed_pipe_lsu" ACTIVE, 1},
-    {"pipe_lsu_pct", "%", "sm__inst_executed_pipe_lsu" ELAPSED, 1},
-    {"pipe_xu_pct", "%", "sm__inst_executed_pipe_xu" ACTIVE, 1},
-    {"pipe_xu_pct", "%", "sm__inst_executed_pipe_xu" ELAPSED, 1},
     {"occupancy_pct", "%", "sm__warps_active" ACTIVE, 1},
     {"theoretical_occupancy_pct", "%", "sm__maximum_warps_per_active_cycle_pct", 1},
     {"issue_active_pct", "%", "smsp__issue_active" ACTIVE, 1},
@@ -61,6 +43,26 @@ static const struct {
     {"registers_per_thread", "count", "launch__registers_per_thread", 1},
     {"shared_memory_per_block_bytes", "bytes", "launch__shared_mem_per_block", 1},
     {"waves_per_sm", "count", "launch__waves_per_multiprocessor", 1},
+};
+
+/* `whole` is the summary that the unit is a part of. */
+static const struct {
+    const char *name;
+    const char *stem;
+    const char *whole;
+} pipe_rows[] = {
+    {"pipe_sm_pct", "sm__throughput", NULL},
+    {"pipe_memory_pct", "gpu__compute_memory_throughput", NULL},
+    {"pipe_dram_pct", "gpu__dram_throughput", "pipe_memory_pct"},
+    {"pipe_dram_pct", "dram__throughput", "pipe_memory_pct"},
+    {"pipe_l1_pct", "l1tex__throughput", "pipe_memory_pct"},
+    {"pipe_l2_pct", "lts__throughput", "pipe_memory_pct"},
+    {"pipe_alu_pct", "sm__pipe_alu_cycles_active", "pipe_sm_pct"},
+    {"pipe_fma_pct", "sm__pipe_fma_cycles_active", "pipe_sm_pct"},
+    {"pipe_fp64_pct", "sm__pipe_fp64_cycles_active", "pipe_sm_pct"},
+    {"pipe_tensor_pct", "sm__pipe_tensor_cycles_active", "pipe_sm_pct"},
+    {"pipe_lsu_pct", "sm__inst_executed_pipe_lsu", "pipe_sm_pct"},
+    {"pipe_xu_pct", "sm__inst_executed_pipe_xu", "pipe_sm_pct"},
 };
 
 /* `bytes` names a counter of bytes, which also has a rate and a share of the peak. */
@@ -96,12 +98,30 @@ static const struct {
     {"L2 reduction", "lts__t_sectors_srcunit_tex_op_red"},
 };
 
+/* Every unit gets its share of the launch's whole time. Some reports have only the share of the cycles in which an SM
+ * had work, which for a small grid is far higher, and cannot stand beside the others. */
+static double read_pipe(const struct ncu_raw *raw, const char *stem, double whole_pct)
+{
+    double percent = ncu_raw_number_at(raw, "%s" ELAPSED, stem);
+    if (!isnan(percent))
+        return percent;
+    percent = ncu_raw_number_at(raw, "%s" ACTIVE, stem) * ncu_raw_number(raw, "sm__cycles_active.avg") /
+              ncu_raw_number(raw, "gpc__cycles_elapsed.max");
+    /* The three counters come from different replays, so the result can be a little above its whole. */
+    return percent > whole_pct ? whole_pct : round(100 * percent) / 100;
+}
+
 void ncu_launch_read_measures(const struct ncu_raw *raw, struct profile *profile, measure_list *out)
 {
     for (size_t i = 0; i < ARRAY_SIZE(measure_rows); i++)
         if (isnan(measure_get(out, measure_rows[i].name)))
             measure_set(profile, out, measure_rows[i].name, measure_rows[i].unit,
                         ncu_raw_number(raw, measure_rows[i].metric) / measure_rows[i].divisor);
+    for (size_t i = 0; i < ARRAY_SIZE(pipe_rows); i++) {
+        double whole_pct = pipe_rows[i].whole ? measure_get(out, pipe_rows[i].whole) : (double)NAN;
+        if (isnan(measure_get(out, pipe_rows[i].name)))
+            measure_set(profile, out, pipe_rows[i].name, "%", read_pipe(raw, pipe_rows[i].stem, whole_pct));
+    }
 }
 
 const char *ncu_launch_dimensions(struct arena *arena, const char *cell)

@@ -16,6 +16,7 @@ enum { RATE_COUNT = 6, FUNCTION_COUNT = 8, ADVICE_COUNT = 3 };
 struct rate {
     char *name;
     double percent;
+    bool limits;
 };
 
 static void open_card(struct strbuf *out, const char *name, const char *question)
@@ -94,7 +95,9 @@ static int by_falling_percent(const void *left, const void *right)
 {
     const struct rate *a = left;
     const struct rate *b = right;
-    return a->percent != b->percent ? (a->percent < b->percent) - (a->percent > b->percent) : strcmp(a->name, b->name);
+    if (a->percent != b->percent)
+        return a->percent < b->percent ? 1 : -1;
+    return a->limits != b->limits ? b->limits - a->limits : strcmp(a->name, b->name);
 }
 
 /* A hit rate is turned round, so that a long bar is bad news throughout. It has no name for any other metric. */
@@ -109,7 +112,7 @@ static struct rate miss_rate(const struct metric *metric)
     /* Two letters are a cache's level, such as L1. */
     for (int i = 0; i < (length == 2 ? 2 : 1); i++)
         name[i] = (char)toupper((unsigned char)name[i]);
-    return (struct rate){name, is_hit ? 100 - percent : percent};
+    return (struct rate){name, is_hit ? 100 - percent : percent, false};
 }
 
 /* The pipes, or else the miss rates of caches and branches. Returns whether there were any. */
@@ -118,7 +121,8 @@ static bool add_rates(struct strbuf *out, const struct kernel *kernel, bool pipe
     VECTOR(struct rate) rates = {0};
     VECTOR_EACH (metric, &kernel->metrics) {
         struct rate rate =
-            pipes ? (struct rate){metric_pipe_name(metric->name), metric_spread(metric).median} : miss_rate(metric);
+            pipes ? (struct rate){metric_pipe_name(metric->name), metric_spread(metric).median, false} : miss_rate(metric);
+        rate.limits = text_equal(rate.name, kernel->limiter.unit);
         if (rate.name)
             *VECTOR_PUSH(&rates) = rate;
     }
@@ -127,7 +131,7 @@ static bool add_rates(struct strbuf *out, const struct kernel *kernel, bool pipe
         if (i < RATE_COUNT) {
             html_add(out, "<div class=\"meter\"><span>%s</span>", rates.items[i].name);
             html_bar(out, rates.items[i].percent / 100,
-                     text_equal(rates.items[i].name, kernel->limiter.unit) ? "hot" : NULL);
+                     rates.items[i].limits ? "hot" : NULL);
             html_quantity(out, rates.items[i].percent, "%");
             strbuf_add(out, "</div>");
         }

@@ -11,6 +11,8 @@ FIGURES='.kernels[0] | [.name, .grid, (.metrics | .duration_us, .pipe_sm_pct, .p
 
 show() {
     expect 0 msopprof-collect show "$1" --profiler "$REAL_NCU" --format json
+    assert_json "$OUT" '[.kernels[] | .limiter.percent == ([.metrics | to_entries[] | select(.key | test("^pipe_"))
+        | .value.median] | max)] | unique' '[true]'
 }
 
 test_uncoalesced_accesses() {

@@ -73,6 +73,8 @@ test_a_thousand_launches_take_no_more_imports_than_one() {
     DOUBLE_CALLS=$PWD/calls expect 0 msopprof-collect report out -o page.html --profiler "$NCU_DOUBLE"
     assert_equal "$(import_count)" "$for_one"
     assert_json out/summary.json '.kernels[0] | [(.launches | length), .metrics.duration_us.median]' '[1000,500.5]'
+    assert_contains out/summary.json "source lines and advice are those of each kernel's first launch"
+    assert_contains page.html 'only for the first launch of the 16 kernels that took longest'
 }
 
 test_kernels_past_the_studied_ones_are_reported() {

@@ -43,7 +43,9 @@ bool ncu_load_launch(const struct detail_source *source, struct detail *out, str
     if (!view->is_studied) {
         if (out->wanted & DETAIL_TABLES && !out->notes.count)
             detail_note(out,
-                        "source lines, section tables and sampled series are read for a kernel's first launch only");
+                        "source lines, section tables and sampled series are read only for the first launch of "
+                        "the %d kernels that took longest; capture this one with --kernel-name and --warm-up N",
+                        STUDIED_KERNEL_LIMIT);
         return true;
     }
     AUTO_NCU_REPORT report = {.location = source->path, .profiler = source->key};

@@ -178,6 +178,18 @@ static bool tolerate(bool succeeded, const char **reason, struct profile *profil
     return succeeded || err->kind != ERROR_INTERRUPTED;
 }
 
+static void warn_of_unstudied(const struct reading *reading, struct profile *profile)
+{
+    if (reading->views.count > profile->kernels.count)
+        profile_warn(profile, "source lines and advice are those of each kernel's first launch, while metrics cover "
+                              "all; to see a later one, capture it with --warm-up N");
+    if (profile->kernels.count > STUDIED_KERNEL_LIMIT)
+        profile_warn(profile,
+                     "source lines, section tables and sampled series are read for the %d kernels that took "
+                     "longest, of %zu; capture another with --kernel-name",
+                     STUDIED_KERNEL_LIMIT, profile->kernels.count);
+}
+
 static bool study_kernels(struct ncu_report *report, block_set blocks, struct profile *profile, struct reading *reading,
                           struct error *err)
 {
@@ -199,11 +211,7 @@ static bool study_kernels(struct ncu_report *report, block_set blocks, struct pr
             !tolerate(read_lines(report, &ranked[i], profile, err), &reading->source_failure, profile, err))
             return false;
     }
-    if (count > STUDIED_KERNEL_LIMIT)
-        profile_warn(profile,
-                     "source lines, section tables and sampled series are read for the %d kernels that took "
-                     "longest, of %zu; capture another with --kernel-name",
-                     STUDIED_KERNEL_LIMIT, count);
+    warn_of_unstudied(reading, profile);
     return tolerate(ncu_read_advice(report, advised, reading->views.count, profile, err), &reading->damage, profile,
                     err) &&
            tolerate(ncu_read_session(report, profile, err), &reading->damage, profile, err);

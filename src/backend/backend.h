@@ -60,6 +60,7 @@ struct backend {
     const char *title; /* for people */
     bool is_default;   /* on the command line */
     const struct build_rules *build;
+    const char *const *absent_features; /* optional: those that it can never give, ending with NULL */
     bool offer_is_stable; /* `probe` does not look at the device, so a collection may remember its answer */
 
     const struct option_row *option_rows; /* optional. Names must be unique among all back ends */

@@ -262,3 +262,10 @@ void result_list_release(struct result_list *list)
     free(list->scratch_folders.items);
     *list = (struct result_list){0};
 }
+
+bool result_can_have(const struct result *result, const char *feature)
+{
+    struct error ignored = {0};
+    const struct backend *backend = backend_find(result->profile->backend, &ignored);
+    return !backend || !text_matches_any(feature, backend->absent_features);
+}

@@ -28,6 +28,9 @@ struct result_options {
     bool prefer_summary;  /* no detail is needed, so a collection's current summary.json will do */
 };
 
+/* Whether the back end that made it could give this feature at all. */
+bool result_can_have(const struct result *result, const char *feature);
+
 /* Appends one result, or several for a folder of runs or of cases. */
 bool result_open(const char *path, const struct result_options *options, struct result_list *list, struct error *err);
 /* Goes on past results that cannot be read, and lists them. It fails if none can. */

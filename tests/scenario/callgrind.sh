@@ -140,4 +140,14 @@ test_a_cut_file_cannot_pass_a_gate() {
     assert_contains "$ERR" 'the baseline lost some of its data'
 }
 
+test_a_plain_file_says_what_it_lacks_and_what_would_add_it() {
+    write_dump callgrind.out.1 100
+    expect 0 msopprof-collect show callgrind.out.1
+    assert_contains "$OUT" 'source: the code that ran has no line tables; build it with -g'
+    expect 0 msopprof-collect report callgrind.out.1 -o page.html
+    assert_contains page.html '--cache-sim=yes. Where it can be measured, `msopprof-collect collect --backend callgrind'
+    assert_contains page.html 'no time and no device. It takes another back end'
+    assert_lacks page.html '--feature roofline'
+}
+
 run_tests "$@"

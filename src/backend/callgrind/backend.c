@@ -12,6 +12,7 @@ const struct backend callgrind_backend = {
     .name = "callgrind",
     .title = "Valgrind callgrind",
     .build = &callgrind_build_rules,
+    .absent_features = callgrind_absent_features,
     .offer_is_stable = true,
     .option_rows = callgrind_option_rows,
     .options_size_bytes = sizeof(struct callgrind_options),

@@ -82,14 +82,14 @@ static void judge_blocks(block_set blocks, const struct read_report *report, con
         verdict_set(verdict, blocks, STATUS_PARTIAL, "%s", flaw);
     else
         verdict_set(verdict, blocks, STATUS_OK, NULL);
-    verdict_set(verdict, blocks & ~(block_set)GIVEN_BLOCKS, STATUS_UNAVAILABLE, "callgrind output does not hold it");
+    verdict_set(verdict, blocks & ~(block_set)GIVEN_BLOCKS, STATUS_UNAVAILABLE, GAP_NO_DEVICE);
     const struct kernel *kernel = profile->kernels.items[0];
     if (isnan(measure_get(&kernel->launches.items[0].measures, event_metric(EVENT_L1_READ_MISSES))))
         verdict_set(verdict, blocks & BLOCK_BIT(BLOCK_MEMORY_DETAIL), STATUS_UNAVAILABLE,
-                    "no caches were simulated; run callgrind with --cache-sim=yes");
+                    GAP_NO_CACHES);
     if (!report->has_own_lines && (blocks & BLOCK_BIT(BLOCK_SOURCE))) {
         verdict_set(verdict, BLOCK_BIT(BLOCK_SOURCE), STATUS_UNAVAILABLE,
-                    "the code that ran has no line tables; build it with -g");
+                    GAP_NO_LINES);
         verdict->blocks[BLOCK_SOURCE].settled = true;
     }
     BLOCK_EACH (block, blocks)
@@ -106,6 +106,7 @@ static bool measure(const struct job *job, const struct pass *pass, const struct
     if (!callgrind_read_reporting(&native, profile, &report, err))
         return false;
     judge_blocks(pass->blocks, &report, profile, verdict);
+    json_object_update(verdict->gaps, profile->gaps);
     list_launches(run, profile, verdict);
     VECTOR_EACH (warning, &profile->warnings)
         verdict_add_warning(verdict, *warning, SIZE_MAX);

@@ -1,5 +1,6 @@
 #include "backend/callgrind/passes.h"
 
+#include "backend/callgrind/read.h"
 #include "backend/callgrind/selection.h"
 #include "backend/callgrind/snapshot.h"
 #include "base/environment.h"
@@ -88,7 +89,7 @@ bool callgrind_plan(const struct job *job, block_set wanted, struct plan *out, s
     block_set counters = wanted & COUNTER_BLOCKS;
     block_set source = wanted & BLOCK_BIT(BLOCK_SOURCE);
     plan_refuse(out, wanted & ~(counters | source | BLOCK_BIT(BLOCK_DISCOVERY)),
-                "callgrind counts a host program's instructions; it measures no time and no device");
+                GAP_NO_DEVICE);
     if (source && job->lines == LINES_ABSENT) {
         plan_refuse(out, source, "the program has no line tables; build it with -g");
         source = 0;

@@ -11,6 +11,8 @@
 #include <math.h>
 #include <string.h>
 
+const char *const callgrind_absent_features[] = {"occupancy", "roofline", "timeline", "warp-stall", "instruction-timeline", "timeline-detail", "kernel-scale", "onchip-memory", NULL};
+
 struct reading {
     const struct native *native;
     const dump_set *dumps;
@@ -338,6 +340,20 @@ static void describe_run(const struct reading *reading)
         profile_warn(profile, "%s", json_get_text(run, "warning"));
 }
 
+static void record_gaps(const struct reading *reading)
+{
+    struct profile *profile = reading->profile;
+    for (const char *const *feature = callgrind_absent_features; *feature; feature++)
+        json_put_text(profile->gaps, *feature, GAP_NO_DEVICE);
+    const measure_list *measures = &profile->kernels.items[0]->launches.items[0].measures;
+    static const char *const of_caches[] = {"memory", "memory-detail", "cache"};
+    for (size_t i = 0; i < ARRAY_SIZE(of_caches); i++)
+        if (isnan(measure_get(measures, event_metric(EVENT_L1_READ_MISSES))))
+            json_put_text(profile->gaps, of_caches[i], GAP_NO_CACHES);
+    if (wants_lines(reading) && !reading->report->has_own_lines)
+        json_put_text(profile->gaps, "source", GAP_NO_LINES);
+}
+
 bool callgrind_read_reporting(const struct native *native, struct profile *profile, struct read_report *report,
                               struct error *err)
 {
@@ -357,8 +373,12 @@ bool callgrind_read_reporting(const struct native *native, struct profile *profi
         sound = read_all_labelled(&reading, err);
     else
         sound = read_program(&reading, err);
-    if (!sound || profile->kernels.count)
-        return sound;
+    if (!sound)
+        return false;
+    if (profile->kernels.count) {
+        record_gaps(&reading);
+        return true;
+    }
     if (selection)
         return fail(err, ERROR_INPUT,
                     "the kernel ran in the discovery pass, but the launch asked for did not end in this "

@@ -11,12 +11,15 @@ static const char *const section_features[] = {
 char *gap_line(const struct result *result, const char *feature)
 {
     const char *reason = json_get_text(result->profile->gaps, feature);
+    const char *stop = reason && text_ends_with(reason, ".") ? "" : ".";
+    if (!result_can_have(result, feature))
+        return xasprintf("%s%s It takes another back end; `msopprof-collect doctor` lists those that work here.",
+                         reason && *reason ? reason : "this back end cannot measure it", stop);
     if (!reason && result->summary_only)
         return xstrdup("a summary does not hold it. Run `msopprof-collect report` on the collection or its archive.");
-    if (!reason || !*reason)
-        reason = "this result does not hold it";
-    return xasprintf("%s%s Where it can be measured, `msopprof-collect collect --feature %s` adds it.", reason,
-                     text_ends_with(reason, ".") ? "" : ".", feature);
+    return xasprintf("%s%s Where it can be measured, `msopprof-collect collect --backend %s --feature %s` adds it.",
+                     reason && *reason ? reason : "this result does not hold it", stop, result->profile->backend,
+                     feature);
 }
 
 json_t *gap_lines(const struct result *result)

@@ -108,6 +108,15 @@ test_the_csv_beside_a_trace_gives_the_grid_only_if_it_agrees() {
     } >a_kernel_trace.csv
     show a_results.pftrace
     assert_json "$OUT" '[.kernels[].grid]' '["64x16x1","512"]'
+    assert_contains "$OUT" 'has no matching row for other'
+}
+
+test_the_grid_survives_a_spreadsheet() {
+    write_trace a_results.pftrace 6 'kernel 1000 10 1 0 2064000 64 add(float*, int)'
+    printf '%s\n' 'Kernel_Name;Workgroup_Size_X;Workgroup_Size_Y;Workgroup_Size_Z;Grid_Size_X;Grid_Size_Y;Grid_Size_Z' \
+        $'add(float*,\xc2\xa0int);8;8;1;1.032;2.000;1' >a_kernel_trace.csv
+    show a_results.pftrace
+    assert_json "$OUT" '[.kernels[0].grid, .warnings]' '["1032x2000x1",[]]'
 }
 
 test_the_report_has_the_timeline_and_the_tables() {

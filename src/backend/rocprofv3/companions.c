@@ -11,6 +11,8 @@
 /* Grids are looked for this far, so that a long run's CSV is not read as well as its trace. */
 enum { GRID_ROW_LIMIT = 100000 };
 
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 char *rocprofv3_find_companion(const char *trace, const char *ending)
 {
     static const char own_ending[] = "results.pftrace";
@@ -33,10 +35,13 @@ static const char *cell_named(const struct csv *csv, const char *column)
     return csv_cell(csv, csv_find_column(csv, column));
 }
 
-/* -1 unless it is a whole number of 32 bits. */
+/* -1 unless it is a whole number of 32 bits. A count has no fraction, so the point of 1.032 groups its digits. */
 static long count_named(struct csv *csv, const char *column)
 {
+    const char *cell = cell_named(csv, column);
     double value = csv_number(csv, csv_find_column(csv, column));
+    if (value < 1000 && text_matches(cell, "[1-9]*.[0-9][0-9][0-9]"))
+        value = round(1000 * value);
     return value >= 0 && value <= UINT32_MAX && value == floor(value) ? (long)value : -1;
 }
 
@@ -89,17 +94,52 @@ static void refine_grid(struct csv *csv, struct profile *profile, struct kernel 
     metric_find(&kernel->metrics, "threads")->samples.items[0] = threads;
 }
 
+/* Spreadsheets add no-break spaces to a name, or trade them for its own. */
+static char *name_without_spaces(const char *name)
+{
+    AUTO_STRBUF bare = {0};
+    for (; *name; name++) {
+        if (text_starts_with(name, NO_BREAK_SPACE))
+            name += strlen(NO_BREAK_SPACE) - 1;
+        else if (*name != ' ')
+            strbuf_add_char(&bare, *name);
+    }
+    return strbuf_detach(&bare);
+}
+
 static void read_grids(const char *trace, struct profile *profile)
 {
     AUTO_CSV csv = open_companion(trace, "kernel_trace.csv", "Kernel_Name");
-    AUTO_INTERN seen = {0};
-    size_t name_column = csv ? csv_find_column(csv, "Kernel_Name") : CSV_NO_COLUMN;
-    for (long row = 0; csv && row < GRID_ROW_LIMIT && seen.keys.count < profile->kernels.count && csv_next_row(csv);
-         row++) {
-        size_t index = intern_find_text(&profile->kernel_keys, csv_cell(csv, name_column));
-        size_t seen_count = seen.keys.count;
-        if (index != INTERN_ABSENT && intern_add(&seen, &index, sizeof(index)) == seen_count)
-            refine_grid(csv, profile, profile->kernels.items[index]);
+    if (!csv)
+        return;
+    AUTO_INTERN names = {0};
+    AUTO_FREE struct kernel **waiting = xcalloc(profile->kernels.count, sizeof(*waiting));
+    VECTOR_EACH (kernel, &profile->kernels) {
+        AUTO_FREE char *name = name_without_spaces((*kernel)->name);
+        waiting[intern_add_text(&names, name)] = *kernel;
+    }
+    size_t name_column = csv_find_column(csv, "Kernel_Name");
+    for (size_t row = 0, left = names.keys.count; row < GRID_ROW_LIMIT && left && csv_next_row(csv); row++) {
+        AUTO_FREE char *name = name_without_spaces(csv_cell(csv, name_column));
+        size_t index = intern_find_text(&names, name);
+        if (index == INTERN_ABSENT || !waiting[index])
+            continue;
+        refine_grid(csv, profile, STEAL(&waiting[index]));
+        left--;
+    }
+}
+
+static void warn_of_flat_grids(struct profile *profile)
+{
+    VECTOR_EACH (kernel, &profile->kernels) {
+        long product = 0;
+        if (!(*kernel)->grid || !text_to_long((*kernel)->grid, &product))
+            continue;
+        profile_warn(profile,
+                     "the kernel_trace.csv beside the trace has no matching row for %s in its first 100,000, so a grid "
+                     "is the product of its dimensions; use the file as rocprofv3 wrote it for this run",
+                     (*kernel)->name);
+        return;
     }
 }
 
@@ -107,8 +147,13 @@ void rocprofv3_read_companions(const char *location, struct profile *profile)
 {
     AUTO_STRVEC traces = {0};
     pftrace_list_files(location, &traces);
+    bool all_have_grids = true;
     VECTOR_EACH (trace, &traces) {
+        AUTO_FREE char *grids = rocprofv3_find_companion(*trace, "kernel_trace.csv");
+        all_have_grids &= grids != NULL;
         read_chip(*trace, profile);
         read_grids(*trace, profile);
     }
+    if (all_have_grids)
+        warn_of_flat_grids(profile);
 }

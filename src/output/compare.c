@@ -82,8 +82,7 @@ static void find_differences(struct comparison *comparison)
     json_t *value = NULL;
     json_object_foreach (both, name, value)
         if (!text_equal(name, INEXACT_METRICS) && !text_equal(name, CONDITION_UNDERCOUNTED))
-            add_difference(comparison, arena_copy(arena, name),
-                           wording_condition(arena, json_object_get(before, name)),
+            add_difference(comparison, arena_copy(arena, name), wording_condition(arena, json_object_get(before, name)),
                            wording_condition(arena, json_object_get(after, name)));
 }
 

@@ -213,7 +213,8 @@ static const char *write_headline(struct comparison *comparison)
             strbuf_format(&text, "%s %s; ", figure_count((double)count, "check", "checks").text, outcome_name(outcome));
     }
     if (comparison->absent_baseline)
-        strbuf_format(&text, "the baseline %s does not exist; build the profile-accept target, or name an earlier result",
+        strbuf_format(&text,
+                      "the baseline %s does not exist; build the profile-accept target, or name an earlier result",
                       comparison->absent_baseline);
     else
         add_extent(&text, comparison);

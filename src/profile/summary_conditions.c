@@ -21,7 +21,7 @@ static void add_flag(struct strvec *flags, const char *word)
 /* Leaves out the compiler, and whatever only says where files are. */
 static void add_flags(struct strvec *flags, const struct strvec *words)
 {
-    static const char *const before_path[] = {"-[coIL]",   "-M[FTQ]", "-isystem",       "-iquote", "-idirafter",
+    static const char *const before_path[] = {"-[coIL]",   "-M[FTQ]",  "-isystem",       "-iquote", "-idirafter",
                                               "-isysroot", "-include", "--options-file", NULL};
     static const char *const of_files[] = {"-[IL]*", "-M", "-M[DMP]", "-MMD", "@*", NULL};
     size_t i = 0;

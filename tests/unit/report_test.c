@@ -233,7 +233,7 @@ TEST(a_gap_gives_its_reason_and_what_to_run)
     json_put_text(profile->gaps, "source", "the program has no line table");
     AUTO_FREE char *page = page_of(profile, (struct report_options){0});
     assert_contains(page, "<p class=\"gap\">Not known: the program has no line table. ");
-    assert_contains(page, "<code>msopprof-collect collect --feature source</code>");
+    assert_contains(page, "<code>msopprof-collect collect --backend test --feature source</code>");
     assert_contains(page, "\"roofline\":\"this result does not hold it. Where it can be measured, `msopprof-collect ");
 }
 

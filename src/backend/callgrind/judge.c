@@ -85,11 +85,9 @@ static void judge_blocks(block_set blocks, const struct read_report *report, con
     verdict_set(verdict, blocks & ~(block_set)GIVEN_BLOCKS, STATUS_UNAVAILABLE, GAP_NO_DEVICE);
     const struct kernel *kernel = profile->kernels.items[0];
     if (isnan(measure_get(&kernel->launches.items[0].measures, event_metric(EVENT_L1_READ_MISSES))))
-        verdict_set(verdict, blocks & BLOCK_BIT(BLOCK_MEMORY_DETAIL), STATUS_UNAVAILABLE,
-                    GAP_NO_CACHES);
+        verdict_set(verdict, blocks & BLOCK_BIT(BLOCK_MEMORY_DETAIL), STATUS_UNAVAILABLE, GAP_NO_CACHES);
     if (!report->has_own_lines && (blocks & BLOCK_BIT(BLOCK_SOURCE))) {
-        verdict_set(verdict, BLOCK_BIT(BLOCK_SOURCE), STATUS_UNAVAILABLE,
-                    GAP_NO_LINES);
+        verdict_set(verdict, BLOCK_BIT(BLOCK_SOURCE), STATUS_UNAVAILABLE, GAP_NO_LINES);
         verdict->blocks[BLOCK_SOURCE].settled = true;
     }
     BLOCK_EACH (block, blocks)

@@ -88,8 +88,7 @@ bool callgrind_plan(const struct job *job, block_set wanted, struct plan *out, s
         return false;
     block_set counters = wanted & COUNTER_BLOCKS;
     block_set source = wanted & BLOCK_BIT(BLOCK_SOURCE);
-    plan_refuse(out, wanted & ~(counters | source | BLOCK_BIT(BLOCK_DISCOVERY)),
-                GAP_NO_DEVICE);
+    plan_refuse(out, wanted & ~(counters | source | BLOCK_BIT(BLOCK_DISCOVERY)), GAP_NO_DEVICE);
     if (source && job->lines == LINES_ABSENT) {
         plan_refuse(out, source, "the program has no line tables; build it with -g");
         source = 0;

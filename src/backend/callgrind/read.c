@@ -11,7 +11,9 @@
 #include <math.h>
 #include <string.h>
 
-const char *const callgrind_absent_features[] = {"occupancy", "roofline", "timeline", "warp-stall", "instruction-timeline", "timeline-detail", "kernel-scale", "onchip-memory", NULL};
+const char *const callgrind_absent_features[] = {
+    "occupancy",       "roofline",     "timeline",      "warp-stall", "instruction-timeline",
+    "timeline-detail", "kernel-scale", "onchip-memory", NULL};
 
 struct reading {
     const struct native *native;

@@ -23,7 +23,8 @@ const struct backend ncu_backend = {
     .name = "ncu",
     .title = "NVIDIA Nsight Compute",
     .build = &ncu_build_rules,
-    .absent_features = (const char *const[]){"instruction-timeline", "timeline-detail", "kernel-scale", "onchip-memory", NULL},
+    .absent_features =
+        (const char *const[]){"instruction-timeline", "timeline-detail", "kernel-scale", "onchip-memory", NULL},
     .offer_is_stable = true,
     .option_rows = option_rows,
     .options_size_bytes = sizeof(struct ncu_options),

@@ -15,7 +15,9 @@ const struct backend rocprofv3_backend = {
     .name = "rocprofv3",
     .title = "AMD rocprofv3",
     .build = &rocprofv3_build_rules,
-    .absent_features = (const char *const[]){"occupancy", "compute", "cache", "advice", "roofline", "source", "warp-stall", "instruction-timeline", "timeline-detail", "kernel-scale", "onchip-memory", NULL},
+    .absent_features =
+        (const char *const[]){"occupancy", "compute", "cache", "advice", "roofline", "source", "warp-stall",
+                              "instruction-timeline", "timeline-detail", "kernel-scale", "onchip-memory", NULL},
     .offer_is_stable = true,
     .option_rows = option_rows,
     .options_size_bytes = sizeof(struct rocprofv3_options),

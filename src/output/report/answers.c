@@ -120,8 +120,8 @@ static bool add_rates(struct strbuf *out, const struct kernel *kernel, bool pipe
 {
     VECTOR(struct rate) rates = {0};
     VECTOR_EACH (metric, &kernel->metrics) {
-        struct rate rate =
-            pipes ? (struct rate){metric_pipe_name(metric->name), metric_spread(metric).median, false} : miss_rate(metric);
+        struct rate rate = pipes ? (struct rate){metric_pipe_name(metric->name), metric_spread(metric).median, false}
+                                 : miss_rate(metric);
         rate.limits = text_equal(rate.name, kernel->limiter.unit);
         if (rate.name)
             *VECTOR_PUSH(&rates) = rate;
@@ -130,8 +130,7 @@ static bool add_rates(struct strbuf *out, const struct kernel *kernel, bool pipe
     for (size_t i = 0; i < rates.count; i++) {
         if (i < RATE_COUNT) {
             html_add(out, "<div class=\"meter\"><span>%s</span>", rates.items[i].name);
-            html_bar(out, rates.items[i].percent / 100,
-                     rates.items[i].limits ? "hot" : NULL);
+            html_bar(out, rates.items[i].percent / 100, rates.items[i].limits ? "hot" : NULL);
             html_quantity(out, rates.items[i].percent, "%");
             strbuf_add(out, "</div>");
         }

@@ -69,6 +69,19 @@ static void print_one(const struct result *result, const struct show_options *op
                    result->label, options->all);
 }
 
+static void print_table(struct ranking *ranking, const char *format)
+{
+    ranking_finish(ranking);
+    if (text_equal(format, "json"))
+        print_owned_json(ranking_to_json(ranking));
+    else if (text_equal(format, "csv"))
+        ranking_print_csv(stdout, ranking);
+    else if (text_equal(format, "markdown"))
+        ranking_print_markdown(stdout, ranking);
+    else
+        ranking_print_text(stdout, ranking);
+}
+
 static void print_ranking(const struct result_list *list, const char *format)
 {
     AUTO_RANKING ranking = {0};
@@ -82,21 +95,34 @@ static void print_ranking(const struct result_list *list, const char *format)
     VECTOR_EACH (failure, &list->failures)
         ranking_add(&ranking, &(struct ranking_case){failure->label, NULL, "failed", failure->reason, .failed = true},
                     NULL);
-    ranking_finish(&ranking);
-    if (text_equal(format, "json"))
-        print_owned_json(ranking_to_json(&ranking));
-    else if (text_equal(format, "csv"))
-        ranking_print_csv(stdout, &ranking);
-    else if (text_equal(format, "markdown"))
-        ranking_print_markdown(stdout, &ranking);
-    else
-        ranking_print_text(stdout, &ranking);
+    print_table(&ranking, format);
+}
+
+static bool show_recorded(const struct show_options *options, const struct strvec *paths, struct error *err)
+{
+    if (options->kernel || text_equal(options->format, "github-benchmark"))
+        return fail(err, ERROR_INPUT, "%s is only a table of cases; for their kernels, name its folder",
+                    paths->items[0]);
+    AUTO_RANKING ranking = {0};
+    VECTOR_EACH (path, paths) {
+        json_auto_t *document = ranking_open(*path);
+        if (!document)
+            return fail(err, ERROR_INPUT, "%s is not a table of cases, as %s is; show them apart", *path,
+                        paths->items[0]);
+        if (!ranking_add_recorded(&ranking, document, *path, err))
+            return false;
+    }
+    print_table(&ranking, options->format);
+    return true;
 }
 
 static bool show(const struct show_options *options, const struct strvec *paths, struct error *err)
 {
     if (!paths->count)
         return fail(err, ERROR_USAGE, "name a result: a collection, its archive, a summary or a profiler's output");
+    json_auto_t *table = ranking_open(paths->items[0]);
+    if (table)
+        return show_recorded(options, paths, err);
     bool for_people = text_equal(options->format, "text") || text_equal(options->format, "markdown");
     struct result_options reading = {options->profiler, .prefer_summary = !for_people};
     AUTO_RESULTS list = {0};

@@ -41,6 +41,10 @@ struct ranking {
 
 /* Copies what it needs. `profile` is NULL for a case that gave none. */
 void ranking_add(struct ranking *ranking, const struct ranking_case *about, const struct profile *profile);
+/* The document of `ranking_to_json` in a file called index*.json, which the caller owns; NULL for anything else. */
+json_t *ranking_open(const char *path);
+/* Adds its rows. `name` is for messages. */
+bool ranking_add_recorded(struct ranking *ranking, const json_t *document, const char *name, struct error *err);
 /* Sorts by group (none first), then from the best to the worst, then those with no figure. Call it before printing. */
 void ranking_finish(struct ranking *ranking);
 void ranking_release(struct ranking *ranking);

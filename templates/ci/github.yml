@@ -55,7 +55,7 @@ jobs:
         if: ${{ !cancelled() && hashFiles('profile.log') != '' }}
         run: |
           {
-            msopprof-collect show build/profiles --format markdown || echo 'No case gave a result.'
+            msopprof-collect show build/profiles/index.json --format markdown || echo 'No case gave a result.'
             printf '\n<details><summary>The end of the log, with the gate</summary>\n\n'
             tail -n 100 profile.log | sed 's/^/    /'
             printf '\n</details>\n'

@@ -131,4 +131,22 @@ test_hostile_names_stay_text() {
     done
 }
 
+test_a_recorded_table_keeps_the_outcome_of_each_gate() {
+    summary a.json 'kernel("k"; [10, 12]) | metric("pipe_cube_pct"; "%"; [50])'
+    summary b.json 'kernel($hostile; [20])'
+    expect 0 msopprof-collect show a.json b.json --format json
+    jq '.cases[1] += {status: "exceeded", failed: true, reason: "too slow"}' "$OUT" >index.json
+    expect 0 msopprof-collect show index.json --format json
+    diff <(jq -S . index.json) <(jq -S . "$OUT")
+    expect 0 msopprof-collect show index.json --format markdown
+    assert_contains "$OUT" '| exceeded |'
+    assert_contains "$OUT" 'too slow'
+    expect 1 msopprof-collect show index.json a.json
+    jq '.cases = [{name: "a", status: "ok", metric: "m"}, {name: "b", status: "ok", kernel: "k"}]' index.json >index-2.json
+    expect 0 msopprof-collect show index.json index-2.json
+    jq '.cases[0].name = 1' index.json >index-2.json
+    expect 1 msopprof-collect show index-2.json
+    assert_contains "$ERR" 'cases[0] has no name'
+}
+
 run_tests "$@"

@@ -1,6 +1,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "output/kernel_name.h"
 #include "output/ranking.h"
 #include "output/show.h"
 #include "profile/summary.h"
@@ -16,7 +17,7 @@ struct show_options {
 static const struct option_row rows[] = {
     OPTION_CHOICE("format", struct show_options, format, "text|json|csv|markdown|github-benchmark", "what to print",
                   .fallback = "text"),
-    OPTION_TEXT("kernel", struct show_options, kernel, "GLOB", "only the kernels whose name or symbol matches"),
+    OPTION_TEXT("kernel-name", struct show_options, kernel, "GLOB", "only the kernels whose name or symbol matches"),
     OPTION_FLAG("all", struct show_options, all, "every kernel, metric, line and piece of advice, not the first few"),
     OPTION_TEXT("profiler", struct show_options, profiler, "PATH", "the profiler, for output that only it can read"),
     {0},
@@ -30,7 +31,7 @@ static bool keep_kernels(struct result_list *list, const char *glob, struct erro
     VECTOR_EACH (result, &list->results) {
         size_t kept = 0;
         VECTOR_EACH (kernel, &result->profile->kernels) {
-            if (kernel_matches(*kernel, glob))
+            if (kernel_is_selected(*kernel, glob))
                 result->profile->kernels.items[kept++] = *kernel;
             else
                 strbuf_add_item(&others, ", ", (*kernel)->name);

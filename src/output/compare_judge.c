@@ -103,14 +103,9 @@ static void judge_metrics(struct comparison *comparison, const struct rule *rule
         judge_relative(comparison, check, base, current);
 }
 
-/* A glob may also give the name without its hash or signature, which is the part that outlives a rebuild. */
 static bool selects(const struct rule *rule, const struct kernel *kernel)
 {
-    if (!kernel || kernel_matches(kernel, rule->kernel_glob))
-        return kernel != NULL;
-    AUTO_FREE char *stable = kernel_name_stable(kernel->name);
-    AUTO_FREE char *bare = kernel_name_bare(kernel->name);
-    return text_matches(stable, rule->kernel_glob) || text_matches(bare, rule->kernel_glob);
+    return kernel && kernel_is_selected(kernel, rule->kernel_glob);
 }
 
 static void judge_kernel(struct comparison *comparison, const struct rule *rule, const struct kernel_change *kernel)

@@ -82,3 +82,13 @@ char *kernel_name_bare(const char *name)
     AUTO_FREE char *stable = strip(decoded ? decoded : name, true);
     return cut_signature(stable, false);
 }
+
+bool kernel_is_selected(const struct kernel *kernel, const char *glob)
+{
+    if (kernel_matches(kernel, glob))
+        return true;
+    AUTO_FREE char *stable = kernel_name_stable(kernel->name);
+    AUTO_FREE char *qualified = kernel_name_qualified(kernel->name);
+    AUTO_FREE char *bare = kernel_name_bare(kernel->name);
+    return text_matches(stable, glob) || text_matches(qualified, glob) || text_matches(bare, glob);
+}

@@ -279,7 +279,7 @@ void show_print(FILE *stream, enum page_format format, const struct profile *pro
         page_item(&view.page, STYLE_WARNING, NULL, "%s", *warning);
     if (profile->kernels.count > view.lengths->described_kernels)
         page_footer(&view.page, STYLE_FAINT,
-                    "The costliest %zu kernels are described; show --kernel or --all gives others.",
+                    "The costliest %zu kernels are described; show --kernel-name or --all gives others.",
                     view.lengths->described_kernels);
     arena_release(&view.arena);
 }

@@ -149,4 +149,12 @@ test_a_recorded_table_keeps_the_outcome_of_each_gate() {
     assert_contains "$ERR" 'cases[0] has no name'
 }
 
+test_a_kernel_is_chosen_by_the_name_that_collect_takes() {
+    summary k.json 'kernel("void scale<float>(float*, int)"; [10]), kernel("other(int)"; [5])'
+    expect 0 msopprof-collect show k.json --kernel-name scale --format json
+    assert_json "$OUT" '[.kernels[].name]' '["void scale<float>(float*, int)"]'
+    expect 0 msopprof-collect report k.json --kernel-name 'scale<float>' -o page.html
+    assert_lacks page.html 'other(int)'
+}
+
 run_tests "$@"

@@ -1,6 +1,7 @@
 #include "output/report/selection.h"
 
 #include "base/text.h"
+#include "output/kernel_name.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -75,7 +76,7 @@ bool selection_make(struct selection *out, const struct profile *profile, const 
     VECTOR_EACH (kernel, &profile->kernels) {
         struct chosen_kernel chosen = describe_kernel(profile, *kernel);
         out->total += isnan(chosen.total) ? 0 : chosen.total;
-        if (kernel_matches(*kernel, options->kernel_glob))
+        if (kernel_is_selected(*kernel, options->kernel_glob))
             *VECTOR_PUSH(&out->kernels) = chosen;
     }
     if (options->kernel_glob && !out->kernels.count)

@@ -92,6 +92,15 @@ static void print_pipes(struct page *page, const struct kernel_change *kernel)
     page_table_print(&table);
 }
 
+/* A percentage of a percentage is hard to read: 0.1% to 42% would be +41,900%. */
+static const char *describe_change(struct arena *arena, const struct metric_change *change)
+{
+    if (!text_equal(change->unit, "%"))
+        return arena_copy(arena, figure_change(change->change_pct).text);
+    double points = change->current.median - change->base.median;
+    return fabs(points) < 0.05 ? "under 0.1 points" : arena_format(arena, "%+.1f points", points);
+}
+
 static void print_metrics(struct page *page, const metric_change_list *changes)
 {
     static const struct column columns[] = {{"Metric", COLUMN_NAME, 0},
@@ -103,7 +112,7 @@ static void print_metrics(struct page *page, const metric_change_list *changes)
     for (size_t i = 0; i < changes->count && i < LISTED_ROWS; i++) {
         page_table_add(&table, STYLE_PLAIN, changes->items[i].name);
         add_sides(&table, &changes->items[i]);
-        page_table_add(&table, STYLE_PLAIN, figure_change(changes->items[i].change_pct).text);
+        page_table_add(&table, STYLE_PLAIN, describe_change(&table.arena, &changes->items[i]));
     }
     page_table_print(&table);
 }

@@ -19,7 +19,7 @@ struct lengths {
     size_t program_metrics;
 };
 
-static const struct lengths first_screen = {15, 3, 6, 3, 12};
+static const struct lengths first_screen = {15, 3, 6, 3, 18};
 static const struct lengths whole = {SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX};
 
 struct view {
@@ -271,6 +271,9 @@ void show_print(FILE *stream, enum page_format format, const struct profile *pro
     if (profile->metrics.count) {
         page_section(&view.page, "Whole program");
         print_metrics(&view, &profile->metrics, NULL, view.lengths->program_metrics);
+        if (profile->metrics.count > view.lengths->program_metrics)
+            page_sentence(&view.page, STYLE_FAINT, "And %zu more; show --all lists them.",
+                          profile->metrics.count - view.lengths->program_metrics);
     }
     print_gaps(&view);
     if (profile->warnings.count)

@@ -119,4 +119,15 @@ test_mistakes_are_explained_and_cost_no_file() {
     assert_equal "$(echo *)" 'kept.json new.json page.html'
 }
 
+test_a_comparison_shows_points_the_simulator_and_the_warnings_of_its_baseline() {
+    summary base.json 'kernel("k"; [10]) | metric("core_imbalance_pct"; "%"; [0.1])' '.warnings = ["low clock"]'
+    summary new.json 'kernel("k"; [20]) | metric("core_imbalance_pct"; "%"; [42.1])' '.conditions.mode = "simulator"'
+    expect 0 msopprof-collect report new.json --baseline base.json -o page.html
+    assert_contains page.html 'Baseline: low clock'
+    assert_contains page.html '<span class="tag">simulator</span>'
+    assert_contains page.html '42 <span class="unit">points'
+    expect 0 msopprof-collect compare base.json new.json
+    assert_contains "$OUT" '+42.0 points'
+}
+
 run_tests "$@"

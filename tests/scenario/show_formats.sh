@@ -157,4 +157,10 @@ test_a_kernel_is_chosen_by_the_name_that_collect_takes() {
     assert_lacks page.html 'other(int)'
 }
 
+test_the_first_screen_says_when_it_leaves_metrics_of_the_program_out() {
+    summary k.json 'kernel("k"; [10])' 'reduce range(20) as $i (.; metric("m\($i)"; "us"; [1]))'
+    expect 0 msopprof-collect show k.json
+    assert_contains "$OUT" 'And 2 more; show --all lists them.'
+}
+
 run_tests "$@"

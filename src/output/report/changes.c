@@ -1,6 +1,7 @@
 #include "output/report/changes.h"
 
 #include "base/path.h"
+#include "base/text.h"
 #include "output/report/html.h"
 
 #include <math.h>
@@ -129,7 +130,7 @@ static void add_metrics(struct strbuf *out, const char *title, const metric_chan
         AUTO_FREE char *pipe = metric_pipe_name(change->name);
         html_add(out, "<tr><td class=\"name\"><span>%s</span></td>", pipe ? pipe : change->name);
         add_pair(out, base, current, pipe ? 100 : fmax(base, current), html_unit_of(NULL, change->unit));
-        if (!pipe)
+        if (!text_equal(change->unit, "%"))
             add_change(out, change->change_pct, "%", false);
         else if (fabs(current - base) < 0.05)
             strbuf_add(out, "under 0.1 points");
@@ -208,6 +209,8 @@ void changes_write(struct strbuf *out, const struct comparison *comparison)
     html_add(out,
              "<p class=\"legend\"><span><i class=\"base\"></i>Baseline: %s</span><span><i></i>New: %s</span></p>\n",
              comparison->base_label, comparison->current_label);
+    for (size_t i = 0; comparison->base && i < comparison->base->warnings.count && i < ROW_LIMIT; i++)
+        html_add(out, "<p class=\"notice warning\">Baseline: %s</p>\n", comparison->base->warnings.items[i]);
     add_checks(out, comparison);
     add_differences(out, comparison);
     for (size_t i = 0; i < comparison->matched_count && i < KERNEL_LIMIT; i++)

@@ -1,6 +1,7 @@
 #include "output/report/overview.h"
 
 #include "base/json.h"
+#include "base/text.h"
 #include "output/report/answers.h"
 #include "output/report/changes.h"
 #include "output/report/html.h"
@@ -19,6 +20,7 @@ void overview_write_masthead(struct strbuf *out, const struct result *result)
     html_add(out, "<header class=\"masthead\"><h1>%s</h1>", result->label);
     add_tag(out, profile->backend);
     add_tag(out, json_get_text(profile->conditions, "chip"));
+    add_tag(out, text_equal(json_get_text(profile->conditions, "mode"), "simulator") ? "simulator" : NULL);
     const json_t *git = json_object_get(json_object_get(profile->provenance, "build"), "git");
     if (json_get_text(git, "commit")) {
         AUTO_FREE char *commit = xasprintf("commit %.*s%s", COMMIT_LENGTH, json_get_text(git, "commit"),

@@ -139,7 +139,7 @@ test_a_recorded_table_keeps_the_outcome_of_each_gate() {
     expect 0 msopprof-collect show index.json --format json
     diff <(jq -S . index.json) <(jq -S . "$OUT")
     expect 0 msopprof-collect show index.json --format markdown
-    assert_contains "$OUT" '| exceeded |'
+    assert_contains "$OUT" '| **exceeded** |'
     assert_contains "$OUT" 'too slow'
     expect 1 msopprof-collect show index.json a.json
     jq '.cases = [{name: "a", status: "ok", metric: "m"}, {name: "b", status: "ok", kernel: "k"}]' index.json >index-2.json

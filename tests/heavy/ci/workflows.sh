@@ -100,7 +100,7 @@ test_github_fails_a_regression_and_can_leave_source_out() {
     PACK_OPTIONS='--without source' expect 1 github_job
     check_artifacts without
     assert_contains profile-summary.md 'instructions:+2%'
-    assert_contains profile-summary.md '| exceeded |'
+    assert_contains profile-summary.md '| **exceeded** |'
 }
 
 test_gitlab_passes_an_unchanged_kernel() {
@@ -121,7 +121,7 @@ test_gitlab_fails_a_regression_and_posts_the_summary() {
     PACK_OPTIONS='--without source' expect 1 gitlab_job
     check_artifacts without
     assert_contains profile-summary.md 'instructions:+2%'
-    assert_contains profile-summary.md '| exceeded |'
+    assert_contains profile-summary.md '| **exceeded** |'
     assert_contains curl-arguments body@profile-summary.md
     assert_contains curl-arguments /api/projects/4/merge_requests/9/notes
     assert_contains curl-input 'PRIVATE-TOKEN: hunter2'

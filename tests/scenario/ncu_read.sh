@@ -91,7 +91,7 @@ test_each_feature_is_confirmed_in_the_report() {
     announce '1500 0 add(float *)'
     DOUBLE_FAULT=vgpu expect 0 collect_ncu --clean
     assert_block timeline unavailable 'no PmSampling'
-    DOUBLE_FAULT=old expect 0 collect_ncu --clean
+    DOUBLE_FAULT=old expect 0 collect_ncu --clean --no-reuse-existing
     assert_block timeline unavailable 'has no section PmSampling'
     DOUBLE_FAULT=source-error expect 0 collect_ncu --clean
     assert_block source failed 'The source page failed'

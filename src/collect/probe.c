@@ -73,7 +73,8 @@ bool probe_offer(const struct request *request, const char *output_root, struct 
     answers = answers ? answers : json_object();
     struct digest key = question_key(request, toolset);
     json_auto_t *known = json_incref(json_object_get(answers, key.hex));
-    if (!known && output_root && request->backend->offer_is_stable && request->run.reuse_existing)
+    if (!known && output_root && request->backend->offer_is_stable && request->run.reuse_existing &&
+        !request->run.clean)
         known = read_remembered(output_root, key.hex);
     if (known) {
         offer_from_json(known, &toolset->offer);

@@ -12,19 +12,14 @@
 
 #include <stdlib.h>
 
-/* One profiler run to import. */
-struct source {
-    char *path;
-    block_set blocks;
-    long repeat;
-};
-
-typedef VECTOR(struct source) source_list;
+typedef VECTOR(struct import_source) source_list;
 
 static void release_sources(source_list *sources)
 {
-    VECTOR_EACH (source, sources)
+    VECTOR_EACH (source, sources) {
         free(source->path);
+        tree_release_scratch(&source->staged);
+    }
     free(sources->items);
 }
 
@@ -41,7 +36,7 @@ static bool add_source(const char *root, const char *encoded, enum block block, 
             return true;
         }
     }
-    *VECTOR_PUSH(sources) = (struct source){STEAL(&path), BLOCK_BIT(block), repeat};
+    *VECTOR_PUSH(sources) = (struct import_source){STEAL(&path), BLOCK_BIT(block), repeat, NULL};
     return true;
 }
 
@@ -80,18 +75,18 @@ static bool find_native(const char *path, struct request *request, source_list *
     }
     if (!natives.count)
         return fail(err, ERROR_INPUT, "%s is not the output of a profiler that this program reads", path);
-    *VECTOR_PUSH(sources) = (struct source){xstrdup(natives.items[0]), BLOCK_ALL, 0};
+    *VECTOR_PUSH(sources) = (struct import_source){xstrdup(natives.items[0]), BLOCK_ALL, 0, NULL};
     AUTO_FREE char *names = strvec_join(&natives, ", ");
     return natives.count == 1 || fail(err, ERROR_INPUT, "%s holds several runs; import one of %s", path, names);
 }
 
-static bool import_source(struct session *session, const struct source *source, struct error *err)
+static bool import_source(struct session *session, const struct import_source *source, struct error *err)
 {
     const block_set counters = BLOCK_BIT(BLOCK_DETAILS) | BLOCK_BIT(BLOCK_ROOFLINE) | BLOCK_BIT(BLOCK_MEMORY_DETAIL) |
                                BLOCK_BIT(BLOCK_RAW_DATA);
     struct pass pass = {.blocks = source->blocks, .gives_samples = (source->blocks & counters) || source->repeat};
     json_t *record = NULL;
-    if (!runner_import(session, source->path, &pass, source->repeat, &record, err))
+    if (!runner_import(session, source, &pass, &record, err))
         return false;
     BLOCK_EACH (block, record_usable_blocks(record)) {
         struct block_account *entry = &session->account.blocks[block];
@@ -109,8 +104,9 @@ static bool import_all(struct session *session, const source_list *sources, stru
     VECTOR_EACH (source, sources) {
         if (path_below(source->path, session->output_root) || path_below(session->output_root, source->path))
             return fail(err, ERROR_INPUT, "%s and the output overlap; choose another --output", source->path);
-        source->blocks = runner_blocks_given_by(session->request, source->path, source->blocks, err);
-        any |= source->blocks != 0;
+        any |= runner_examine(session->request, source, err);
+        if (!source->blocks && err->kind == ERROR_INTERRUPTED)
+            return false;
         if (!source->blocks && sources->count > 1)
             message_warning("left out: %s", err->message);
     }

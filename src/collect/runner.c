@@ -97,9 +97,8 @@ static void record_verdict_of(const struct session *session, const struct pass *
     json_put(record, "warnings", secret_redact_json(json_texts(&verdict->warnings)));
 }
 
-static bool copy_into(const char *source, const char *folder, struct error *err)
+static bool copy_as(const char *source, const char *target, struct error *err)
 {
-    AUTO_FREE char *target = path_join(folder, path_name(source));
     AUTO_STRVEC files = {0};
     if (!path_is_folder(source))
         return file_copy(source, target, err);
@@ -112,6 +111,12 @@ static bool copy_into(const char *source, const char *folder, struct error *err)
             return false;
     }
     return true;
+}
+
+static bool copy_into(const char *source, const char *folder, struct error *err)
+{
+    AUTO_FREE char *target = path_join(folder, path_name(source));
+    return copy_as(source, target, err);
 }
 
 static json_t *start_record(struct session *session, const struct pass *pass, const char *name, long repeat)
@@ -268,36 +273,47 @@ bool runner_run(struct session *session, const struct pass *pass, const char *na
     return reuse_stamp(session, pass, *record, err) && journal_finish(workspace, *record, err);
 }
 
-block_set runner_blocks_given_by(const struct request *request, const char *source, block_set claimed,
-                                 struct error *err)
+/* Extracting can mean running the vendor's program, so it is done once, before anything is judged. */
+static bool stage(const struct request *request, struct import_source *source, struct error *err)
 {
+    return (source->staged = tree_new_scratch(err)) && copy_into(source->path, source->staged, err) &&
+           (request->backend->finish_import(source->staged, request->environment.profiler, err) ||
+            fail_within(err, "%s cannot be imported", source->path));
+}
+
+bool runner_examine(const struct request *request, struct import_source *source, struct error *err)
+{
+    block_set claimed = source->blocks;
+    source->blocks = 0;
+    if (request->backend->finish_import && !stage(request, source, err))
+        return false;
     AUTO_VERDICT verdict;
     verdict_init(&verdict);
     AUTO_PROFILE profile = profile_new(request->backend->name);
-    const struct run run = {.location = source, .profiler = request->environment.profiler};
+    const struct run run = {.location = source->staged ? source->staged : source->path,
+                            .profiler = request->environment.profiler};
     request->backend->judge(NULL, &(struct pass){.blocks = claimed}, &run, &verdict, profile);
     block_set usable = 0;
     BLOCK_EACH (block, claimed)
         usable |= status_is_usable(verdict.blocks[block].status) ? BLOCK_BIT(block) : 0;
     const char *reason = verdict.blocks[block_next(claimed, 0)].reason;
-    if (!usable)
-        error_set(err, ERROR_INPUT, "%s holds no usable data: %s", source, reason ? reason : "it is empty");
     block_set beyond_discovery = usable & ~BLOCK_BIT(BLOCK_DISCOVERY);
-    return beyond_discovery ? beyond_discovery : usable;
+    source->blocks = beyond_discovery ? beyond_discovery : usable;
+    return usable ||
+           fail(err, ERROR_INPUT, "%s holds no usable data: %s", source->path, reason ? reason : "it is empty");
 }
 
-bool runner_import(struct session *session, const char *source, const struct pass *pass, long repeat, json_t **record,
-                   struct error *err)
+bool runner_import(struct session *session, const struct import_source *source, const struct pass *pass,
+                   json_t **record, struct error *err)
 {
     struct workspace *workspace = &session->workspace;
     const struct block_row *first = &block_rows[block_next(pass->blocks, 0)];
-    *record = start_record(session, pass, first->id, repeat);
+    *record = start_record(session, pass, first->id, source->repeat);
     json_put(*record, "imported", json_true());
     AUTO_FREE char *run_folder = journal_path(workspace, *record, "run");
-    const struct backend *backend = session->request->backend;
     const char *profiler = session->request->environment.profiler;
-    if (!journal_begin(workspace, *record, err) || !copy_into(source, run_folder, err) ||
-        (backend->finish_import && !backend->finish_import(run_folder, profiler, err)) ||
+    if (!journal_begin(workspace, *record, err) ||
+        !(source->staged ? copy_as(source->staged, run_folder, err) : copy_into(source->path, run_folder, err)) ||
         !journal_place(workspace, *record, first->folder, NULL, err))
         return false;
     AUTO_FREE char *location = absolute_location(session, *record);

@@ -7,9 +7,17 @@
  * borrowed from the account. `name` is for its logs. */
 bool runner_run(struct session *session, const struct pass *pass, const char *name, long repeat, json_t **record,
                 struct verdict *verdict, struct error *err);
-/* The same for native output that already exists at `source`, which is copied. */
-bool runner_import(struct session *session, const char *source, const struct pass *pass, long repeat, json_t **record,
-                   struct error *err);
-/* Those of `claimed` that such output can serve. None is an error. */
-block_set runner_blocks_given_by(const struct request *request, const char *source, block_set claimed,
-                                 struct error *err);
+
+/* One profiler run to import. */
+struct import_source {
+    char *path;
+    block_set blocks;
+    long repeat;
+    char *staged; /* a scratch folder with a copy and what the back end extracted from it, or NULL */
+};
+
+/* Narrows source->blocks to those that it can serve. None is an error. It writes nothing in the output. */
+bool runner_examine(const struct request *request, struct import_source *source, struct error *err);
+/* As `runner_run`, for an examined source, which is copied. */
+bool runner_import(struct session *session, const struct import_source *source, const struct pass *pass,
+                   json_t **record, struct error *err);

@@ -34,7 +34,8 @@ test_a_collection_is_read_in_full_without_ncu() {
     announce '1500 0 add(float *)'
     expect 0 collect_ncu
     capture a.ncu-rep '1500 0 add(float *)'
-    expect 0 msopprof-collect import a.ncu-rep --output imported --profiler "$NCU_DOUBLE"
+    DOUBLE_CALLS=$PWD/import_calls expect 0 msopprof-collect import a.ncu-rep --output imported --profiler "$NCU_DOUBLE"
+    assert_equal "$(sed 's/--import [^ ]*//' import_calls | sort | uniq -d)" ''
     cmp a.ncu-rep "$(find imported -name a.ncu-rep)"
     local result
     for result in out imported; do

@@ -11,6 +11,7 @@
 #include "compat/entry.h"
 #include "compat/manifest.h"
 #include "compat/records.h"
+#include "store/adoption.h"
 #include "store/journal.h"
 
 static bool plan_whole(struct session *session, struct plan *plan, struct error *err)
@@ -77,14 +78,19 @@ static bool open_output(struct session *session, struct error *err)
     struct workspace *workspace = &session->workspace;
     if (request->from_build.check_only || request->run.dry_run) {
         workspace_inspect(workspace, session->output_root);
+        bool only_look = request->from_build.check_only || holds_data(workspace);
         if (request->run.clean)
             json_array_clear(workspace->records);
-        if (request->from_build.check_only || holds_data(workspace) || request->run.clean)
+        if (only_look)
             return true;
         workspace_release(workspace);
     }
-    return workspace_open(workspace, session->output_root, err) &&
-           (!request->run.clean || workspace_clean(workspace, err)) && workspace_prepare(workspace, err);
+    if (!workspace_open(workspace, session->output_root, err))
+        return false;
+    if (request->run.dry_run)
+        return workspace_prepare(workspace, err);
+    return (!request->run.clean || workspace_clean(workspace, err)) && workspace_prepare(workspace, err) &&
+           adoption_take_over(workspace, err);
 }
 
 static bool check_strict(const struct session *session, const json_t *manifest, struct error *err)

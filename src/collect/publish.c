@@ -322,6 +322,29 @@ static bool derive(struct session *session, const json_t *manifest, bool had_rep
            build->write_report(workspace->root, report_path, build->context, err);
 }
 
+static bool is_same_series(const json_t *left, const json_t *right)
+{
+    return has_same(left, right, "fingerprint") && has_same(left, right, "metric") && !has_same(left, right, "repeat");
+}
+
+/* A block for which the manifest has no data keeps its newest, with the repeats, until something replaces it. */
+static void keep_unreplaced(const struct session *session, json_t *kept)
+{
+    const json_t *records = session->workspace.records;
+    BLOCK_EACH (block, BLOCK_ALL & ~BLOCK_BIT(BLOCK_DISCOVERY)) {
+        if (status_is_usable(account_status(&session->account, block)) || session->account.blocks[block].last_good)
+            continue;
+        const json_t *newest = NULL;
+        for (size_t i = json_array_size(records); i--;) {
+            json_t *record = json_array_get(records, i);
+            if (!status_is_usable(record_status(record, block)) || (newest && !is_same_series(newest, record)))
+                continue;
+            newest = newest ? newest : record;
+            json_put_shared(kept, json_get_text(record, "id"), record);
+        }
+    }
+}
+
 bool publish(struct session *session, json_t *manifest, struct error *err)
 {
     struct workspace *workspace = &session->workspace;
@@ -332,6 +355,8 @@ bool publish(struct session *session, json_t *manifest, struct error *err)
         return false;
 
     json_auto_t *kept = named_records(session, manifest);
+    if (!json_get_bool(manifest, "imported"))
+        keep_unreplaced(session, kept);
     /* The repeats that an aborted run finished are not in its manifest, but the next run can use them. */
     size_t index = 0;
     json_t *record = NULL;

@@ -218,7 +218,7 @@ bool reuse_stamp(struct session *session, const struct pass *pass, json_t *recor
     json_put_text(record, "lines_id", session->identity.lines.hex);
     json_put_shared(record, "provenance", session->progress.provenance);
     if (pass->role == PASS_COPY) {
-        json_put_text(record, "source_file", portable(session, pass->source_file));
+        json_put_text(record, "source_file", pass->source_file);
         return put_data_file(session, files, pass->source_file, err);
     }
     /* A file that the setup or the program has written since we began is an output, and does not count. */
@@ -232,10 +232,10 @@ bool reuse_stamp(struct session *session, const struct pass *pass, json_t *recor
     return true;
 }
 
-bool reuse_is_copy_of(const struct session *session, const json_t *record, const struct pass *pass)
+bool reuse_is_copy_of(const json_t *record, const struct pass *pass)
 {
     AUTO_FREE char *copied = json_get_bytes(record, "source_file");
-    return text_equal(copied, portable(session, pass->source_file));
+    return text_equal(copied, pass->source_file);
 }
 
 bool reuse_holds(struct session *session, json_t *record)
@@ -255,12 +255,19 @@ bool reuse_holds(struct session *session, json_t *record)
     return journal_record_is_intact(&session->workspace, record);
 }
 
+/* Such a block will not be measured again, so a part of it is better than none. */
+static bool is_only_kept(const struct session *session, enum block block)
+{
+    return block != BLOCK_DISCOVERY && !(session->choice.blocks & BLOCK_BIT(block));
+}
+
 static bool gave_block(struct session *session, json_t *record, enum block block, long repeat)
 {
     /* Lines can move while the code stays the same. A run that builds no line tables cannot tell, and keeps them. */
-    bool maps_lines =
-        (block == BLOCK_SOURCE || block == BLOCK_WARP_STALL) && (session->choice.blocks & BLOCK_BIT(block));
-    return record_is_reusable(record, block) && json_get_long(record, "repeat", 0) == repeat &&
+    bool maps_lines = LINE_BLOCKS & session->choice.blocks & BLOCK_BIT(block);
+    bool is_enough = record_is_reusable(record, block) ||
+                     (is_only_kept(session, block) && status_is_usable(record_status(record, block)));
+    return is_enough && json_get_long(record, "repeat", 0) == repeat &&
            (!maps_lines || text_equal(json_get_text(record, "lines_id"), session->identity.lines.hex)) &&
            reuse_holds(session, record);
 }
@@ -287,9 +294,10 @@ json_t *reuse_find_block(struct session *session, enum block block)
     for (long repeat = 1; json_get_bool(first, "gives_samples") && repeat < session->request->run.repeat; repeat++) {
         json_t *next =
             find_newest(session, json_get_text(first, "metric"), record_blocks(first), BLOCK_BIT(block), repeat);
-        if (!next)
+        if (next)
+            json_array_append(samples, next);
+        else if (!is_only_kept(session, block))
             return NULL;
-        json_array_append(samples, next);
     }
     return STEAL(&samples);
 }

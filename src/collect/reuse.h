@@ -11,9 +11,10 @@ bool reuse_take_fingerprint(struct session *session, struct error *err);
 bool reuse_stamp(struct session *session, const struct pass *pass, json_t *record, struct error *err);
 /* Whether the record measured what this session would, and its files are whole. */
 bool reuse_holds(struct session *session, json_t *record);
-/* The newest such record that gave `block`, with one for each further repeat, as an array; else NULL. */
+/* The newest such record that gave `block`, with one for each further repeat, as an array; else NULL. A
+ * block that was not asked for may be partial, or lack repeats. */
 json_t *reuse_find_block(struct session *session, enum block block);
 /* The newest such record that is this very pass and repeat, and gave all its blocks; else NULL. Borrowed. */
 json_t *reuse_find_pass(struct session *session, const struct pass *pass, long repeat);
 /* Whether the record is a copy of this pass's file. */
-bool reuse_is_copy_of(const struct session *session, const json_t *record, const struct pass *pass);
+bool reuse_is_copy_of(const json_t *record, const struct pass *pass);

@@ -65,12 +65,15 @@ static bool try_reuse(struct session *session, enum block block, const struct pa
 {
     json_auto_t *samples = reuse_find_block(session, block);
     json_t *record = json_array_get(samples, 0);
-    if (!record || (pass && pass->role == PASS_COPY && !reuse_is_copy_of(session, record, pass)))
+    if (!record || (pass && pass->role == PASS_COPY && !reuse_is_copy_of(record, pass)))
         return false;
     struct block_account *entry = &session->account.blocks[block];
     json_array_extend(entry->samples, samples);
     json_array_append(entry->attempts, record);
     entry->reused = true;
+    long wanted = session->request->run.repeat;
+    if (json_get_bool(record, "gives_samples") && json_array_size(samples) < (size_t)wanted)
+        entry->shortfall = xasprintf("only %zu of %ld repeats gave data", json_array_size(samples), wanted);
     list_block(session, block);
     learn_from(session, record);
     if (is_canary_record(record)) {
@@ -194,6 +197,17 @@ static void take_first_sample(struct session *session, block_set blocks, json_t 
     learn_from(session, record);
 }
 
+/* Lost repeats are among the attempts, for their logs, but have no number. */
+static size_t count_attempts(const struct block_account *entry)
+{
+    size_t count = 0;
+    size_t index = 0;
+    json_t *record = NULL;
+    json_array_foreach (entry->attempts, index, record)
+        count += !json_get_long(record, "repeat", 0);
+    return count;
+}
+
 /* One repeat, with its retries; or the record that an interrupted run left for it. */
 static bool obtain(struct session *session, const struct pass *pass, long repeat, json_t **record,
                    struct verdict *verdict, struct error *err)
@@ -207,7 +221,7 @@ static bool obtain(struct session *session, const struct pass *pass, long repeat
     enum block first = block_next(pass->blocks, 0);
     const struct block_account *entry = &session->account.blocks[first];
     for (long retry = 0;; retry++) {
-        size_t attempt = entry->reused ? 1 : json_array_size(entry->attempts) + !repeat;
+        size_t attempt = entry->reused ? 1 : count_attempts(entry) + !repeat;
         AUTO_FREE char *name = pass->role == PASS_CANARY
                                    ? xstrdup("preflight_canary")
                                    : entry_pass_name(&session->account.request, first, pass->metric, attempt, repeat);
@@ -293,9 +307,9 @@ static bool run_repeats(struct session *session, const struct pass *pass, const 
         BLOCK_EACH (block, session->job.dry_run ? 0 : blocks) {
             struct block_account *entry = &session->account.blocks[block];
             const char *reason = json_get_text(record_verdict(record, block), "reason");
-            if (status_is_usable(record_status(record, block)))
-                json_array_append(entry->samples, record);
-            else if (!entry->shortfall)
+            bool usable = status_is_usable(record_status(record, block));
+            json_array_append(usable ? entry->samples : entry->attempts, record);
+            if (!usable && !entry->shortfall)
                 entry->shortfall =
                     xasprintf("repeat %ld of %ld gave no data: %s", repeat + 1, wanted, reason ? reason : "");
         }
@@ -317,6 +331,7 @@ static void queue_follow_ups(struct session *session, struct plan *queue, size_t
             twin++;
         if (twin < queue->passes.count && !session->job.separate_passes) {
             queue->passes.items[twin].blocks |= pass->blocks;
+            queue->passes.items[twin].gives_samples |= pass->gives_samples;
             continue;
         }
         (void)VECTOR_PUSH(&queue->passes);

@@ -227,7 +227,7 @@ static json_t *basic_info_path(const json_t *record)
     const json_t *artifacts = json_object_get(record_verdict(record, BLOCK_DISCOVERY), "artifacts");
     const char *path = json_get_text(json_object_get(artifacts, "csv"), "OpBasicInfo.csv");
     const char *mirror = json_string_value(json_array_get(json_object_get(record, "places"), 1));
-    const char *below = path && mirror ? path_below(record_location(record), path) : NULL;
+    const char *below = path && mirror ? path_below(record_place(record), path) : NULL;
     AUTO_FREE char *mirrored = below ? path_join(mirror, below) : NULL;
     return json_text(mirrored ? mirrored : path);
 }

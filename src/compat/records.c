@@ -27,6 +27,12 @@ static json_t *named_records(const struct account *account)
                 json_put_shared(named, json_get_text(record, "name"), record);
         }
     }
+    /* An older pass that other blocks still rest on can have the name of this block's own. */
+    BLOCK_EACH (block, account_listed(account)) {
+        json_t *record = account_record(account, block);
+        if (record && block == block_next(record_blocks(record), 0))
+            json_put_shared(named, json_get_text(record, "name"), record);
+    }
     if (account->preflight.record)
         json_put_shared(named, json_get_text(account->preflight.record, "name"), account->preflight.record);
     return named;

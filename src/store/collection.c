@@ -124,7 +124,7 @@ static bool add_result_folder(const char *root, const json_t *entry, struct strv
     return true;
 }
 
-static bool add_native_files(const char *root, const json_t *manifest, struct strvec *out, struct error *err)
+bool collection_list_native_files(const char *root, const json_t *manifest, struct strvec *out, struct error *err)
 {
     const char *key = NULL;
     json_t *value = NULL;
@@ -145,7 +145,7 @@ static bool add_native_files(const char *root, const json_t *manifest, struct st
 bool collection_list_files(const char *root, const json_t *manifest, struct strvec *out, struct error *err)
 {
     AUTO_STRVEC all = {0};
-    if (!add_native_files(root, manifest, &all, err))
+    if (!collection_list_native_files(root, manifest, &all, err))
         return false;
     collection_list_records(root, &all);
     add_if_present(root, COLLECTION_MANIFEST, &all);

@@ -39,6 +39,8 @@ bool collection_read_manifest(const char *root, json_t **out, struct error *err)
  * records and logs, and the native files. Never the lock, the cache, unfinished work or a file someone else put there.
  */
 bool collection_list_files(const char *root, const json_t *manifest, struct strvec *out, struct error *err);
+/* Appends the native files alone. */
+bool collection_list_native_files(const char *root, const json_t *manifest, struct strvec *out, struct error *err);
 /* Rewrites SHA256SUMS. A writer removes that file before its first change and calls this after its last, so one that
  * exists is never stale; a collection without one is checked by its manifest alone. */
 bool collection_write_sums(const char *root, const json_t *manifest, struct hash_cache *hashes, struct error *err);

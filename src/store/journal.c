@@ -13,9 +13,15 @@
 
 #define RECORD_NAME "record.json"
 
-const char *record_location(const json_t *record)
+const char *record_place(const json_t *record)
 {
     return json_string_value(json_array_get(json_object_get(record, "places"), 0));
+}
+
+const char *record_location(const json_t *record)
+{
+    const char *file = json_get_text(record, "lone_file");
+    return file ? file : record_place(record);
 }
 
 const json_t *record_verdict(const json_t *record, enum block block)
@@ -71,6 +77,22 @@ static json_t *read_record(const struct workspace *workspace, const char *id)
     return sound ? STEAL(&record) : NULL;
 }
 
+/* An edited record could otherwise list files that another one owns, and that go when that one does. */
+static bool keeps_to_its_places(const json_t *record)
+{
+    const json_t *places = json_object_get(record, "places");
+    const char *place = record_place(record);
+    const char *mirror = json_string_value(json_array_get(places, 1));
+    if (place && (!journal_is_place(place) || !path_below(place, record_location(record))))
+        return false;
+    const char *path = NULL;
+    json_t *file = NULL;
+    json_object_foreach (json_object_get(record, "files"), path, file)
+        if (!(place && path_below(place, path)) && !(mirror && path_below(mirror, path)))
+            return false;
+    return true;
+}
+
 void journal_load(struct workspace *workspace)
 {
     AUTO_STRVEC ids = {0};
@@ -80,7 +102,8 @@ void journal_load(struct workspace *workspace)
     VECTOR_EACH (id, &ids) {
         json_auto_t *record = read_record(workspace, *id);
         const char *name = json_get_text(record, "name");
-        if (json_is_object(json_object_get(record, "files")) && record_blocks(record) && name && !strchr(name, '/'))
+        if (json_is_object(json_object_get(record, "files")) && record_blocks(record) && name && !strchr(name, '/') &&
+            keeps_to_its_places(record))
             json_array_append(workspace->records, record);
     }
 }
@@ -128,6 +151,31 @@ static bool is_taken(const struct workspace *workspace, const char *folder, cons
     return false;
 }
 
+static char *free_name(const struct workspace *workspace, const char *folder, const char *mirror_folder)
+{
+    for (long number = 1;; number++) {
+        AUTO_FREE char *name = xasprintf("run-%ld", number);
+        if (!is_taken(workspace, folder, name) && !is_taken(workspace, mirror_folder, name))
+            return STEAL(&name);
+    }
+}
+
+static bool is_there_already(const struct workspace *workspace, const char *folder, const char *path)
+{
+    struct error ignored;
+    struct digest ours;
+    struct digest theirs;
+    AUTO_FREE char *relative = path_join(folder, path_name(path));
+    AUTO_FREE char *target = tree_contained_path(workspace->root, relative, &ignored);
+    size_t index = 0;
+    json_t *record = NULL;
+    json_array_foreach (target &&path_is_file(target) ? workspace->records : NULL, index, record)
+        if (text_equal(record_place(record), relative))
+            return hash_file(path, &ours, &ignored) && hash_file(target, &theirs, &ignored) &&
+                   text_equal(ours.hex, theirs.hex);
+    return false;
+}
+
 /* The regular files at `relative`, a file or a folder, by their paths in the collection. */
 static bool list_place(const struct workspace *workspace, const char *relative, struct strvec *out, struct error *err)
 {
@@ -171,17 +219,15 @@ bool journal_place(const struct workspace *workspace, json_t *record, const char
     bool hoist = only && lstat(only, &status) == 0 && !S_ISLNK(status.st_mode) &&
                  !is_taken(workspace, folder, entries.items[0]) &&
                  !is_taken(workspace, mirror_folder, entries.items[0]);
-    AUTO_FREE char *name = hoist ? xstrdup(entries.items[0]) : NULL;
-    for (long number = 1; !name || is_taken(workspace, folder, name) || is_taken(workspace, mirror_folder, name);
-         number++) {
-        free(name);
-        name = xasprintf("run-%ld", number);
-    }
+    hoist |= only && !json_object_get(record, "process") && is_there_already(workspace, folder, only);
+    AUTO_FREE char *name = hoist ? xstrdup(entries.items[0]) : free_name(workspace, folder, mirror_folder);
     AUTO_STRVEC places = {0};
     strvec_take(&places, path_join(folder, name));
     if (mirror_folder)
         strvec_take(&places, path_join(mirror_folder, name));
     json_put(record, "places", json_texts(&places));
+    if (only && !hoist && path_is_file(only))
+        json_put(record, "lone_file", json_textf("%s/%s", places.items[0], entries.items[0]));
 
     AUTO_FREE char *target = workspace_path(workspace, places.items[0]);
     if (!save_record(workspace, record, err))
@@ -267,7 +313,7 @@ static void remove_empty_folders(const char *path)
         rmdir(folders.items[i]);
 }
 
-static bool is_own_place(const char *relative)
+bool journal_is_place(const char *relative)
 {
     AUTO_FREE char *parent = path_parent(relative);
     BLOCK_EACH (block, BLOCK_ALL)
@@ -284,7 +330,7 @@ static bool remove_native_files(const struct workspace *workspace, const json_t 
     json_t *files = json_object_get(record, "files");
     VECTOR_EACH (place, &places) {
         struct error ignored;
-        AUTO_FREE char *path = is_own_place(*place) ? tree_contained_path(workspace->root, *place, &ignored) : NULL;
+        AUTO_FREE char *path = journal_is_place(*place) ? tree_contained_path(workspace->root, *place, &ignored) : NULL;
         if (!path)
             continue;
         const char *key = NULL;
@@ -301,12 +347,14 @@ static bool remove_native_files(const struct workspace *workspace, const json_t 
     return true;
 }
 
-static bool is_claimed_by(const json_t *records, const json_t *unfinished)
+/* A pass that was killed before its move never held the name, and copies of the same bytes share theirs. */
+static bool has_lost_its_place(const struct workspace *workspace, const json_t *kept, const json_t *leaving)
 {
     size_t index = 0;
     json_t *record = NULL;
-    json_array_foreach (records, index, record)
-        if (text_equal(record_location(record), record_location(unfinished)))
+    json_array_foreach (workspace->records, index, record)
+        if (text_equal(record_place(record), record_place(leaving)) &&
+            (!json_object_get(leaving, "files") || json_object_get(kept, json_get_text(record, "id"))))
             return true;
     return false;
 }
@@ -320,9 +368,8 @@ bool journal_sweep(struct workspace *workspace, const json_t *kept, struct error
             continue;
         json_auto_t *record = read_record(workspace, *id);
         AUTO_FREE char *folder = xasprintf("%s/" COLLECTION_JOURNAL "/%s", workspace->root, *id);
-        /* A pass that was killed before its move never held the name, and a later one may have taken it. */
-        bool lost_its_place = !json_object_get(record, "files") && is_claimed_by(workspace->records, record);
-        if ((!lost_its_place && !remove_native_files(workspace, record, err)) || !tree_remove(folder, err))
+        if ((!has_lost_its_place(workspace, kept, record) && !remove_native_files(workspace, record, err)) ||
+            !tree_remove(folder, err))
             return false;
     }
     for (size_t i = json_array_size(workspace->records); i--;)

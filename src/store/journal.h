@@ -1,15 +1,18 @@
 /* The journal: one folder under _internal/passes for each pass, with its logs and its record.
  *
  * A pass writes into its own folder. Its files then move into a block's folder under a name that nothing else has, so
- * the manifest in place is never affected. The record is saved before that move, to claim the name, and again when the
- * pass has been judged; only then can it be reused. A record is a JSON object:
+ * the manifest in place is never affected; only a copy may share the name of a file with the same bytes. The record is
+ * saved before that move, to claim the name, and again when the pass has been judged; only then can it be reused. A
+ * record is a JSON object:
  *
  *   id, name         its folder; the name of its logs and command file
  *   places           where its files are, relative to the collection; the first is its `location`
+ *   lone_file        its location instead, if it wrote one file and that name was taken
  *   files            {relative path: {size, sha256}}; absent while the pass is unfinished
  *   blocks           {block id: {status, reason, settled, coverage, artifacts}}; the first holds the files
  *   role, metric, repeat, gives_samples, argv, cwd, timeout_seconds, process, launches, findings, gaps, warnings
- *   fingerprint, lines_id, data_files, provenance: what it measured */
+ *   fingerprint, lines_id, data_files, provenance: what it measured
+ *   adopted          see adoption.h */
 #pragma once
 
 #include "profile/feature.h"
@@ -35,7 +38,11 @@ bool journal_record_is_intact(struct workspace *workspace, const json_t *record)
 /* Removes every pass, finished or not, whose id is not a key of `kept`, with its native files. */
 bool journal_sweep(struct workspace *workspace, const json_t *kept, struct error *err);
 
-/* NULL for a pass that left nothing. */
+/* Whether a pass's files could be there: directly in a block's folder, or in the preflight's. */
+bool journal_is_place(const char *relative);
+
+/* Both are NULL for a pass that left nothing. */
+const char *record_place(const json_t *record);
 const char *record_location(const json_t *record);
 const json_t *record_verdict(const json_t *record, enum block block);
 enum block_status record_status(const json_t *record, enum block block);

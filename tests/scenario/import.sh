@@ -57,6 +57,19 @@ test_a_collection_of_the_reference_collector_is_judged_anew() {
     assert_json out/collection_manifest.json '.blocks | [.roofline.status, has("timeline")]' '["ok",false]'
 }
 
+test_a_file_is_imported_over_another_of_its_name() {
+    use_operator
+    local duration
+    for duration in 11 12; do
+        echo "$duration" >op/input.txt
+        rm -rf native
+        profile_natively Default
+        expect 0 msopprof-collect import native/OPPROF_*/visualize_data.bin --output out
+        assert_duration "$duration"
+        expect 0 msopprof-collect verify out
+    done
+}
+
 test_an_archive_imports_with_its_repeats() {
     use_operator
     collect 0 --preset fast --repeat 3

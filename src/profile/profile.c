@@ -180,7 +180,9 @@ double kernel_total_line_cost(const struct profile *profile, const struct kernel
     double total = kernel->omitted_line_cost;
     VECTOR_EACH (line, &kernel->lines)
         total += line->cost;
-    return total;
+    /* Code with no line table has a cost too. */
+    return text_equal(profile->line_cost_unit, profile->main_metric) ? fmax(total, kernel_total_cost(profile, kernel))
+                                                                     : total;
 }
 
 double kernel_total_cost(const struct profile *profile, const struct kernel *kernel)

@@ -7,6 +7,16 @@ import { sourceListing } from './source-listing.js';
 import { stallMeters } from './view-stalls.js';
 
 /**
+ * What a line's share is of; 0 to give none. Code with no line table has a cost too.
+ * @param {Scope} scope
+ * @param {number} costOfLines
+ */
+function wholeCost(scope, costOfLines) {
+    if (!scope.kernel?.linesAddUp) return 0;
+    return Math.max(costOfLines, catalog().lineCostUnit === catalog().mainMetric ? (scope.launch?.value ?? 0) : 0);
+}
+
+/**
  * The cost comes first.
  * @param {Source} source
  * @returns {import('./source-listing.js').LineMeasure[]}
@@ -35,7 +45,8 @@ function lineDetails(scope, source, file, line) {
         title,
         value(line) !== null && quantity(value(line), unit),
     ]);
-    const share = scope.kernel?.linesAddUp && line[1] !== null && quantity((100 * line[1]) / source.totalCost, '%');
+    const total = wholeCost(scope, source.totalCost);
+    const share = total > 0 && line[1] !== null && quantity((100 * line[1]) / total, '%');
     return [
         html('h3', {}, `Line ${line[0]}`),
         figures([['share', share], ...measures]),
@@ -144,7 +155,7 @@ function sourceBrowser(scope, source) {
     }
 
     showFile(scope.place?.line);
-    const fileTitles = files.map((each) => fileTitle(each, scope.kernel?.linesAddUp ? source.totalCost : 0));
+    const fileTitles = files.map((each) => fileTitle(each, wholeCost(scope, source.totalCost)));
     const measureTitles = measures.map(({ title, unit }) => (unit ? `${title} (${unitLabel(unit)})` : title));
     return html(
         'div',

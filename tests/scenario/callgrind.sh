@@ -150,4 +150,14 @@ test_a_plain_file_says_what_it_lacks_and_what_would_add_it() {
     assert_lacks page.html '--feature roofline'
 }
 
+test_code_with_no_lines_does_not_inflate_the_lines_of_other_code() {
+    write_dump plain 900 100
+    sed 's|^0 100$|ob=/lib/ld-linux.so.2\nfl=dl.c\nfn=load\n7 100|' plain >callgrind.out.1
+    expect 0 msopprof-collect show callgrind.out.1
+    assert_lacks "$OUT" dl.c:7
+    sed 's|^0 100$|fl=own.c\nfn=helper\n7 100|' plain >callgrind.out.2
+    expect 0 msopprof-collect show callgrind.out.2
+    assert_contains <(grep own.c:7 "$OUT") ' 10.0%'
+}
+
 run_tests "$@"

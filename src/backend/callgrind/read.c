@@ -72,16 +72,18 @@ static void add_launch(const struct reading *reading, struct kernel *kernel, lon
                                .number = wants_lines(reading)};
 }
 
-static void add_functions(const struct reading *reading, struct kernel *kernel, const struct costs *costs)
+/* Returns whether its lines say anything: those of the loader and the C library alone would pass for the hottest. */
+static bool add_functions(const struct reading *reading, struct kernel *kernel, const struct costs *costs)
 {
     struct arena *arena = &reading->profile->arena;
     bool own_code_ran = false;
+    bool has_own_lines = false;
     VECTOR_EACH (function, &costs->functions) {
         if (!function->self.of[EVENT_INSTRUCTIONS])
             continue;
         if (object_is_own(function->object)) {
             own_code_ran = true;
-            reading->report->has_own_lines |= function->file != NULL;
+            has_own_lines |= function->file != NULL;
         }
         struct function_cost *row = ARENA_PUSH(arena, &kernel->functions);
         *row = (struct function_cost){.name = arena_copy(arena, function->name),
@@ -91,13 +93,11 @@ static void add_functions(const struct reading *reading, struct kernel *kernel, 
                                       .inclusive_cost = (double)function->inclusive};
         counts_to_measures(&function->self, costs->events, 1, arena, &row->measures);
     }
-    reading->report->has_own_lines |= !own_code_ran && costs->lines.count > 0;
+    return own_code_ran ? has_own_lines : costs->lines.count > 0;
 }
 
-static void add_costs(const struct reading *reading, struct kernel *kernel, const struct costs *costs)
+static void add_lines(struct arena *arena, struct kernel *kernel, const struct costs *costs)
 {
-    struct arena *arena = &reading->profile->arena;
-    add_functions(reading, kernel, costs);
     if (!kernel->lines.items)
         ARENA_RESERVE(arena, &kernel->lines, costs->lines.count);
     const char *original = NULL;
@@ -106,6 +106,14 @@ static void add_costs(const struct reading *reading, struct kernel *kernel, cons
         if (line->file != original)
             copy = arena_copy(arena, original = line->file);
         *ARENA_PUSH(arena, &kernel->lines) = (struct line_cost){copy, line->number, (double)line->instructions, NULL};
+    }
+}
+
+static void add_costs(const struct reading *reading, struct kernel *kernel, const struct costs *costs)
+{
+    if (add_functions(reading, kernel, costs)) {
+        reading->report->has_own_lines = true;
+        add_lines(&reading->profile->arena, kernel, costs);
     }
     advice_add(reading->profile, kernel, costs);
 }
@@ -348,7 +356,7 @@ static void record_gaps(const struct reading *reading)
     for (const char *const *feature = callgrind_absent_features; *feature; feature++)
         json_put_text(profile->gaps, *feature, GAP_NO_DEVICE);
     const measure_list *measures = &profile->kernels.items[0]->launches.items[0].measures;
-    static const char *const of_caches[] = {"memory", "memory-detail", "cache"};
+    static const char *const of_caches[] = {"memory", "memory-detail", "cache", "compute", "advice"};
     for (size_t i = 0; i < ARRAY_SIZE(of_caches); i++)
         if (isnan(measure_get(measures, event_metric(EVENT_L1_READ_MISSES))))
             json_put_text(profile->gaps, of_caches[i], GAP_NO_CACHES);

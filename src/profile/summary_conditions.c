@@ -2,6 +2,7 @@
 #include "profile/summary.h"
 
 #include "base/json.h"
+#include "base/secret.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -12,8 +13,8 @@ enum { MACRO_VALUE_LIMIT = 6 };
 static void add_flag(struct strvec *flags, const char *word)
 {
     const char *value = text_starts_with(word, "-D") ? strchr(word, '=') : NULL;
-    AUTO_FREE char *flag =
-        value && strlen(value + 1) > MACRO_VALUE_LIMIT ? xstrndup(word, (size_t)(value - word)) : xstrdup(word);
+    AUTO_FREE char *name = xstrndup(word, value ? (size_t)(value - word) : strlen(word));
+    const char *flag = value && (strlen(value + 1) > MACRO_VALUE_LIMIT || secret_is_name(name + 2)) ? name : word;
     if (!strchr(flag, '/') && !strvec_contains(flags, flag))
         strvec_push(flags, flag);
 }

@@ -115,12 +115,12 @@ test_compile_flags_are_compared_without_paths_dates_or_credentials() {
     cp -r "$SHARED/profiles/fast" copy
     edit_manifest '.build_provenance += {configuration: "Release", compilers: [{version: "cc 1"}, {version: "cc 1"}],
         sub_builds: [{flags: ["--cce-auto-sync"]}], compile_commands: [
-        {command: "/bin/cc -O3 -DTILE=32 -D KEY=0123456789 -I\"/a b\" -I inc -MD -MF a.d -o a.o -c a.c"},
+        {command: "/bin/cc -O3 -DTILE=32 -D DATE=20240101 -DPASSWORD=abc -I\"/a b\" -I inc -MD -MF a.d -o a.o -c a.c"},
         {command: "cc -O3 -ffile-prefix-map=/a=. -DDIR=\\\"/some/where\\\" -arch sm_80 -o b.o -c /b.c"}]}'
     expect 0 msopprof-collect show copy --format json
     cp "$OUT" base.json
     assert_json base.json '.conditions | [.build_type, .compilers, .flags]' \
-        '["Release","cc 1","-O3 -DTILE=32 -DKEY -DDIR -arch sm_80 --cce-auto-sync"]'
+        '["Release","cc 1","-O3 -DTILE=32 -DDATE -DPASSWORD -DDIR -arch sm_80 --cce-auto-sync"]'
     edit_manifest '.build_provenance.cmake_caches = [{values: {CMAKE_BUILD_TYPE: "Debug", CMAKE_C_FLAGS: "-O1"}}]'
     expect 0 msopprof-collect compare base.json copy --limit duration_us:+5%
     assert_contains "$OUT" 'build_type: was Release, is Debug'

@@ -356,7 +356,7 @@ static void record_gaps(const struct reading *reading)
     for (const char *const *feature = callgrind_absent_features; *feature; feature++)
         json_put_text(profile->gaps, *feature, GAP_NO_DEVICE);
     const measure_list *measures = &profile->kernels.items[0]->launches.items[0].measures;
-    static const char *const of_caches[] = {"memory", "memory-detail", "cache", "compute", "advice"};
+    static const char *const of_caches[] = {"memory", "memory-detail", "cache", "compute"};
     for (size_t i = 0; i < ARRAY_SIZE(of_caches); i++)
         if (isnan(measure_get(measures, event_metric(EVENT_L1_READ_MISSES))))
             json_put_text(profile->gaps, of_caches[i], GAP_NO_CACHES);

@@ -58,6 +58,9 @@ bool ranking_add_recorded(struct ranking *ranking, const json_t *document, const
         if (!json_get_text(item, "name") || !json_get_text(item, "status"))
             return fail(err, ERROR_INPUT, "%s: cases[%zu] has no name or no status; build the profile target again",
                         name, index);
+        if (json_get_text(item, "metric") && !json_is_number(json_object_get(item, "median")))
+            return fail(err, ERROR_INPUT, "%s: cases[%zu].median is not a number; build the profile target again", name,
+                        index);
         struct ranking_row row = read_row(&ranking->arena, item);
         *ARENA_PUSH(&ranking->arena, &ranking->rows) = row;
     }

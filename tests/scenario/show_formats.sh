@@ -142,11 +142,15 @@ test_a_recorded_table_keeps_the_outcome_of_each_gate() {
     assert_contains "$OUT" '| **exceeded** |'
     assert_contains "$OUT" 'too slow'
     expect 1 msopprof-collect show index.json a.json
-    jq '.cases = [{name: "a", status: "ok", metric: "m"}, {name: "b", status: "ok", kernel: "k"}]' index.json >index-2.json
+    jq '.cases = [{name: "a", status: "ok", metric: "m", median: 1}, {name: "b", status: "ok", kernel: "k"}]' \
+        index.json >index-2.json
     expect 0 msopprof-collect show index.json index-2.json
     jq '.cases[0].name = 1' index.json >index-2.json
     expect 1 msopprof-collect show index-2.json
     assert_contains "$ERR" 'cases[0] has no name'
+    jq '.cases[0].median = "11"' index.json >index-2.json
+    expect 1 msopprof-collect show index-2.json
+    assert_contains "$ERR" 'cases[0].median is not a number'
 }
 
 test_a_kernel_is_chosen_by_the_name_that_collect_takes() {

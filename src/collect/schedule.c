@@ -103,6 +103,15 @@ static bool needs_profiler(const struct pass *pass)
     return pass->role == PASS_MEASURE && (pass->blocks & ~DISCOVERY);
 }
 
+/* An offer that was read without the device lacks metrics, so the preflight must say whether there is a device. */
+static bool doubts_refusals(const struct session *session, const struct plan *whole)
+{
+    BLOCK_EACH (block, session->choice.blocks & ~BLOCK_BIT(BLOCK_ONCHIP_MEMORY))
+        if (whole->unavailable[block])
+            return session->toolset.offer.provisional && pass_serving(whole, BLOCK_DISCOVERY);
+    return false;
+}
+
 bool schedule_reuse(struct session *session, const struct plan *whole, struct plan *remaining, struct error *err)
 {
     block_set requested = session->choice.blocks;
@@ -119,10 +128,10 @@ bool schedule_reuse(struct session *session, const struct plan *whole, struct pl
             list_block(session, block);
     }
     take_refusals(session, whole);
-    if (missing && !session->request->backend->plan(&session->job, missing | DISCOVERY, remaining, err))
+    bool profiles = doubts_refusals(session, whole);
+    if ((missing || profiles) && !session->request->backend->plan(&session->job, missing | DISCOVERY, remaining, err))
         return false;
 
-    bool profiles = false;
     VECTOR_EACH (pass, &remaining->passes) {
         settle(session, pass, remaining);
         profiles |= needs_profiler(pass);

@@ -75,6 +75,14 @@ test_a_failed_preflight_aborts_with_diagnostics_whatever_the_breaker() {
     expect 0 msopprof-collect verify out
 }
 
+test_without_a_driver_even_a_feature_that_is_not_offered_fails_the_preflight() {
+    use_operator
+    DOUBLE_CHIP=none collect 3 --feature timeline
+    assert_json "$MANIFEST" .preflight.status failed
+    collect 0 --feature timeline
+    assert_equal "$(canary_count)" 0
+}
+
 test_timeouts_follow_floors_ceiling_and_overrides() {
     use_operator
     collect 0 --dry-run --timeout 400 --block-timeout Timeline-Detail=5000 --preflight-timeout 700

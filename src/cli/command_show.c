@@ -1,4 +1,5 @@
 #include "base/json.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "output/kernel_name.h"
@@ -57,6 +58,14 @@ static void print_benchmarks(const struct result_list *list)
         show_add_benchmarks(array, result->profile, named ? result->label : NULL);
     }
     print_owned_json(array);
+}
+
+/* For the formats that have no place for them. */
+static void print_warnings(const struct result_list *list)
+{
+    VECTOR_EACH (result, &list->results)
+        VECTOR_EACH (warning, &result->profile->warnings)
+            message_warning("%s", *warning);
 }
 
 static void print_one(const struct result *result, const struct show_options *options)
@@ -131,6 +140,8 @@ static bool show(const struct show_options *options, const struct strvec *paths,
         (options->kernel && !keep_kernels(&list, options->kernel, err)))
         return false;
 
+    if (!for_people && !text_equal(options->format, "json"))
+        print_warnings(&list);
     if (text_equal(options->format, "github-benchmark"))
         print_benchmarks(&list);
     else if (list.results.count == 1 && !list.failures.count)

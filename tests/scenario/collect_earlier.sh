@@ -24,7 +24,7 @@ reference_collection() {
 }
 
 test_data_of_the_reference_collector_goes_only_once_it_is_replaced() {
-    operator
+    operator 'add_custom 16.5 vector'
     reference_collection
     local details roofline source
     details=$(result_dir details) roofline=$(result_dir roofline) source=$(result_dir source)
@@ -118,7 +118,7 @@ test_unchanged_memory_info_keeps_its_path_and_a_copied_project_uses_its_own() {
     expect 0 msopprof-collect verify out
     mkdir copy
     cp -a op out copy
-    cd copy
+    cd copy || exit
     write_memory_info op/build/memory_info.json other_kernel
     collect 0 --feature onchip-memory
     assert_contains "out/$(jq -r .blocks.onchip_memory.artifacts.memory_info "$MANIFEST")" other_kernel
@@ -151,6 +151,17 @@ test_a_pass_whose_record_was_damaged_is_measured_again_and_its_files_go() {
         assert_equal "$(echo out/01_details/*)" "$(result_dir details)"
         expect 0 msopprof-collect verify out
     done
+}
+
+test_reuse_forgets_an_earlier_op_type_and_heeds_independent_default() {
+    operator
+    collect 0 --preset fast --op-type mine
+    assert_json "$MANIFEST" .detected_capabilities.operator_type mine
+    collect 0 --preset fast
+    assert_runs
+    assert_json "$MANIFEST" .detected_capabilities.operator_type vector
+    collect 0 --preset fast --independent-default
+    assert_block memory_detail ok
 }
 
 test_a_clean_dry_run_writes_its_plan_in_a_new_folder() {

@@ -53,6 +53,49 @@ test_spreadsheet_csvs_give_the_same_metrics() {
     assert_json "$OUT" .kernels "$(jq -c . clean.json)"
 }
 
+test_rows_of_units_and_totals_in_the_basic_info_are_passed_over() {
+    native run Default
+    rm run/*.bin
+    sed -i '1a ,,us,count,' run/OpBasicInfo.csv
+    echo 'Total,,16.5,4,' >>run/OpBasicInfo.csv
+    show run
+    assert_json "$OUT" '[.warnings, (.kernels[] | .name, .metrics.duration_us.median)]' '[[],"add_custom",16.5]'
+    echo 'other,vector,3,4,' >>run/OpBasicInfo.csv
+    expect 0 msopprof-collect show run --format csv
+    assert_contains "$ERR" 'OpBasicInfo.csv:5'
+}
+
+test_cores_without_names_are_told_apart_by_their_columns() {
+    operator 'matmul 100 mix'
+    collect 0 --feature raw-data
+    cp -r out/08_raw_data/OPPROF_* run
+    rm run/*.bin
+    local core_times='.kernels[0].metrics | with_entries(select(.key | startswith("core_")))' named
+    show run
+    named=$(jq -c "$core_times" "$OUT")
+    sed -i 's/^\([^,]*\),[^,]*/\1/' run/*Utilization.csv
+    show run
+    assert_json "$OUT" "$core_times" "$named"
+    sed -i 's/^[^,]*,//' run/PipeUtilization.csv
+    show run
+    assert_contains "$OUT" 'no block_id'
+}
+
+test_a_simulators_trace_alone_is_a_result() {
+    simulators Ascend910B1
+    operator
+    collect 0 --simulator --soc-version Ascend910B1 --feature timeline
+    mkdir -p OPPROF_1/simulator
+    cp out/03_timeline/OPPROF_*/simulator/trace.json OPPROF_1/simulator
+    local result
+    for result in OPPROF_1 OPPROF_1/simulator/; do
+        show $result
+        assert_json "$OUT" .kernels[0].metrics.duration_us "$(jq -c .kernels[0].metrics.duration_us $SUMMARY)"
+        expect 0 msopprof-collect import $result --output imported
+        assert_json imported/collection_manifest.json .blocks.timeline.status ok
+    done
+}
+
 test_an_unknown_section_is_passed_over() {
     native run Default
     printf '\4\0\0\0\0\0\0\0\x63\0ZZwhat' >>run/visualize_data.bin

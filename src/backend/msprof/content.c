@@ -33,8 +33,9 @@ void content_release(struct content *content)
 
 void content_read(struct content *content, const struct files *files)
 {
-    content->simulated |= files->cores.count || (files->csvs.count && files->csvs.items[0].kind > CSV_BASIC_INFO &&
-                                                 files->csvs.items[0].kind != CSV_OTHER);
+    content->simulated |=
+        files->cores.count || files->trace_is_simulated ||
+        (files->csvs.count && files->csvs.items[0].kind > CSV_BASIC_INFO && files->csvs.items[0].kind != CSV_OTHER);
     /* The order is that of trust: the CSV text has the figures as printed, where the bin has rounded floats. */
     if (!content->simulated)
         counters_read(content, files);

@@ -162,9 +162,24 @@ static double positive_cell(struct csv *csv, const char *column)
     return value > 0 ? value : (double)NAN;
 }
 
+/* Passes over the rows that people add: units under the header, a total at the end. */
+static bool next_launch_row(struct csv *csv)
+{
+    static const char *const totals[] = {"[Tt][Oo][Tt][Aa][Ll]", "[Ss][Uu][Mm]", "合计", "总计", NULL};
+    while (counters_next_row(csv)) {
+        const char *name = csv_cell(csv, find_either_column(csv, "Op Name", "Kernel Name"));
+        const char *type = csv_cell(csv, find_either_column(csv, "Op Type", "Kernel Type"));
+        const char *duration = csv_cell(csv, csv_find_column(csv, "Task Duration(us)"));
+        bool is_units = !strpbrk(duration, "0123456789") && !*name;
+        if (!is_units && (*type || !text_matches_any(name, totals)))
+            return true;
+    }
+    return false;
+}
+
 static void read_basic_info(struct content *content, struct csv *csv, const struct csv_file *file)
 {
-    if (!counters_next_row(csv))
+    if (!next_launch_row(csv))
         return;
     struct basics *basics = &content->basics;
     basics->name = copy_cell(content, csv, find_either_column(csv, "Op Name", "Kernel Name"));
@@ -177,7 +192,7 @@ static void read_basic_info(struct content *content, struct csv *csv, const stru
     basics->rated_clock_mhz = positive_cell(csv, "Rated Freq");
     counters_keep_row(content, file->plain_name, NULL, csv);
     content->counters.files |= 1U << CSV_BASIC_INFO;
-    if (counters_next_row(csv))
+    if (next_launch_row(csv))
         csv_reject_row(csv, "the profiler writes one row here; give each launch a folder of its own");
 }
 
@@ -185,6 +200,9 @@ static void read_basic_info(struct content *content, struct csv *csv, const stru
 struct sheet {
     size_t block_column;
     size_t unit_column;
+    size_t core_count;
+    double last_block;
+    size_t vector_count; /* in that block so far */
     struct gauge time_us;
     struct gauge cycles;
     struct gauge measures[ARRAY_SIZE(rules)];
@@ -193,12 +211,26 @@ struct sheet {
 
 static void read_core(struct content *content, struct csv *csv, struct sheet *sheet)
 {
+    size_t earlier_vector_rows = sheet->time_us.tallies[SIDE_VECTOR].count;
     double time_us = gauge_read(&sheet->time_us, csv);
     double cycles = gauge_read(&sheet->cycles, csv);
     double block = csv_number(csv, sheet->block_column);
     if (isnan(time_us) || !content_wants(content, DETAIL_CORES))
         return;
-    struct core_row *core = content_core(content, block, csv_cell(csv, sheet->unit_column));
+    /* A 310P has one row, and neither column. */
+    if (isnan(block) && sheet->core_count) {
+        csv_reject_row(csv, "this row has no block_id, so its core is unknown; use the file as the profiler wrote it");
+        return;
+    }
+    sheet->core_count++;
+    sheet->vector_count = block == sheet->last_block ? sheet->vector_count : 0;
+    sheet->last_block = block;
+    /* Without its name, the columns that a row fills tell the kind of core. */
+    char inferred[32] = "cube0";
+    if (sheet->time_us.tallies[SIDE_VECTOR].count > earlier_vector_rows)
+        snprintf(inferred, sizeof(inferred), "vector%zu", sheet->vector_count++);
+    const char *unit = csv_cell(csv, sheet->unit_column);
+    struct core_row *core = content_core(content, block, *unit || isnan(block) ? unit : inferred);
     if (isnan(core->time_us)) {
         core->time_us = time_us;
         core->cycles = cycles;

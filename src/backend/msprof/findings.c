@@ -46,7 +46,7 @@ void findings_add_launch(const struct job *job, const struct pass *pass, const s
     /* The canary sees the first launch only, which says nothing about the others. */
     if (pass->blocks != BLOCK_BIT(BLOCK_DISCOVERY) || !job || job->capture->launch_count <= 1)
         keep_true(job, findings, FINDING_SIMT_KNOWN, launch->board->basics.simt != SIMT_UNKNOWN);
-    const char *type = job && job->capture->op_type ? job->capture->op_type : launch->kernel->type;
+    const char *type = launch->kernel->type;
     if (type && !json_object_get(findings, "operator_type"))
         json_put_text(findings, "operator_type", type);
 }

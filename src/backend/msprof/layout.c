@@ -101,6 +101,8 @@ void files_find(const char *path, struct files *out)
         add_csv(out, path);
     else
         out->bin = arena_copy(&out->arena, path);
+    AUTO_FREE char *folder = out->trace ? path_resolve(NULL, path) : NULL;
+    out->trace_is_simulated = folder && text_equal(path_name(folder), "simulator");
     VECTOR_SORT(&out->csvs, compare_csv_files);
     VECTOR_SORT(&out->cores, compare_paths);
 }
@@ -118,8 +120,8 @@ static bool is_launch(const char *folder)
     files_find(folder, &files);
     if (files.simulator)
         files_find(files.simulator, &simulated);
-    return files.bin || files.cores.count || simulated.bin || simulated.cores.count ||
-           (files.csvs.count && files.csvs.items[0].kind != CSV_OTHER);
+    return files.bin || files.cores.count || files.trace_is_simulated || simulated.bin || simulated.cores.count ||
+           simulated.trace || (files.csvs.count && files.csvs.items[0].kind != CSV_OTHER);
 }
 
 static enum tree_step add_launch(const struct tree_entry *entry, void *launches)

@@ -36,8 +36,9 @@ struct files {
     struct arena arena;
     const char *bin;
     const char *trace;
-    const char *facts;     /* dump/op_basic_info.txt */
-    const char *simulator; /* the folder */
+    bool trace_is_simulated; /* by the folder's name, which is all that tells when the trace is alone */
+    const char *facts;       /* dump/op_basic_info.txt */
+    const char *simulator;   /* the folder */
     VECTOR(struct csv_file) csvs;
     VECTOR(const char *) cores; /* in a simulator's folder, one folder for each core */
 };

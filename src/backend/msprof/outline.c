@@ -203,8 +203,9 @@ void outline_add(struct outline *outline, struct launch_reading *reading)
         add_marked_measures(outline, main, &launch->measures);
     add_measures(outline, main, counts, &launch->measures);
     add_lines(outline, kernel, main->detail->lines.count || !reading->simulated ? main : reading->simulated);
+    /* A console log has advice though it serves no counter block. */
     if (kernel->launches.count == 1)
-        add_advice(profile, kernel, main, counts);
+        add_advice(profile, kernel, main, counts || !reading->files);
     if (reading->files)
         loader_add_sources(profile, launch, reading, blocks);
 }

@@ -31,7 +31,7 @@ static void half_release(struct half *half)
 static const struct content *half_read(struct half *half, const char *path, bool simulated)
 {
     files_find(path, &half->files);
-    if (!half->files.bin && !half->files.csvs.count && !half->files.cores.count)
+    if (!half->files.bin && !half->files.csvs.count && !half->files.cores.count && !half->files.trace_is_simulated)
         return NULL;
     half->detail.wanted = DETAIL_CORES | DETAIL_SOURCE | DETAIL_STALLS;
     content_init(&half->content, &half->detail, true);

@@ -90,4 +90,10 @@ test_a_hardware_capture_replays_through_collect() {
     assert_json $SUMMARY '.kernels[] | [.name, .block_dim, .metrics.duration_us.median]' '["FP32RMGemvAiv",20,269.179993]'
 }
 
+test_an_imported_console_log_keeps_its_advice() {
+    need_recorded_data msprof/field
+    expect 0 msopprof-collect import "$DATA/msprof/field/console-910c-success" --output out
+    assert_json out/summary.json '.kernels[0].advice | length' 2
+}
+
 run_tests "$@"

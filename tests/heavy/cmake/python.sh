@@ -23,8 +23,8 @@ assert sys.argv[2:] == ["two words"]
 with open(os.environ["DOUBLE_LAUNCH_FILE"], "a") as launches:
     print("add", 1 * ctypes.CDLL(sys.argv[1]).duration_us(), file=launches)
 TEXT
-    local duration=.kernels[0].metrics.duration_us.median summary=build/profiles/torch_add/summary.json
-    configure
+    local duration='.kernels[0].metrics.duration_us.median' summary=build/profiles/torch_add/summary.json
+    configure -DCMAKE_BUILD_TYPE=Release
     build_target profile
     assert_json $summary "$duration" 20
     build_target profile

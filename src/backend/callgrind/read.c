@@ -184,6 +184,8 @@ static bool read_chosen(const struct reading *reading, const json_t *selection, 
         if (json_is_string(value))
             profile_warn(reading->profile, "%s", json_string_value(value));
     reading->profile->exact = json_get_bool(selection, "repeatable");
+    if (json_get_text(selection, "undercount"))
+        json_put_text(reading->profile->conditions, CONDITION_UNDERCOUNTED, "*");
     const json_t *kernels = json_object_get(selection, "kernels");
     if (json_get_bool(selection, "averaged"))
         return read_chosen_mean(reading, json_array_get(kernels, 0), err);

@@ -128,6 +128,7 @@ C
     assert_block details partial 'worker threads ran'
     assert_block details partial 'what the workers run: work'
     assert_summary .exact false
+    expect 5 msopprof-collect compare out out --limit instructions:+5%
     profile 0 threads --kernel-name work --launch-count 2
     assert_summary "$THOUSANDS" '[["work",400,400]]'
 }

@@ -82,14 +82,15 @@ need_basics() {
 
 # need_conda NAME SPEC...: installs the conda-forge packages into $CONDA_ROOT/NAME, once.
 need_conda() {
-    local prefix=$CONDA_ROOT/$1 installer
+    local prefix=$CONDA_ROOT/$1 installer log
     shift
     [[ ! -f $prefix/.complete ]] || return 0
     installer=$(type -p micromamba mamba conda | head -n 1) || true
     [[ -n $installer ]] || die "This needs $* from conda-forge. Install micromamba, mamba or conda, then try again."
     echo "Installing $* from conda-forge into $prefix"
     rm -rf "$prefix"
-    "$installer" create -y -q -p "$prefix" --override-channels -c conda-forge "$@" >/dev/null
+    log=$("$installer" create -y -p "$prefix" --override-channels -c conda-forge "$@" 2>&1) ||
+        die "$(tail -n 20 <<<"$log")"$'\n'"Could not install $* from conda-forge."
     touch "$prefix/.complete"
 }
 

@@ -12,16 +12,16 @@
 
 enum { LOCKS_LIMIT_BYTES = 8 << 20 };
 
-static bool save(const struct session *session, const char *folder, const char *name, const char *text, const char *key,
+static bool save(const struct collector *collector, const char *folder, const char *name, const char *text, const char *key,
                  json_t *record, struct error *err)
 {
     AUTO_FREE char *relative = path_join(folder, name);
 
     json_put_text(json_object_get(record, "files"), key, relative);
-    return workspace_write(&session->workspace, relative, text, err);
+    return workspace_write(&collector->workspace, relative, text, err);
 }
 
-static bool save_processes(const struct session *session, const char *folder, json_t *record, struct error *err)
+static bool save_processes(const struct collector *collector, const char *folder, json_t *record, struct error *err)
 {
     AUTO_STRVEC argv = {0};
     /* Names only: command lines can hold anybody's credentials, and this file ends up in archives. */
@@ -35,29 +35,29 @@ static bool save_processes(const struct session *session, const char *folder, js
     json_put(record, "process_snapshot",
              ran ? entry_process(&argv, NULL, &result)
                  : json_pack("{snso}", "return_code", "reason", json_text(why.message)));
-    return save(session, folder, "processes.stdout.log", strbuf_text(&out), "processes_stdout", record, err) &&
-           save(session, folder, "processes.stderr.log", strbuf_text(&errors), "processes_stderr", record, err);
+    return save(collector, folder, "processes.stdout.log", strbuf_text(&out), "processes_stdout", record, err) &&
+           save(collector, folder, "processes.stderr.log", strbuf_text(&errors), "processes_stderr", record, err);
 }
 
-bool diagnostics_collect(struct session *session, const char *stage, const char *reason, json_t *command_result,
+bool diagnostics_collect(struct collector *collector, const char *stage, const char *reason, json_t *command_result,
                          struct error *err)
 {
     json_auto_t *record = json_pack("{ss so so s{}}", "created_at", clock_now().text, "reason", json_text(reason),
                                     "command_result", command_result, "files");
     AUTO_FREE char *folder = xasprintf(COLLECTION_INTERNAL "/diagnostics/%s", stage);
-    AUTO_FREE char *absolute = tree_contained_path(session->output_root, folder, err);
-    if (!absolute || !workspace_begin_change(&session->workspace, err) || !tree_create(absolute, err))
+    AUTO_FREE char *absolute = tree_contained_path(collector->output_root, folder, err);
+    if (!absolute || !workspace_begin_change(&collector->workspace, err) || !tree_create(absolute, err))
         return false;
 
     AUTO_STRBUF locks = {0};
     struct error why = {0};
     json_put_text(record, "proc_locks_error",
                   file_read("/proc/locks", LOCKS_LIMIT_BYTES, &locks, &why) ? NULL : why.message);
-    if (!save(session, folder, "proc_locks.txt", strbuf_text(&locks), "proc_locks", record, err) ||
-        !save_processes(session, folder, record, err))
+    if (!save(collector, folder, "proc_locks.txt", strbuf_text(&locks), "proc_locks", record, err) ||
+        !save_processes(collector, folder, record, err))
         return false;
-    if (session->request->backend->diagnose)
-        session->request->backend->diagnose(&session->job, absolute, record);
-    session->account.diagnostics = path_join(folder, "device_diagnostics.json");
-    return workspace_write_json(&session->workspace, session->account.diagnostics, secret_redact_json(record), err);
+    if (collector->request->backend->diagnose)
+        collector->request->backend->diagnose(&collector->job, absolute, record);
+    collector->account.diagnostics = path_join(folder, "device_diagnostics.json");
+    return workspace_write_json(&collector->workspace, collector->account.diagnostics, secret_redact_json(record), err);
 }

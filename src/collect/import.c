@@ -80,38 +80,38 @@ static bool find_native(const char *path, struct request *request, source_list *
     return natives.count == 1 || fail(err, ERROR_INPUT, "%s holds several runs; import one of %s", path, names);
 }
 
-static bool import_source(struct session *session, const struct import_source *source, struct error *err)
+static bool import_source(struct collector *collector, const struct import_source *source, struct error *err)
 {
     const block_set counters = BLOCK_BIT(BLOCK_DETAILS) | BLOCK_BIT(BLOCK_ROOFLINE) | BLOCK_BIT(BLOCK_MEMORY_DETAIL) |
                                BLOCK_BIT(BLOCK_RAW_DATA);
     struct pass pass = {.blocks = source->blocks, .gives_samples = (source->blocks & counters) || source->repeat};
     json_t *record = NULL;
-    if (!runner_import(session, source, &pass, &record, err))
+    if (!runner_import(collector, source, &pass, &record, err))
         return false;
     BLOCK_EACH (block, record_usable_blocks(record)) {
-        struct block_account *entry = &session->account.blocks[block];
+        struct block_account *entry = &collector->account.blocks[block];
         json_array_append(entry->samples, record);
         if (!entry->requested_by)
             entry->requested_by = json_pack("[s]", "import");
     }
-    json_object_update_missing(session->account.context.findings, json_object_get(record, "findings"));
+    json_object_update_missing(collector->account.context.findings, json_object_get(record, "findings"));
     return true;
 }
 
-static bool import_all(struct session *session, const source_list *sources, struct error *err)
+static bool import_all(struct collector *collector, const source_list *sources, struct error *err)
 {
     bool any = false;
     VECTOR_EACH (source, sources) {
-        if (path_below(source->path, session->output_root) || path_below(session->output_root, source->path))
+        if (path_below(source->path, collector->output_root) || path_below(collector->output_root, source->path))
             return fail(err, ERROR_INPUT, "%s and the output overlap; choose another --output", source->path);
-        any |= runner_examine(session->request, source, err);
+        any |= runner_examine(collector->request, source, err);
         if (!source->blocks && err->kind == ERROR_INTERRUPTED)
             return false;
         if (!source->blocks && sources->count > 1)
             message_warning("left out: %s", err->message);
     }
-    struct workspace *workspace = &session->workspace;
-    if (!any || !workspace_open(workspace, session->output_root, err))
+    struct workspace *workspace = &collector->workspace;
+    if (!any || !workspace_open(workspace, collector->output_root, err))
         return false;
     if (workspace->manifest && json_object_get(workspace->manifest, "imported") == NULL &&
         !json_get_bool(workspace->manifest, "dry_run"))
@@ -120,16 +120,16 @@ static bool import_all(struct session *session, const source_list *sources, stru
     if (!workspace_prepare(workspace, err))
         return false;
     VECTOR_EACH (source, sources)
-        if (source->blocks && !import_source(session, source, err))
+        if (source->blocks && !import_source(collector, source, err))
             return false;
     for (const struct feature_row *feature = feature_rows; feature->name; feature++)
-        if (account_listed(&session->account) & BLOCK_BIT(feature->primary))
-            strvec_push(&session->choice.features, feature->name);
-    session->account.request.by_feature = true;
-    session->account.preflight.skipped = "the data was imported";
-    json_auto_t *manifest = publish_manifest(session);
+        if (account_listed(&collector->account) & BLOCK_BIT(feature->primary))
+            strvec_push(&collector->choice.features, feature->name);
+    collector->account.request.by_feature = true;
+    collector->account.preflight.skipped = "the data was imported";
+    json_auto_t *manifest = publish_manifest(collector);
     json_put(manifest, "imported", json_true());
-    return publish(session, manifest, err);
+    return publish(collector, manifest, err);
 }
 
 bool import_result(const char *source, const char *output, const char *profiler, struct error *err)
@@ -151,7 +151,7 @@ bool import_result(const char *source, const char *output, const char *profiler,
     if (!(collection_exists(root) ? find_in_collection : find_native)(root, &request, &sources, err) ||
         !request_choose_backend(&request, err))
         return false;
-    AUTO_SESSION session;
-    session_init(&session, &request, output);
-    return import_all(&session, &sources, err);
+    AUTO_COLLECTOR collector;
+    collector_init(&collector, &request, output);
+    return import_all(&collector, &sources, err);
 }

@@ -12,16 +12,16 @@ bool listing_find_kernels(const struct request *request, struct profile **out, s
     AUTO_SCRATCH char *scratch = tree_new_scratch(err);
     if (!scratch)
         return false;
-    AUTO_SESSION session;
-    session_init(&session, request, scratch);
+    AUTO_COLLECTOR collector;
+    collector_init(&collector, request, scratch);
     AUTO_PLAN plan = {0};
-    if (!session_resolve(&session, err))
+    if (!collector_resolve(&collector, err))
         return false;
-    session.job.requested = 0;
-    if (!request->backend->plan(&session.job, BLOCK_BIT(BLOCK_DISCOVERY), &plan, err))
+    collector.job.requested = 0;
+    if (!request->backend->plan(&collector.job, BLOCK_BIT(BLOCK_DISCOVERY), &plan, err))
         return false;
     if (!plan.passes.count)
-        return fail(err, ERROR_INPUT, "%s cannot list kernels: %s", session.toolset.profiler,
+        return fail(err, ERROR_INPUT, "%s cannot list kernels: %s", collector.toolset.profiler,
                     plan.unavailable[BLOCK_DISCOVERY] ? plan.unavailable[BLOCK_DISCOVERY] : "it has no such mode");
 
     struct pass *pass = plan.passes.items;
@@ -29,12 +29,12 @@ bool listing_find_kernels(const struct request *request, struct profile **out, s
     json_t *record = NULL;
     AUTO_VERDICT verdict;
     verdict_init(&verdict);
-    if (!workspace_open(&session.workspace, scratch, err) || !workspace_prepare(&session.workspace, err) ||
-        !schedule_start_profiling(&session, err) || !runner_run(&session, pass, "discovery", 0, &record, &verdict, err))
+    if (!workspace_open(&collector.workspace, scratch, err) || !workspace_prepare(&collector.workspace, err) ||
+        !schedule_start_profiling(&collector, err) || !runner_run(&collector, pass, "discovery", 0, &record, &verdict, err))
         return false;
     const char *reason = verdict.blocks[block_next(pass->blocks, 0)].reason;
     if (!record_usable_blocks(record))
         return fail(err, ERROR_ABORTED, "no kernel was seen: %s", reason ? reason : "the profiler gave no data");
-    *out = STEAL(&session.progress.judged.items[0].profile);
+    *out = STEAL(&collector.progress.judged.items[0].profile);
     return true;
 }

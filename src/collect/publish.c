@@ -61,16 +61,16 @@ static void keep_ids(const struct workspace *workspace, const json_t *holder, js
 }
 
 /* The records that the manifest names, by id. */
-static json_t *named_records(const struct session *session, const json_t *manifest)
+static json_t *named_records(const struct collector *collector, const json_t *manifest)
 {
     json_t *kept = json_object();
     const char *id = NULL;
     json_t *entry = NULL;
     json_object_foreach (json_object_get(manifest, "blocks"), id, entry) {
-        keep_ids(&session->workspace, entry, kept);
-        keep_ids(&session->workspace, json_object_get(entry, "last_good"), kept);
+        keep_ids(&collector->workspace, entry, kept);
+        keep_ids(&collector->workspace, json_object_get(entry, "last_good"), kept);
     }
-    json_t *canary = session->account.preflight.record;
+    json_t *canary = collector->account.preflight.record;
     if (json_object_get(canary, "files"))
         json_put_shared(kept, json_get_text(canary, "id"), canary);
     return kept;
@@ -129,24 +129,24 @@ static json_t *list_passes(const struct account *account)
     return passes;
 }
 
-static json_t *describe_case(const struct session *session)
+static json_t *describe_case(const struct collector *collector)
 {
-    const struct case_request *build = &session->request->from_build;
+    const struct case_request *build = &collector->request->from_build;
     json_t *about = json_object();
     json_put_text(about, "name", build->name);
     json_put_text(about, "group", build->group);
-    json_put_text(about, "source_root", build->source_root ? build->source_root : session->subject.operator_root);
+    json_put_text(about, "source_root", build->source_root ? build->source_root : collector->subject.operator_root);
     json_put_text(about, "build_root", build->build_root);
     json_put_text(about, "lines_build_root", build->lines_build_root);
     return about;
 }
 
 /* Without the project's own place, so that two checkouts agree. */
-static json_t *describe_arguments(const struct session *session)
+static json_t *describe_arguments(const struct collector *collector)
 {
-    const struct case_request *build = &session->request->from_build;
-    const char *source_root = build->source_root ? build->source_root : session->subject.operator_root;
-    json_auto_t *safe = json_pack("{so}", "words", secret_redact_words(&session->request->program.arguments));
+    const struct case_request *build = &collector->request->from_build;
+    const char *source_root = build->source_root ? build->source_root : collector->subject.operator_root;
+    json_auto_t *safe = json_pack("{so}", "words", secret_redact_words(&collector->request->program.arguments));
     AUTO_STRVEC words = {0};
     AUTO_STRVEC portable = {0};
     json_get_texts(safe, "words", &words);
@@ -160,7 +160,7 @@ static json_t *describe_arguments(const struct session *session)
 }
 
 /* What the passes' records add to the whole: the build they measured, the kernels they saw, the features they lack. */
-static void add_from_records(const struct session *session, json_t *manifest)
+static void add_from_records(const struct collector *collector, json_t *manifest)
 {
     json_t *provenance = json_object_get(manifest, "build_provenance");
     json_t *gaps = json_object();
@@ -169,7 +169,7 @@ static void add_from_records(const struct session *session, json_t *manifest)
     size_t index = 0;
     json_t *pass = NULL;
     json_array_foreach (json_object_get(manifest, "passes"), index, pass) {
-        const json_t *record = record_with_id(&session->workspace, json_get_text(pass, "id"));
+        const json_t *record = record_with_id(&collector->workspace, json_get_text(pass, "id"));
         json_object_update_missing(provenance, json_object_get(record, "provenance"));
         json_object_update_missing(gaps, json_object_get(record, "gaps"));
         size_t number = 0;
@@ -180,21 +180,21 @@ static void add_from_records(const struct session *session, json_t *manifest)
                 json_array_append_new(kernels, json_string(kernel));
         }
     }
-    json_object_update(provenance, session->progress.provenance);
+    json_object_update(provenance, collector->progress.provenance);
     json_put(manifest, "kernels", kernels);
     json_put(manifest, "gaps", gaps);
 
     json_t *conditions = json_object();
     json_object_update(conditions, json_object_get(provenance, "conditions"));
-    if (session->request->program.arguments.count)
-        json_put(conditions, "arguments", describe_arguments(session));
-    if (*session->identity.inputs.hex)
-        json_put(conditions, "inputs", json_textf("%.16s", session->identity.inputs.hex));
+    if (collector->request->program.arguments.count)
+        json_put(conditions, "arguments", describe_arguments(collector));
+    if (*collector->identity.inputs.hex)
+        json_put(conditions, "inputs", json_textf("%.16s", collector->identity.inputs.hex));
     json_put(manifest, "conditions", conditions);
 }
 
 /* All that the profile is made from. The files' hashes are there, since ids start again after --clean. */
-static struct digest content_id(const struct session *session, const json_t *manifest)
+static struct digest content_id(const struct collector *collector, const json_t *manifest)
 {
     json_auto_t *content = json_object();
     json_put_members(content, manifest, "collector_version", "passes", "gaps", "conditions", "case", "run_reason",
@@ -204,9 +204,9 @@ static struct digest content_id(const struct session *session, const json_t *man
     AUTO_FREE char *text = json_to_text(content);
     struct hasher hasher = {0};
     hasher_add_text(&hasher, text);
-    BLOCK_EACH (block, account_listed(&session->account) & ~BLOCK_BIT(BLOCK_DISCOVERY)) {
+    BLOCK_EACH (block, account_listed(&collector->account) & ~BLOCK_BIT(BLOCK_DISCOVERY)) {
         hasher_add_text(&hasher, block_rows[block].id);
-        hasher_add_text(&hasher, account_reason(&session->account, block));
+        hasher_add_text(&hasher, account_reason(&collector->account, block));
     }
     const char *path = NULL;
     json_t *file = NULL;
@@ -220,56 +220,56 @@ static bool has_same(const json_t *left, const json_t *right, const char *key)
     return json_equal(json_object_get(left, key), json_object_get(right, key));
 }
 
-json_t *publish_manifest(struct session *session)
+json_t *publish_manifest(struct collector *collector)
 {
-    struct account *account = &session->account;
-    struct workspace *workspace = &session->workspace;
-    BLOCK_EACH (block, session->job.dry_run ? 0 : account_listed(account))
+    struct account *account = &collector->account;
+    struct workspace *workspace = &collector->workspace;
+    BLOCK_EACH (block, collector->job.dry_run ? 0 : account_listed(account))
         if (!status_is_usable(account_status(account, block)))
             account->blocks[block].last_good = find_last_good(workspace, block);
 
     json_t *manifest = manifest_from_account(account, workspace);
-    json_put(manifest, "case", describe_case(session));
+    json_put(manifest, "case", describe_case(collector));
     json_put(manifest, "passes", list_passes(account));
-    add_from_records(session, manifest);
+    add_from_records(collector, manifest);
 
     json_t *files = json_object();
-    json_auto_t *named = named_records(session, manifest);
+    json_auto_t *named = named_records(collector, manifest);
     const char *id = NULL;
     json_t *record = NULL;
     json_object_foreach (named, id, record)
         json_object_update(files, json_object_get(record, "files"));
     json_put(manifest, "files", files);
-    json_put_text(manifest, "content_id", content_id(session, manifest).hex);
+    json_put_text(manifest, "content_id", content_id(collector, manifest).hex);
     bool keeps_report =
         json_get_bool(workspace->manifest, "report") && has_same(manifest, workspace->manifest, "content_id");
     bool writes_report =
-        session->request->from_build.write_report && json_array_size(json_object_get(manifest, "passes"));
+        collector->request->from_build.write_report && json_array_size(json_object_get(manifest, "passes"));
     json_put(manifest, "report", json_boolean(keeps_report || writes_report));
     return manifest;
 }
 
-bool publish_is_current(const struct session *session, const json_t *manifest)
+bool publish_is_current(const struct collector *collector, const json_t *manifest)
 {
-    const struct workspace *workspace = &session->workspace;
+    const struct workspace *workspace = &collector->workspace;
     return has_same(manifest, workspace->manifest, "content_id") && has_same(manifest, workspace->manifest, "report") &&
            has_same(manifest, workspace->manifest, "requested_features") && workspace_has(workspace, COLLECTION_SUMS) &&
            workspace_has(workspace, COLLECTION_SUMMARY) &&
            (!json_get_bool(manifest, "report") || workspace_has(workspace, COLLECTION_REPORT));
 }
 
-static bool read_pass(struct session *session, const json_t *pass, struct profile **out, struct error *err)
+static bool read_pass(struct collector *collector, const json_t *pass, struct profile **out, struct error *err)
 {
-    VECTOR_EACH (judged, &session->progress.judged)
+    VECTOR_EACH (judged, &collector->progress.judged)
         if (judged->profile && has_same(judged->record, pass, "id"))
             *out = STEAL(&judged->profile);
     if (*out)
         return true;
-    const struct backend *backend = session->request->backend;
+    const struct backend *backend = collector->request->backend;
     AUTO_FREE char *relative = json_get_bytes(pass, "location");
-    AUTO_FREE char *path = tree_contained_path(session->output_root, relative, err);
+    AUTO_FREE char *path = tree_contained_path(collector->output_root, relative, err);
     struct native native = {
-        .path = path, .findings = json_object_get(pass, "findings"), .profiler = session->job.profiler};
+        .path = path, .findings = json_object_get(pass, "findings"), .profiler = collector->job.profiler};
     native.blocks = collection_pass_blocks(pass);
     *out = profile_new(backend->name);
     if (!path || !backend->read(&native, *out, err))
@@ -278,14 +278,14 @@ static bool read_pass(struct session *session, const json_t *pass, struct profil
     return true;
 }
 
-static bool write_summary(struct session *session, const json_t *manifest, struct error *err)
+static bool write_summary(struct collector *collector, const json_t *manifest, struct error *err)
 {
-    AUTO_PROFILE profile = profile_new(session->request->backend->name);
+    AUTO_PROFILE profile = profile_new(collector->request->backend->name);
     size_t index = 0;
     json_t *pass = NULL;
     json_array_foreach (json_object_get(manifest, "passes"), index, pass) {
         AUTO_PROFILE part = NULL;
-        if (!read_pass(session, pass, &part, err))
+        if (!read_pass(collector, pass, &part, err))
             return false;
         profile_merge(profile, STEAL(&part), json_get_long(pass, "repeat", 0),
                       json_get_bool(pass, "gives_samples") ? MERGE_MEASUREMENT : MERGE_SUPPLEMENT);
@@ -293,7 +293,7 @@ static bool write_summary(struct session *session, const json_t *manifest, struc
     collection_describe(manifest, profile);
     json_auto_t *summary = summary_from_profile(profile);
     json_put_members(summary, manifest, "content_id", NULL);
-    AUTO_FREE char *path = workspace_path(&session->workspace, COLLECTION_SUMMARY);
+    AUTO_FREE char *path = workspace_path(&collector->workspace, COLLECTION_SUMMARY);
     return json_write_file(path, summary, err);
 }
 
@@ -306,16 +306,16 @@ static bool summary_is_current(const struct workspace *workspace, const json_t *
 }
 
 /* A stale report goes before the summary is renewed, so a current summary vouches for any report beside it. */
-static bool derive(struct session *session, const json_t *manifest, bool had_report, struct error *err)
+static bool derive(struct collector *collector, const json_t *manifest, bool had_report, struct error *err)
 {
-    const struct workspace *workspace = &session->workspace;
-    const struct case_request *build = &session->request->from_build;
+    const struct workspace *workspace = &collector->workspace;
+    const struct case_request *build = &collector->request->from_build;
     bool has_report = json_get_bool(manifest, "report");
     bool current = summary_is_current(workspace, manifest);
     if (((had_report && !current) || (has_report && (!current || !had_report))) &&
         !workspace_remove(workspace, COLLECTION_REPORT, err))
         return false;
-    if (!current && !write_summary(session, manifest, err))
+    if (!current && !write_summary(collector, manifest, err))
         return false;
     AUTO_FREE char *report_path = workspace_path(workspace, COLLECTION_REPORT);
     return !has_report || !build->write_report || path_exists(report_path) ||
@@ -328,11 +328,11 @@ static bool is_same_series(const json_t *left, const json_t *right)
 }
 
 /* A block for which the manifest has no data keeps its newest, with the repeats, until something replaces it. */
-static void keep_unreplaced(const struct session *session, json_t *kept)
+static void keep_unreplaced(const struct collector *collector, json_t *kept)
 {
-    const json_t *records = session->workspace.records;
+    const json_t *records = collector->workspace.records;
     BLOCK_EACH (block, BLOCK_ALL & ~BLOCK_BIT(BLOCK_DISCOVERY)) {
-        if (status_is_usable(account_status(&session->account, block)) || session->account.blocks[block].last_good)
+        if (status_is_usable(account_status(&collector->account, block)) || collector->account.blocks[block].last_good)
             continue;
         const json_t *newest = NULL;
         for (size_t i = json_array_size(records); i--;) {
@@ -345,26 +345,26 @@ static void keep_unreplaced(const struct session *session, json_t *kept)
     }
 }
 
-bool publish(struct session *session, json_t *manifest, struct error *err)
+bool publish(struct collector *collector, json_t *manifest, struct error *err)
 {
-    struct workspace *workspace = &session->workspace;
-    const struct account *account = &session->account;
+    struct workspace *workspace = &collector->workspace;
+    const struct account *account = &collector->account;
     bool had_report = json_get_bool(workspace->manifest, "report");
     if (!records_link_logs(account, workspace, false, err) ||
-        !workspace_commit(workspace, manifest, session->progress.pass_count > 0, err))
+        !workspace_commit(workspace, manifest, collector->progress.pass_count > 0, err))
         return false;
 
-    json_auto_t *kept = named_records(session, manifest);
+    json_auto_t *kept = named_records(collector, manifest);
     if (!json_get_bool(manifest, "imported"))
-        keep_unreplaced(session, kept);
+        keep_unreplaced(collector, kept);
     /* The repeats that an aborted run finished are not in its manifest, but the next run can use them. */
     size_t index = 0;
     json_t *record = NULL;
     json_array_foreach (account->abort_reason ? workspace->records : NULL, index, record)
-        if (record_usable_blocks(record) && reuse_holds(session, record))
+        if (record_usable_blocks(record) && reuse_holds(collector, record))
             json_put_shared(kept, json_get_text(record, "id"), record);
     return records_link_logs(account, workspace, true, err) && records_write(account, workspace, err) &&
-           derive(session, manifest, had_report, err) && journal_sweep(workspace, kept, err) &&
+           derive(collector, manifest, had_report, err) && journal_sweep(workspace, kept, err) &&
            records_write_run_state(account, workspace, account->abort_reason ? "aborted" : "completed",
                                    account->abort_reason, err) &&
            workspace_seal(workspace, err);

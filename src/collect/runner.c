@@ -29,10 +29,10 @@ static void *hash_files(void *context)
 }
 
 /* Hashing and parsing each take a core's worth of time on a large trace, so they run side by side. */
-static bool judge_and_hash(struct session *session, const struct job *job, const struct pass *pass,
+static bool judge_and_hash(struct collector *collector, const struct job *job, const struct pass *pass,
                            const struct run *run, json_t *record, struct verdict *verdict, struct error *err)
 {
-    struct hashing hashing = {.workspace = &session->workspace, .record = record};
+    struct hashing hashing = {.workspace = &collector->workspace, .record = record};
     sigset_t all;
     sigset_t earlier;
     sigfillset(&all);
@@ -41,11 +41,11 @@ static bool judge_and_hash(struct session *session, const struct job *job, const
     bool threaded = pthread_create(&thread, NULL, hash_files, &hashing) == 0;
     pthread_sigmask(SIG_SETMASK, &earlier, NULL);
 
-    const struct backend *backend = session->request->backend;
+    const struct backend *backend = collector->request->backend;
     struct profile *profile = profile_new(backend->name);
     backend->judge(job, pass, run, verdict, profile);
     profile_finish(profile);
-    *VECTOR_PUSH(&session->progress.judged) = (struct judged_pass){record, profile};
+    *VECTOR_PUSH(&collector->progress.judged) = (struct judged_pass){record, profile};
 
     if (threaded)
         pthread_join(thread, NULL);
@@ -77,7 +77,7 @@ static json_t *make_relative(const char *root, json_t *value)
     return relative ? json_text(relative) : json_incref(value);
 }
 
-static void record_verdict_of(const struct session *session, const struct pass *pass, const struct verdict *verdict,
+static void record_verdict_of(const struct collector *collector, const struct pass *pass, const struct verdict *verdict,
                               json_t *record)
 {
     json_t *blocks = json_object();
@@ -87,11 +87,11 @@ static void record_verdict_of(const struct session *session, const struct pass *
                                   "reason", secret_redact_json(json_text(judged->reason)), "settled", judged->settled);
         json_put_shared(entry, "coverage", judged->coverage);
         if (status_is_usable(judged->status))
-            json_put(entry, "artifacts", make_relative(session->output_root, judged->artifacts));
+            json_put(entry, "artifacts", make_relative(collector->output_root, judged->artifacts));
         json_put(blocks, block_rows[block].id, entry);
     }
     json_put(record, "blocks", blocks);
-    json_put(record, "launches", make_relative(session->output_root, verdict->launches));
+    json_put(record, "launches", make_relative(collector->output_root, verdict->launches));
     json_put_shared(record, "findings", verdict->findings);
     json_put_shared(record, "gaps", verdict->gaps);
     json_put(record, "warnings", secret_redact_json(json_texts(&verdict->warnings)));
@@ -119,28 +119,28 @@ static bool copy_into(const char *source, const char *folder, struct error *err)
     return copy_as(source, target, err);
 }
 
-static json_t *start_record(struct session *session, const struct pass *pass, const char *name, long repeat)
+static json_t *start_record(struct collector *collector, const struct pass *pass, const char *name, long repeat)
 {
-    json_t *record = journal_new_record(&session->workspace);
+    json_t *record = journal_new_record(&collector->workspace);
     json_put_text(record, "name", name);
     json_put_text(record, "metric", pass->metric);
     json_put(record, "repeat", json_integer(repeat));
     json_put(record, "gives_samples", json_boolean(pass->gives_samples));
-    json_array_append_new(session->account.new_records, record);
+    json_array_append_new(collector->account.new_records, record);
     return record;
 }
 
-static bool describe_command(struct session *session, const struct job *job, const struct pass *pass, json_t *record,
+static bool describe_command(struct collector *collector, const struct job *job, const struct pass *pass, json_t *record,
                              struct invocation *invocation, struct error *err)
 {
-    AUTO_FREE char *run_folder = journal_path(&session->workspace, record, "run");
-    AUTO_FREE char *aside_folder = journal_path(&session->workspace, record, "");
+    AUTO_FREE char *run_folder = journal_path(&collector->workspace, record, "run");
+    AUTO_FREE char *aside_folder = journal_path(&collector->workspace, record, "");
     strvec_extend(&invocation->environment, job->program.environment);
-    if (!session->request->backend->invoke(job, pass, run_folder, aside_folder, invocation, err))
+    if (!collector->request->backend->invoke(job, pass, run_folder, aside_folder, invocation, err))
         return false;
     json_put(record, "argv", secret_redact_words(&invocation->argv));
     json_put_text(record, "cwd", job->program.working_folder);
-    json_put(record, "timeout_seconds", json_integer(timeouts_of_pass(&session->timeouts, pass)));
+    json_put(record, "timeout_seconds", json_integer(timeouts_of_pass(&collector->timeouts, pass)));
     return true;
 }
 
@@ -152,25 +152,25 @@ static void release_invocation(struct invocation *invocation)
 
 /* So that a first run can be followed under the log's public name. A later one must leave that name to the manifest in
  * place. */
-static void publish_live_log(const struct session *session, const json_t *record, const char *stream, const char *path)
+static void publish_live_log(const struct collector *collector, const json_t *record, const char *stream, const char *path)
 {
     struct error ignored;
     AUTO_FREE char *relative = entry_log_path(json_get_text(record, "name"), stream);
-    AUTO_FREE char *public_path = workspace_path(&session->workspace, relative);
-    if (!session->workspace.manifest && file_write(path, "", 0, &ignored))
+    AUTO_FREE char *public_path = workspace_path(&collector->workspace, relative);
+    if (!collector->workspace.manifest && file_write(path, "", 0, &ignored))
         file_link(path, public_path, &ignored);
 }
 
-static bool run_profiler(struct session *session, const struct job *job, const struct pass *pass, json_t *record,
+static bool run_profiler(struct collector *collector, const struct job *job, const struct pass *pass, json_t *record,
                          const struct run *run, struct process_result *result, struct error *err)
 {
-    const struct backend *backend = session->request->backend;
+    const struct backend *backend = collector->request->backend;
     AUTO(release_invocation) struct invocation invocation = {0};
-    if (!describe_command(session, job, pass, record, &invocation, err))
+    if (!describe_command(collector, job, pass, record, &invocation, err))
         return false;
-    publish_live_log(session, record, "stdout", run->stdout_path);
-    publish_live_log(session, record, "stderr", run->stderr_path);
-    AUTO_FREE char *progress_path = journal_path(&session->workspace, record, "progress.log");
+    publish_live_log(collector, record, "stdout", run->stdout_path);
+    publish_live_log(collector, record, "stderr", run->stderr_path);
+    AUTO_FREE char *progress_path = journal_path(&collector->workspace, record, "progress.log");
     struct process_spec spec = {
         .argv = &invocation.argv,
         .environment = &invocation.environment,
@@ -180,11 +180,11 @@ static bool run_profiler(struct session *session, const struct job *job, const s
         .timeout_seconds = json_get_double(record, "timeout_seconds"),
         .stop_signal = backend->stop_signal,
         .grace_seconds = backend->grace_seconds,
-        .heartbeat_seconds = (double)session->request->run.heartbeat_seconds,
+        .heartbeat_seconds = (double)collector->request->run.heartbeat_seconds,
         .label = json_get_text(record, "name"),
         .progress_path = progress_path,
     };
-    session->progress.pass_count++;
+    collector->progress.pass_count++;
     if (!process_run_logged(&spec, result, err))
         return false;
     json_put(record, "process", entry_process(&invocation.argv, spec.working_folder, result));
@@ -194,21 +194,21 @@ static bool run_profiler(struct session *session, const struct job *job, const s
     return true;
 }
 
-static char *absolute_location(const struct session *session, const json_t *record)
+static char *absolute_location(const struct collector *collector, const json_t *record)
 {
     AUTO_FREE char *relative = json_bytes(record_location(record));
-    return relative ? workspace_path(&session->workspace, relative) : journal_path(&session->workspace, record, "run");
+    return relative ? workspace_path(&collector->workspace, relative) : journal_path(&collector->workspace, record, "run");
 }
 
-static bool plan_only(struct session *session, const struct job *job, const struct pass *pass, json_t *record,
+static bool plan_only(struct collector *collector, const struct job *job, const struct pass *pass, json_t *record,
                       struct verdict *verdict, struct error *err)
 {
     AUTO(release_invocation) struct invocation invocation = {0};
     verdict_set(verdict, pass->blocks, STATUS_PLANNED, NULL);
-    record_verdict_of(session, pass, verdict, record);
+    record_verdict_of(collector, pass, verdict, record);
     if (pass->condition)
         json_put_text(record, "condition", pass->condition);
-    return pass->role == PASS_COPY || describe_command(session, job, pass, record, &invocation, err);
+    return pass->role == PASS_COPY || describe_command(collector, job, pass, record, &invocation, err);
 }
 
 /* What a stopped profiler leaves can look whole, so a timeout overrules whatever else was found. */
@@ -233,15 +233,15 @@ static void overrule(const struct pass *pass, const json_t *record, const struct
         verdict->blocks[block].settled = false;
 }
 
-bool runner_run(struct session *session, const struct pass *pass, const char *name, long repeat, json_t **record,
+bool runner_run(struct collector *collector, const struct pass *pass, const char *name, long repeat, json_t **record,
                 struct verdict *verdict, struct error *err)
 {
-    const struct backend *backend = session->request->backend;
-    struct workspace *workspace = &session->workspace;
-    struct job job = session_job_for(session, pass->blocks);
-    *record = start_record(session, pass, name, repeat);
+    const struct backend *backend = collector->request->backend;
+    struct workspace *workspace = &collector->workspace;
+    struct job job = collector_job_for(collector, pass->blocks);
+    *record = start_record(collector, pass, name, repeat);
     if (job.dry_run)
-        return plan_only(session, &job, pass, *record, verdict, err);
+        return plan_only(collector, &job, pass, *record, verdict, err);
 
     bool copy = pass->role == PASS_COPY;
     AUTO_FREE char *run_folder = journal_path(workspace, *record, "run");
@@ -251,7 +251,7 @@ bool runner_run(struct session *session, const struct pass *pass, const char *na
     struct run run = {.stdout_path = stdout_path, .stderr_path = stderr_path, .process = copy ? NULL : &result};
     if (!journal_begin(workspace, *record, err) ||
         !(copy ? copy_into(pass->source_file, run_folder, err)
-               : run_profiler(session, &job, pass, *record, &run, &result, err)))
+               : run_profiler(collector, &job, pass, *record, &run, &result, err)))
         return false;
     struct error finishing = {0};
     if (!copy && backend->finish && backend->finish(&job, pass, run_folder, &finishing))
@@ -264,13 +264,13 @@ bool runner_run(struct session *session, const struct pass *pass, const char *na
     const char *mirror = pass->role == PASS_CANARY ? COLLECTION_INTERNAL "/preflight_output" : NULL;
     if (!journal_place(workspace, *record, block_rows[block_next(pass->blocks, 0)].folder, mirror, err))
         return false;
-    AUTO_FREE char *location = absolute_location(session, *record);
+    AUTO_FREE char *location = absolute_location(collector, *record);
     run.location = location;
-    if (!judge_and_hash(session, &job, pass, &run, *record, verdict, err))
+    if (!judge_and_hash(collector, &job, pass, &run, *record, verdict, err))
         return false;
     overrule(pass, *record, &run, &finishing, verdict);
-    record_verdict_of(session, pass, verdict, *record);
-    return reuse_stamp(session, pass, *record, err) && journal_finish(workspace, *record, err);
+    record_verdict_of(collector, pass, verdict, *record);
+    return reuse_stamp(collector, pass, *record, err) && journal_finish(workspace, *record, err);
 }
 
 /* Extracting can mean running the vendor's program, so it is done once, before anything is judged. */
@@ -303,25 +303,25 @@ bool runner_examine(const struct request *request, struct import_source *source,
            fail(err, ERROR_INPUT, "%s holds no usable data: %s", source->path, reason ? reason : "it is empty");
 }
 
-bool runner_import(struct session *session, const struct import_source *source, const struct pass *pass,
+bool runner_import(struct collector *collector, const struct import_source *source, const struct pass *pass,
                    json_t **record, struct error *err)
 {
-    struct workspace *workspace = &session->workspace;
+    struct workspace *workspace = &collector->workspace;
     const struct block_row *first = &block_rows[block_next(pass->blocks, 0)];
-    *record = start_record(session, pass, first->id, source->repeat);
+    *record = start_record(collector, pass, first->id, source->repeat);
     json_put(*record, "imported", json_true());
     AUTO_FREE char *run_folder = journal_path(workspace, *record, "run");
-    const char *profiler = session->request->environment.profiler;
+    const char *profiler = collector->request->environment.profiler;
     if (!journal_begin(workspace, *record, err) ||
         !(source->staged ? copy_as(source->staged, run_folder, err) : copy_into(source->path, run_folder, err)) ||
         !journal_place(workspace, *record, first->folder, NULL, err))
         return false;
-    AUTO_FREE char *location = absolute_location(session, *record);
+    AUTO_FREE char *location = absolute_location(collector, *record);
     AUTO_VERDICT verdict;
     verdict_init(&verdict);
     const struct run run = {.location = location, .profiler = profiler};
-    if (!judge_and_hash(session, NULL, pass, &run, *record, &verdict, err))
+    if (!judge_and_hash(collector, NULL, pass, &run, *record, &verdict, err))
         return false;
-    record_verdict_of(session, pass, &verdict, *record);
+    record_verdict_of(collector, pass, &verdict, *record);
     return journal_finish(workspace, *record, err);
 }

@@ -22,38 +22,38 @@ static bool is_first_step(const struct pass *pass)
     return pass->role == PASS_CANARY || pass->role == PASS_DISCOVERY;
 }
 
-static void list_block(struct session *session, enum block block)
+static void list_block(struct collector *collector, enum block block)
 {
-    struct block_account *entry = &session->account.blocks[block];
+    struct block_account *entry = &collector->account.blocks[block];
     const json_t *earlier =
-        json_object_get(json_object_get(session->workspace.manifest, "blocks"), block_rows[block].id);
+        json_object_get(json_object_get(collector->workspace.manifest, "blocks"), block_rows[block].id);
     json_t *requested_before = json_object_get(earlier, "requested_by");
     if (entry->requested_by)
         return;
     if (block == BLOCK_DISCOVERY)
         entry->requested_by = json_pack("[s]", "collector");
-    else if (!(session->choice.blocks & BLOCK_BIT(block)) && json_is_array(requested_before))
+    else if (!(collector->choice.blocks & BLOCK_BIT(block)) && json_is_array(requested_before))
         entry->requested_by = json_incref(requested_before);
     else
-        entry->requested_by = json_texts(&session->choice.requested_by[block]);
+        entry->requested_by = json_texts(&collector->choice.requested_by[block]);
 }
 
-static void take_refusals(struct session *session, const struct plan *plan)
+static void take_refusals(struct collector *collector, const struct plan *plan)
 {
-    BLOCK_EACH (block, session->choice.blocks)
-        if (plan->unavailable[block] && !account_record(&session->account, block))
-            string_replace(&session->account.blocks[block].unavailable, plan->unavailable[block]);
+    BLOCK_EACH (block, collector->choice.blocks)
+        if (plan->unavailable[block] && !account_record(&collector->account, block))
+            string_replace(&collector->account.blocks[block].unavailable, plan->unavailable[block]);
 }
 
-static void learn_from(struct session *session, const json_t *record)
+static void learn_from(struct collector *collector, const json_t *record)
 {
-    json_object_update(session->job.findings, json_object_get(record, "findings"));
-    if (session->request->capture.op_type)
-        json_put_text(session->job.findings, "operator_type", session->request->capture.op_type);
+    json_object_update(collector->job.findings, json_object_get(record, "findings"));
+    if (collector->request->capture.op_type)
+        json_put_text(collector->job.findings, "operator_type", collector->request->capture.op_type);
     if (record_blocks(record) == DISCOVERY && json_object_get(record, "process"))
-        session->timeouts.observed_seconds = json_get_double(json_object_get(record, "process"), "elapsed_seconds");
+        collector->timeouts.observed_seconds = json_get_double(json_object_get(record, "process"), "elapsed_seconds");
     BLOCK_EACH (block, BLOCK_ALL)
-        session->account.timing.timeout_seconds[block] = timeouts_of_block(&session->timeouts, block);
+        collector->account.timing.timeout_seconds[block] = timeouts_of_block(&collector->timeouts, block);
 }
 
 static bool is_canary_record(const json_t *record)
@@ -61,24 +61,24 @@ static bool is_canary_record(const json_t *record)
     return text_equal(json_get_text(record, "name"), "preflight_canary");
 }
 
-static bool try_reuse(struct session *session, enum block block, const struct pass *pass)
+static bool try_reuse(struct collector *collector, enum block block, const struct pass *pass)
 {
-    json_auto_t *samples = reuse_find_block(session, block);
+    json_auto_t *samples = reuse_find_block(collector, block);
     json_t *record = json_array_get(samples, 0);
     if (!record || (pass && pass->role == PASS_COPY && !reuse_is_copy_of(record, pass)))
         return false;
-    struct block_account *entry = &session->account.blocks[block];
+    struct block_account *entry = &collector->account.blocks[block];
     json_array_extend(entry->samples, samples);
     json_array_append(entry->attempts, record);
     entry->reused = true;
-    long wanted = session->request->run.repeat;
+    long wanted = collector->request->run.repeat;
     if (json_get_bool(record, "gives_samples") && json_array_size(samples) < (size_t)wanted)
         entry->shortfall = xasprintf("only %zu of %ld repeats gave data", json_array_size(samples), wanted);
-    list_block(session, block);
-    learn_from(session, record);
+    list_block(collector, block);
+    learn_from(collector, record);
     if (is_canary_record(record)) {
-        session->account.preflight.record = json_incref(record);
-        session->account.preflight.reused = true;
+        collector->account.preflight.record = json_incref(record);
+        collector->account.preflight.reused = true;
     }
     return true;
 }
@@ -91,11 +91,11 @@ static const struct pass *pass_serving(const struct plan *plan, enum block block
     return NULL;
 }
 
-static void settle(struct session *session, struct pass *pass, struct plan *plan)
+static void settle(struct collector *collector, struct pass *pass, struct plan *plan)
 {
-    if (session->request->backend->settle && pass->blocks)
-        session->request->backend->settle(&session->job, pass, plan);
-    take_refusals(session, plan);
+    if (collector->request->backend->settle && pass->blocks)
+        collector->request->backend->settle(&collector->job, pass, plan);
+    take_refusals(collector, plan);
 }
 
 static bool needs_profiler(const struct pass *pass)
@@ -104,39 +104,39 @@ static bool needs_profiler(const struct pass *pass)
 }
 
 /* An offer that was read without the device lacks metrics, so the preflight must say whether there is a device. */
-static bool doubts_refusals(const struct session *session, const struct plan *whole)
+static bool doubts_refusals(const struct collector *collector, const struct plan *whole)
 {
-    BLOCK_EACH (block, session->choice.blocks & ~BLOCK_BIT(BLOCK_ONCHIP_MEMORY))
+    BLOCK_EACH (block, collector->choice.blocks & ~BLOCK_BIT(BLOCK_ONCHIP_MEMORY))
         if (whole->unavailable[block])
-            return session->toolset.offer.provisional && pass_serving(whole, BLOCK_DISCOVERY);
+            return collector->toolset.offer.provisional && pass_serving(whole, BLOCK_DISCOVERY);
     return false;
 }
 
-bool schedule_reuse(struct session *session, const struct plan *whole, struct plan *remaining, struct error *err)
+bool schedule_reuse(struct collector *collector, const struct plan *whole, struct plan *remaining, struct error *err)
 {
-    block_set requested = session->choice.blocks;
+    block_set requested = collector->choice.blocks;
     block_set missing = 0;
-    learn_from(session, NULL);
+    learn_from(collector, NULL);
     BLOCK_EACH (block, BLOCK_ALL) {
         const struct pass *pass = pass_serving(whole, block);
         bool is_requested = requested & BLOCK_BIT(block);
         /* What was not asked for stays if it still holds, even when all that was asked for is measured afresh. */
-        bool may_reuse = is_requested || block == BLOCK_DISCOVERY ? pass && !session->account.no_reuse_reason : true;
-        if (!(may_reuse && try_reuse(session, block, pass)) && pass && is_requested)
+        bool may_reuse = is_requested || block == BLOCK_DISCOVERY ? pass && !collector->account.no_reuse_reason : true;
+        if (!(may_reuse && try_reuse(collector, block, pass)) && pass && is_requested)
             missing |= BLOCK_BIT(block);
         if (is_requested)
-            list_block(session, block);
+            list_block(collector, block);
     }
-    take_refusals(session, whole);
-    bool profiles = doubts_refusals(session, whole);
-    if ((missing || profiles) && !session->request->backend->plan(&session->job, missing | DISCOVERY, remaining, err))
+    take_refusals(collector, whole);
+    bool profiles = doubts_refusals(collector, whole);
+    if ((missing || profiles) && !collector->request->backend->plan(&collector->job, missing | DISCOVERY, remaining, err))
         return false;
 
     VECTOR_EACH (pass, &remaining->passes) {
-        settle(session, pass, remaining);
+        settle(collector, pass, remaining);
         profiles |= needs_profiler(pass);
     }
-    take_refusals(session, remaining);
+    take_refusals(collector, remaining);
     bool copies = false;
     VECTOR_EACH (pass, &remaining->passes) {
         pass->blocks = profiles || pass->role == PASS_COPY ? pass->blocks : 0;
@@ -144,37 +144,37 @@ bool schedule_reuse(struct session *session, const struct plan *whole, struct pl
     }
     if (!copies)
         plan_release(remaining);
-    session->account.preflight.skipped = profiles ? "this profiler has none" : "no pass was needed";
+    collector->account.preflight.skipped = profiles ? "this profiler has none" : "no pass was needed";
     return true;
 }
 
-bool schedule_start_profiling(struct session *session, struct error *err)
+bool schedule_start_profiling(struct collector *collector, struct error *err)
 {
-    const struct backend *backend = session->request->backend;
-    const struct case_request *build = &session->request->from_build;
-    struct progress *progress = &session->progress;
-    if (progress->started || session->job.dry_run)
+    const struct backend *backend = collector->request->backend;
+    const struct case_request *build = &collector->request->from_build;
+    struct progress *progress = &collector->progress;
+    if (progress->started || collector->job.dry_run)
         return true;
     progress->started = true;
-    bool uses_device = backend->device_variable && (!backend->uses_device || backend->uses_device(&session->job));
+    bool uses_device = backend->device_variable && (!backend->uses_device || backend->uses_device(&collector->job));
     if (uses_device && !device_lock_acquire(&progress->devices, backend->name,
-                                            environment_get(session->job.environment, backend->device_variable), err))
+                                            environment_get(collector->job.environment, backend->device_variable), err))
         return false;
-    if (build->prepare && (!build->prepare(session->job.environment, progress->provenance, build->context, err) ||
-                           !reuse_take_fingerprint(session, err)))
+    if (build->prepare && (!build->prepare(collector->job.environment, progress->provenance, build->context, err) ||
+                           !reuse_take_fingerprint(collector, err)))
         return false;
-    return records_write_run_state(&session->account, &session->workspace, "running", NULL, err);
+    return records_write_run_state(&collector->account, &collector->workspace, "running", NULL, err);
 }
 
-static void announce(const struct session *session, const struct pass *pass, long repeat, long retry)
+static void announce(const struct collector *collector, const struct pass *pass, long repeat, long retry)
 {
-    if (session->job.dry_run || pass->role == PASS_COPY)
+    if (collector->job.dry_run || pass->role == PASS_COPY)
         return;
     AUTO_FREE char *blocks = block_set_names(pass->blocks);
     AUTO_STRBUF line = {0};
-    strbuf_format(&line, "%s: %s", session->request->backend->name, pass->role == PASS_CANARY ? "preflight" : blocks);
-    if (pass->gives_samples && session->request->run.repeat > 1)
-        strbuf_format(&line, " (repeat %ld of %ld)", repeat + 1, session->request->run.repeat);
+    strbuf_format(&line, "%s: %s", collector->request->backend->name, pass->role == PASS_CANARY ? "preflight" : blocks);
+    if (pass->gives_samples && collector->request->run.repeat > 1)
+        strbuf_format(&line, " (repeat %ld of %ld)", repeat + 1, collector->request->run.repeat);
     if (retry)
         strbuf_format(&line, " (retry %ld)", retry);
     message_note("%s", line.data);
@@ -186,11 +186,11 @@ static bool timed_out(const json_t *record)
 }
 
 /* The last attempt speaks for a block, unless an earlier one gave more. */
-static void take_first_sample(struct session *session, block_set blocks, json_t *record)
+static void take_first_sample(struct collector *collector, block_set blocks, json_t *record)
 {
     BLOCK_EACH (block, blocks) {
-        struct block_account *entry = &session->account.blocks[block];
-        enum block_status before = record_status(account_record(&session->account, block), block);
+        struct block_account *entry = &collector->account.blocks[block];
+        enum block_status before = record_status(account_record(&collector->account, block), block);
         enum block_status now = record_status(record, block);
         if (entry->reused)
             json_array_clear(entry->attempts);
@@ -201,9 +201,9 @@ static void take_first_sample(struct session *session, block_set blocks, json_t 
             string_replace(&entry->shortfall, NULL);
         }
         entry->reused = false;
-        list_block(session, block);
+        list_block(collector, block);
     }
-    learn_from(session, record);
+    learn_from(collector, record);
 }
 
 /* Lost repeats are among the attempts, for their logs, but have no number. */
@@ -218,58 +218,58 @@ static size_t count_attempts(const struct block_account *entry)
 }
 
 /* One repeat, with its retries; or the record that an interrupted run left for it. */
-static bool obtain(struct session *session, const struct pass *pass, long repeat, json_t **record,
+static bool obtain(struct collector *collector, const struct pass *pass, long repeat, json_t **record,
                    struct verdict *verdict, struct error *err)
 {
-    bool adoptable = !session->account.no_reuse_reason && pass->role == PASS_MEASURE;
-    *record = adoptable ? reuse_find_pass(session, pass, repeat) : NULL;
+    bool adoptable = !collector->account.no_reuse_reason && pass->role == PASS_MEASURE;
+    *record = adoptable ? reuse_find_pass(collector, pass, repeat) : NULL;
     if (*record) {
-        take_first_sample(session, repeat ? 0 : pass->blocks, *record);
+        take_first_sample(collector, repeat ? 0 : pass->blocks, *record);
         return true;
     }
     enum block first = block_next(pass->blocks, 0);
-    const struct block_account *entry = &session->account.blocks[first];
+    const struct block_account *entry = &collector->account.blocks[first];
     for (long retry = 0;; retry++) {
         size_t attempt = entry->reused ? 1 : count_attempts(entry) + !repeat;
         AUTO_FREE char *name = pass->role == PASS_CANARY
                                    ? xstrdup("preflight_canary")
-                                   : entry_pass_name(&session->account.request, first, pass->metric, attempt, repeat);
-        announce(session, pass, repeat, retry);
+                                   : entry_pass_name(&collector->account.request, first, pass->metric, attempt, repeat);
+        announce(collector, pass, repeat, retry);
         verdict_release(verdict);
         verdict_init(verdict);
-        if (!runner_run(session, pass, name, repeat, record, verdict, err))
+        if (!runner_run(collector, pass, name, repeat, record, verdict, err))
             return false;
-        take_first_sample(session, repeat ? 0 : pass->blocks, *record);
-        if (session->job.dry_run || retry == session->request->run.retries || record_usable_blocks(*record) ||
+        take_first_sample(collector, repeat ? 0 : pass->blocks, *record);
+        if (collector->job.dry_run || retry == collector->request->run.retries || record_usable_blocks(*record) ||
             verdict->hopeless || timed_out(*record) || pass->role == PASS_COPY)
             return true;
     }
 }
 
-static bool abort_run(struct session *session, const json_t *record, const char *what, struct error *err)
+static bool abort_run(struct collector *collector, const json_t *record, const char *what, struct error *err)
 {
-    struct account *account = &session->account;
+    struct account *account = &collector->account;
     enum block block = block_next(record_blocks(record), 0);
     bool is_canary = record == account->preflight.record;
     account->abort_reason = xasprintf("%s: %s", what, json_get_text(record_verdict(record, block), "reason"));
     if (!is_canary && !timed_out(record))
         return true;
-    json_t *result = is_canary ? entry_of_preflight(account, &session->workspace) : entry_of_block(account, block);
-    return diagnostics_collect(session, is_canary ? "preflight" : block_rows[block].id, account->abort_reason, result,
+    json_t *result = is_canary ? entry_of_preflight(account, &collector->workspace) : entry_of_block(account, block);
+    return diagnostics_collect(collector, is_canary ? "preflight" : block_rows[block].id, account->abort_reason, result,
                                err);
 }
 
-static bool is_fresh_enough(const struct session *session, const json_t *record)
+static bool is_fresh_enough(const struct collector *collector, const json_t *record)
 {
     double age = clock_epoch_seconds() - json_get_double(json_object_get(record, "process"), "finished_epoch");
-    long limit = session->request->run.preflight_cache_seconds;
+    long limit = collector->request->run.preflight_cache_seconds;
     return is_canary_record(record) && limit > 0 && age >= 0 && age <= (double)limit;
 }
 
-static bool run_first_step(struct session *session, struct pass *pass, struct error *err)
+static bool run_first_step(struct collector *collector, struct pass *pass, struct error *err)
 {
-    const struct request *request = session->request;
-    struct preflight_account *preflight = &session->account.preflight;
+    const struct request *request = collector->request;
+    struct preflight_account *preflight = &collector->account.preflight;
     bool required = pass->role == PASS_DISCOVERY;
     if (!required && text_equal(request->run.preflight_mode, "off")) {
         preflight->skipped = "--preflight-mode off";
@@ -278,43 +278,43 @@ static bool run_first_step(struct session *session, struct pass *pass, struct er
         if (request->capture.kernel_name && request->capture.op_type)
             return true;
     }
-    const json_t *known = account_record(&session->account, BLOCK_DISCOVERY);
-    if (known && (pass->role == PASS_DISCOVERY || is_fresh_enough(session, known)))
+    const json_t *known = account_record(&collector->account, BLOCK_DISCOVERY);
+    if (known && (pass->role == PASS_DISCOVERY || is_fresh_enough(collector, known)))
         return true;
 
     json_t *record = NULL;
     AUTO_VERDICT verdict = {0};
-    if (!obtain(session, pass, 0, &record, &verdict, err))
+    if (!obtain(collector, pass, 0, &record, &verdict, err))
         return false;
     if (pass->role == PASS_CANARY) {
         json_decref(preflight->record);
         preflight->record = json_incref(record);
         preflight->reused = false;
     }
-    if (session->job.dry_run || record_usable_blocks(record))
+    if (collector->job.dry_run || record_usable_blocks(record))
         return true;
     if (pass->role == PASS_CANARY)
-        return abort_run(session, record, "the preflight failed", err);
+        return abort_run(collector, record, "the preflight failed", err);
     bool must_stop = required || (timed_out(record) && request->run.circuit_breaker);
-    return !must_stop || abort_run(session, record, "discovery failed", err);
+    return !must_stop || abort_run(collector, record, "discovery failed", err);
 }
 
-static bool trips_breaker(const struct session *session, const json_t *record)
+static bool trips_breaker(const struct collector *collector, const json_t *record)
 {
-    return timed_out(record) && session->request->run.circuit_breaker;
+    return timed_out(record) && collector->request->run.circuit_breaker;
 }
 
-static bool run_repeats(struct session *session, const struct pass *pass, const json_t *first, struct error *err)
+static bool run_repeats(struct collector *collector, const struct pass *pass, const json_t *first, struct error *err)
 {
-    long wanted = session->request->run.repeat;
-    block_set blocks = session->job.dry_run ? pass->blocks : record_usable_blocks(first);
+    long wanted = collector->request->run.repeat;
+    block_set blocks = collector->job.dry_run ? pass->blocks : record_usable_blocks(first);
     for (long repeat = 1; blocks && pass->gives_samples && repeat < wanted; repeat++) {
         json_t *record = NULL;
         AUTO_VERDICT verdict = {0};
-        if (!obtain(session, pass, repeat, &record, &verdict, err))
+        if (!obtain(collector, pass, repeat, &record, &verdict, err))
             return false;
-        BLOCK_EACH (block, session->job.dry_run ? 0 : blocks) {
-            struct block_account *entry = &session->account.blocks[block];
+        BLOCK_EACH (block, collector->job.dry_run ? 0 : blocks) {
+            struct block_account *entry = &collector->account.blocks[block];
             const char *reason = json_get_text(record_verdict(record, block), "reason");
             bool usable = status_is_usable(record_status(record, block));
             json_array_append(usable ? entry->samples : entry->attempts, record);
@@ -322,23 +322,23 @@ static bool run_repeats(struct session *session, const struct pass *pass, const 
                 entry->shortfall =
                     xasprintf("repeat %ld of %ld gave no data: %s", repeat + 1, wanted, reason ? reason : "");
         }
-        if (trips_breaker(session, record))
-            return abort_run(session, record, "the circuit breaker tripped", err);
+        if (trips_breaker(collector, record))
+            return abort_run(collector, record, "the circuit breaker tripped", err);
     }
     return true;
 }
 
 /* Follow-ups run next. One that a waiting pass will make anyway joins that pass. */
-static void queue_follow_ups(struct session *session, struct plan *queue, size_t at, const struct verdict *verdict)
+static void queue_follow_ups(struct collector *collector, struct plan *queue, size_t at, const struct verdict *verdict)
 {
     AUTO_PLAN more = {0};
-    session->request->backend->follow_up(&session->job, &queue->passes.items[at], verdict, &more);
+    collector->request->backend->follow_up(&collector->job, &queue->passes.items[at], verdict, &more);
     size_t place = at + 1;
     VECTOR_EACH (pass, &more.passes) {
         size_t twin = place;
         while (twin < queue->passes.count && !text_equal(queue->passes.items[twin].metric, pass->metric))
             twin++;
-        if (twin < queue->passes.count && !session->job.separate_passes) {
+        if (twin < queue->passes.count && !collector->job.separate_passes) {
             queue->passes.items[twin].blocks |= pass->blocks;
             queue->passes.items[twin].gives_samples |= pass->gives_samples;
             continue;
@@ -351,31 +351,31 @@ static void queue_follow_ups(struct session *session, struct plan *queue, size_t
     }
 }
 
-static bool run_measurement(struct session *session, struct plan *queue, size_t at, struct error *err)
+static bool run_measurement(struct collector *collector, struct plan *queue, size_t at, struct error *err)
 {
     const struct pass *pass = &queue->passes.items[at];
     json_t *record = NULL;
     AUTO_VERDICT verdict = {0};
-    if (!obtain(session, pass, 0, &record, &verdict, err))
+    if (!obtain(collector, pass, 0, &record, &verdict, err))
         return false;
-    if (trips_breaker(session, record))
-        return abort_run(session, record, "the circuit breaker tripped", err);
-    if (!run_repeats(session, pass, record, err))
+    if (trips_breaker(collector, record))
+        return abort_run(collector, record, "the circuit breaker tripped", err);
+    if (!run_repeats(collector, pass, record, err))
         return false;
-    bool judged_now = verdict.findings && !session->job.dry_run;
-    if (judged_now && pass->role == PASS_MEASURE && session->request->backend->follow_up && !verdict.hopeless &&
+    bool judged_now = verdict.findings && !collector->job.dry_run;
+    if (judged_now && pass->role == PASS_MEASURE && collector->request->backend->follow_up && !verdict.hopeless &&
         !timed_out(record))
-        queue_follow_ups(session, queue, at, &verdict);
+        queue_follow_ups(collector, queue, at, &verdict);
     return true;
 }
 
-void schedule_close_aborted(struct session *session)
+void schedule_close_aborted(struct collector *collector)
 {
-    struct account *account = &session->account;
-    const json_t *earlier = json_object_get(session->workspace.manifest, "blocks");
+    struct account *account = &collector->account;
+    const json_t *earlier = json_object_get(collector->workspace.manifest, "blocks");
     BLOCK_EACH (block, BLOCK_ALL & ~DISCOVERY) {
         if (json_object_get(earlier, block_rows[block].id))
-            list_block(session, block);
+            list_block(collector, block);
         if (!account->blocks[block].unavailable)
             account->blocks[block].unavailable = xasprintf("not run, because %s", account->abort_reason);
     }
@@ -383,20 +383,20 @@ void schedule_close_aborted(struct session *session)
         json_decref(STEAL(&account->blocks[BLOCK_DISCOVERY].requested_by));
 }
 
-bool schedule_run(struct session *session, struct plan *remaining, struct error *err)
+bool schedule_run(struct collector *collector, struct plan *remaining, struct error *err)
 {
-    for (size_t at = 0; at < remaining->passes.count && !session->account.abort_reason; at++) {
+    for (size_t at = 0; at < remaining->passes.count && !collector->account.abort_reason; at++) {
         struct pass *pass = &remaining->passes.items[at];
-        settle(session, pass, remaining);
+        settle(collector, pass, remaining);
         if (!pass->blocks)
             continue;
-        if (pass->role != PASS_COPY && !schedule_start_profiling(session, err))
+        if (pass->role != PASS_COPY && !schedule_start_profiling(collector, err))
             return false;
-        if (!(is_first_step(pass) ? run_first_step(session, pass, err) : run_measurement(session, remaining, at, err)))
+        if (!(is_first_step(pass) ? run_first_step(collector, pass, err) : run_measurement(collector, remaining, at, err)))
             return false;
     }
-    device_lock_release(&session->progress.devices);
-    if (session->account.abort_reason)
-        schedule_close_aborted(session);
+    device_lock_release(&collector->progress.devices);
+    if (collector->account.abort_reason)
+        schedule_close_aborted(collector);
     return true;
 }

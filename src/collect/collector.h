@@ -46,7 +46,7 @@ struct progress {
     unsigned pass_count;
 };
 
-struct session {
+struct collector {
     const struct request *request;
     char *output_root;
     struct choice choice;
@@ -60,14 +60,14 @@ struct session {
     struct account account;
 };
 
-#define AUTO_SESSION AUTO(session_release) struct session
+#define AUTO_COLLECTOR AUTO(collector_release) struct collector
 
 /* Fills only what needs no program: enough for importing. */
-void session_init(struct session *session, const struct request *request, const char *output);
+void collector_init(struct collector *collector, const struct request *request, const char *output);
 /* Checks the request and finds the environment, the profiler and the program. It writes nothing in the output. */
-bool session_resolve(struct session *session, struct error *err);
+bool collector_resolve(struct collector *collector, struct error *err);
 /* Finds the program again, after a rebuild. */
-bool session_resolve_program(struct session *session, struct error *err);
+bool collector_resolve_program(struct collector *collector, struct error *err);
 /* The job as a pass that serves `blocks` sees it: with the build that such a pass runs. */
-struct job session_job_for(const struct session *session, block_set blocks);
-void session_release(struct session *session);
+struct job collector_job_for(const struct collector *collector, block_set blocks);
+void collector_release(struct collector *collector);

@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # Installs what is missing: system packages by apt or dnf, and test-only programs from conda-forge.
 
+# Daemons are installed where an ordinary user's PATH does not look.
+PATH=$PATH:/usr/sbin:/sbin
 CONDA_ROOT=${MSOPPROF_TOOL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/msopprof-collect}
 
 die() {
@@ -28,6 +30,12 @@ package_row() {
     clang-format | clang-tidy) echo "type $1|$1|clang-tools-extra" ;;
     xmllint) echo 'type xmllint|libxml2-utils|libxml2' ;;
     script) echo 'type script|bsdutils|util-linux' ;;
+    dpkg-shlibdeps) echo 'type dpkg-shlibdeps|dpkg-dev|dpkg-dev' ;;
+    man) echo 'type man|man-db|man-db' ;;
+    srun) echo 'type srun|slurm-client|slurm' ;;
+    slurmctld | slurmd) echo "type $1|$1|slurm-$1" ;;
+    munged) echo 'type munged|munge|munge' ;;
+    ip) echo 'type ip|iproute2|iproute' ;;
     npm) echo 'type npm|nodejs npm|nodejs npm' ;;
     *) echo "type $1|$1|$1" ;;
     esac

@@ -105,5 +105,10 @@ need_conda() {
 # The linters and the browser driver of package.json.
 need_node_modules() {
     need_packages npm
+    # Debian 12 has Node.js 18, which is too old for the browser driver.
+    if (($(node -p 'parseInt(process.versions.node)') < 20)); then
+        need_conda node nodejs=22
+        export PATH=$CONDA_ROOT/node/bin:$PATH
+    fi
     [[ $ROOT/node_modules/.package-lock.json -nt $ROOT/package-lock.json ]] || (cd "$ROOT" && npm ci --silent)
 }

@@ -10,6 +10,7 @@
 #include "store/ledger.h"
 #include "store/sums.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +24,7 @@ struct packer {
     const struct pack_filter *filter;
     struct archive_writer *writer;
     char *top_folder;
-    char *block;
+    char *blocks; /* two */
     struct strbuf sums;
     json_t *left_out;
     size_t packed_count;
@@ -33,7 +34,7 @@ static void packer_release(struct packer *packer)
 {
     archive_writer_free(&packer->writer);
     free(packer->top_folder);
-    free(packer->block);
+    free(packer->blocks);
     strbuf_release(&packer->sums);
     json_decref(packer->left_out);
 }
@@ -52,30 +53,38 @@ static bool begin_entry(struct packer *packer, const char *relative, uint64_t si
     return archive_writer_begin(packer->writer, name, size_bytes, err);
 }
 
-struct hash_task {
+/* A file on its way through two blocks. */
+struct feed {
+    int descriptor;
+    uint64_t unread_bytes;
     struct hasher *hasher;
-    const char *bytes;
+    char *block; /* being hashed and compressed */
     size_t length;
+    char *next_block;
+    ssize_t next_length;
+    int read_errno;
 };
 
-static void *run_hash_task(void *context)
+static void *hash_and_read_on(void *context)
 {
-    const struct hash_task *task = context;
-    hasher_add(task->hasher, task->bytes, task->length);
+    struct feed *feed = context;
+    hasher_add(feed->hasher, feed->block, feed->length);
+    size_t wanted = feed->unread_bytes < BLOCK_BYTES ? feed->unread_bytes : BLOCK_BYTES;
+    feed->next_length = wanted ? read(feed->descriptor, feed->next_block, wanted) : 0;
+    feed->read_errno = errno;
     return NULL;
 }
 
-/* A full block is worth a thread, which hashes it while this one compresses it. */
-static bool add_block(struct packer *packer, struct hasher *hasher, size_t length, struct error *err)
+/* A full block is worth a thread, which hashes it and reads the next while this one compresses it. */
+static bool add_block(struct packer *packer, struct feed *feed, struct error *err)
 {
-    struct hash_task task = {hasher, packer->block, length};
     pthread_t thread;
-    bool aside = length == BLOCK_BYTES && pthread_create(&thread, NULL, run_hash_task, &task) == 0;
-    bool added = archive_writer_add(packer->writer, packer->block, length, err);
+    bool aside = feed->length == BLOCK_BYTES && pthread_create(&thread, NULL, hash_and_read_on, feed) == 0;
+    bool added = archive_writer_add(packer->writer, feed->block, feed->length, err);
     if (aside)
         pthread_join(thread, NULL);
     else
-        run_hash_task(&task);
+        hash_and_read_on(feed);
     return added;
 }
 
@@ -87,15 +96,21 @@ static bool add_file(struct packer *packer, const char *path, const char *relati
     if (descriptor < 0 || !begin_entry(packer, relative, size_bytes, err))
         return false;
     AUTO_HASHER hasher = {0};
-    for (uint64_t left = size_bytes; left;) {
-        ssize_t got = read(descriptor, packer->block, left < BLOCK_BYTES ? left : BLOCK_BYTES);
-        if (got < 0)
-            return fail_errno(err, "cannot read %s", path);
-        if (got == 0)
-            return fail(err, ERROR_INPUT, "%s shrank while it was packed; try again", path);
-        if (!add_block(packer, &hasher, (size_t)got, err))
+    struct feed feed = {descriptor, size_bytes, &hasher, .block = packer->blocks,
+                        .next_block = packer->blocks + BLOCK_BYTES};
+    while (feed.length || feed.unread_bytes) {
+        if (!add_block(packer, &feed, err))
             return false;
-        left -= (uint64_t)got;
+        errno = feed.read_errno;
+        if (feed.next_length < 0)
+            return fail_errno(err, "cannot read %s", path);
+        if (feed.next_length == 0 && feed.unread_bytes)
+            return fail(err, ERROR_INPUT, "%s shrank while it was packed; try again", path);
+        char *spent = feed.block;
+        feed.block = feed.next_block;
+        feed.next_block = spent;
+        feed.length = (size_t)feed.next_length;
+        feed.unread_bytes -= feed.length;
     }
     *digest = hasher_finish(&hasher);
     sums_add_line(&packer->sums, relative, digest->hex);
@@ -180,7 +195,7 @@ bool pack_collection(const char *root, const char *archive_path, const struct pa
         .root = root,
         .filter = filter,
         .top_folder = top_folder_of(ledger.manifest),
-        .block = xmalloc(BLOCK_BYTES),
+        .blocks = xmalloc(2 * BLOCK_BYTES),
         .left_out = json_object(),
     };
     if (!archive_writer_open(archive_path, &packer.writer, err))

@@ -42,7 +42,7 @@ static void index_phrases(void)
 
 static const char *skip_tag(const char *tag)
 {
-    const char *message = strchr(tag, ']') + 1;
+    const char *message = tag + (tag[1] == 'E' ? strlen("[ERROR]") : strlen("[INFO]"));
     while (*message == ' ')
         message++;
     return message;
@@ -78,6 +78,8 @@ static void match_phrases(struct log *log, const char *tag, size_t length)
 }
 
 #define STARTS_WITH(text, literal) (*(text) == (literal)[0] && strncmp((text), (literal), sizeof(literal) - 1) == 0)
+#define IS_TAG(tag, end, literal)                                                                                      \
+    ((size_t)((end) - (tag)) >= sizeof(literal) - 1 && memcmp((tag), (literal), sizeof(literal) - 1) == 0)
 
 /* Returns whether the line may also hold a phrase. The program's own [INFO] lines should not be taken for one. */
 static bool read_information(struct log *log, const char *message)
@@ -104,10 +106,10 @@ void log_read_line(struct log *log, const char *line, size_t length)
     const char *end = line + length;
     /* The program's output may lack a final newline, so a line can hold one tag of its own and then the profiler's. */
     for (const char *tag = line; (tag = memchr(tag, '[', (size_t)(end - tag))); tag++) {
-        if (STARTS_WITH(tag + 1, "INFO]")) {
+        if (IS_TAG(tag, end, "[INFO]")) {
             if (!read_information(log, skip_tag(tag)))
                 continue;
-        } else if (STARTS_WITH(tag + 1, "WARN]") || STARTS_WITH(tag + 1, "ERROR]")) {
+        } else if (IS_TAG(tag, end, "[WARN]") || IS_TAG(tag, end, "[ERROR]")) {
             if (log->warnings.count < WARNING_LIMIT)
                 strvec_take(&log->warnings, xstrndup(line, strnlen(line, MESSAGE_LIMIT_BYTES)));
             if (tag[1] == 'E' && !log->first_error)

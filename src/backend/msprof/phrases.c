@@ -42,7 +42,7 @@ const struct phrase phrases[] = {
     BAD_COMMAND("maybe in wrong soc platform", "a metric or option is not for this chip"),
     BAD_COMMAND("maybe in wrong run mode", "a metric or option is not for this mode (board or simulator)"),
     BAD_COMMAND("unexpected argument", "this release of the profiler does not know an option"),
-    BAD_COMMAND("miss value", "an option reached the profiler without its value"),
+    BAD_COMMAND(" miss value", "an option reached the profiler without its value"),
     REFUSAL("is not exist or not executable", "the profiler cannot find or execute the program",
             "check --app and its owner-execute bit"),
     REFUSAL("posix_spawnp failed", "the program is not a runnable image",

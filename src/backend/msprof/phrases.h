@@ -25,7 +25,7 @@ struct phrase {
     const char *tag; /* NULL for any */
 };
 
-enum { PHRASE_MINIMUM_BYTES = 10, PHRASE_LIMIT = 64 };
+enum { PHRASE_MINIMUM_BYTES = 11, PHRASE_LIMIT = 64 };
 
 /* Causes come before their consequences. The table ends with a zeroed row. */
 extern const struct phrase phrases[];

@@ -153,13 +153,14 @@ static bool blank_out(char *bytes, size_t length, const char *secret)
     return changed;
 }
 
-bool secret_scrub_log(const char *path, struct error *err)
+/* With no `overwrite`, the first secret found is the error. */
+static bool search_log(const char *path, bool overwrite, struct error *err)
 {
     learn_own_environment();
     size_t overlap_bytes = 0;
     VECTOR_EACH (secret, &known_values)
         overlap_bytes = MAX(overlap_bytes, strlen(*secret));
-    AUTO_CLOSE int log = overlap_bytes ? open(path, O_RDWR | O_CLOEXEC) : -1;
+    AUTO_CLOSE int log = overlap_bytes ? open(path, (overwrite ? O_RDWR : O_RDONLY) | O_CLOEXEC) : -1;
     AUTO_FREE char *window = log < 0 ? NULL : xmalloc(SCRUB_STEP_BYTES + overlap_bytes);
     ssize_t got = 0;
     for (off_t offset = 0; window && (got = pread(log, window, SCRUB_STEP_BYTES + overlap_bytes, offset)) > 0;
@@ -167,10 +168,23 @@ bool secret_scrub_log(const char *path, struct error *err)
         bool changed = false;
         VECTOR_EACH (secret, &known_values)
             changed |= blank_out(window, (size_t)got, *secret);
+        if (changed && !overwrite)
+            return fail(err, ERROR_INPUT, "%s holds a credential", path);
         if (changed && pwrite(log, window, (size_t)got, offset) != got)
             return fail_errno(err, "cannot remove a credential from %s", path);
     }
     return got == 0 || fail_errno(err, "cannot read %s", path);
+}
+
+bool secret_scrub_log(const char *path, struct error *err)
+{
+    return search_log(path, true, err);
+}
+
+bool secret_log_is_clean(const char *path)
+{
+    struct error ignored;
+    return search_log(path, false, &ignored);
 }
 
 json_t *secret_redact_json(json_t *value)

@@ -17,5 +17,7 @@ char *secret_redact(const char *text);
 json_t *secret_redact_words(const struct strvec *words);
 /* Overwrites each remembered value in a log with as many asterisks, in constant memory. */
 bool secret_scrub_log(const char *path, struct error *err);
+/* Whether that would change nothing. Once anything has been redacted, another thread may ask. */
+bool secret_log_is_clean(const char *path);
 /* Redacts every string below `value`, in place, and returns `value`. */
 json_t *secret_redact_json(json_t *value);

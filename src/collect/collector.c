@@ -129,7 +129,7 @@ bool collector_resolve_program(struct collector *collector, struct error *err)
         !list_lines_build(collector, err))
         return false;
     collector->job.program = (struct program){executable->path, &request->program.arguments, executable->working_folder,
-                                            &subject->binaries, &collector->toolset.environment};
+                                              &subject->binaries, &collector->toolset.environment};
     find_lines(collector);
     file_stamp_read(executable->path, &collector->account.preflight.program);
     replace_document(&context->executable, context_executable(executable));

@@ -12,8 +12,8 @@
 
 enum { LOCKS_LIMIT_BYTES = 8 << 20 };
 
-static bool save(const struct collector *collector, const char *folder, const char *name, const char *text, const char *key,
-                 json_t *record, struct error *err)
+static bool save(const struct collector *collector, const char *folder, const char *name, const char *text,
+                 const char *key, json_t *record, struct error *err)
 {
     AUTO_FREE char *relative = path_join(folder, name);
 

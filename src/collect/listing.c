@@ -30,7 +30,8 @@ bool listing_find_kernels(const struct request *request, struct profile **out, s
     AUTO_VERDICT verdict;
     verdict_init(&verdict);
     if (!workspace_open(&collector.workspace, scratch, err) || !workspace_prepare(&collector.workspace, err) ||
-        !schedule_start_profiling(&collector, err) || !runner_run(&collector, pass, "discovery", 0, &record, &verdict, err))
+        !schedule_start_profiling(&collector, err) ||
+        !runner_run(&collector, pass, "discovery", 0, &record, &verdict, err))
         return false;
     const char *reason = verdict.blocks[block_next(pass->blocks, 0)].reason;
     if (!record_usable_blocks(record))

@@ -272,7 +272,8 @@ static bool gave_block(struct collector *collector, json_t *record, enum block b
            reuse_holds(collector, record);
 }
 
-static json_t *find_newest(struct collector *collector, const char *metric, block_set served, block_set needed, long repeat)
+static json_t *find_newest(struct collector *collector, const char *metric, block_set served, block_set needed,
+                           long repeat)
 {
     for (size_t i = json_array_size(collector->workspace.records); i--;) {
         json_t *record = json_array_get(collector->workspace.records, i);

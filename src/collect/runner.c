@@ -17,7 +17,9 @@
 struct hashing {
     struct workspace *workspace;
     const json_t *record;
+    const struct run *run;
     json_t *files;
+    bool logs_are_clean;
     struct error err;
 };
 
@@ -25,14 +27,22 @@ static void *hash_files(void *context)
 {
     struct hashing *hashing = context;
     hashing->files = journal_hash_files(hashing->workspace, hashing->record, &hashing->err);
+    const struct run *run = hashing->run;
+    hashing->logs_are_clean =
+        !run->stdout_path || (secret_log_is_clean(run->stdout_path) && secret_log_is_clean(run->stderr_path));
     return NULL;
+}
+
+static bool scrub_logs(const struct run *run, struct error *err)
+{
+    return secret_scrub_log(run->stdout_path, err) && secret_scrub_log(run->stderr_path, err);
 }
 
 /* Hashing and parsing each take a core's worth of time on a large trace, so they run side by side. */
 static bool judge_and_hash(struct collector *collector, const struct job *job, const struct pass *pass,
                            const struct run *run, json_t *record, struct verdict *verdict, struct error *err)
 {
-    struct hashing hashing = {.workspace = &collector->workspace, .record = record};
+    struct hashing hashing = {.workspace = &collector->workspace, .record = record, .run = run};
     sigset_t all;
     sigset_t earlier;
     sigfillset(&all);
@@ -56,7 +66,7 @@ static bool judge_and_hash(struct collector *collector, const struct job *job, c
         return false;
     }
     json_put(record, "files", hashing.files);
-    return true;
+    return hashing.logs_are_clean || scrub_logs(run, err);
 }
 
 /* A copy in which each path in the collection is relative to it. */
@@ -130,8 +140,8 @@ static json_t *start_record(struct collector *collector, const struct pass *pass
     return record;
 }
 
-static bool describe_command(struct collector *collector, const struct job *job, const struct pass *pass, json_t *record,
-                             struct invocation *invocation, struct error *err)
+static bool describe_command(struct collector *collector, const struct job *job, const struct pass *pass,
+                             json_t *record, struct invocation *invocation, struct error *err)
 {
     AUTO_FREE char *run_folder = journal_path(&collector->workspace, record, "run");
     AUTO_FREE char *aside_folder = journal_path(&collector->workspace, record, "");
@@ -152,7 +162,8 @@ static void release_invocation(struct invocation *invocation)
 
 /* So that a first run can be followed under the log's public name. A later one must leave that name to the manifest in
  * place. */
-static void publish_live_log(const struct collector *collector, const json_t *record, const char *stream, const char *path)
+static void publish_live_log(const struct collector *collector, const json_t *record, const char *stream,
+                             const char *path)
 {
     struct error ignored;
     AUTO_FREE char *relative = entry_log_path(json_get_text(record, "name"), stream);
@@ -185,8 +196,11 @@ static bool run_profiler(struct collector *collector, const struct job *job, con
         .progress_path = progress_path,
     };
     collector->progress.pass_count++;
-    if (!process_run_logged(&spec, result, err))
+    if (!process_run(&spec, result, err)) {
+        struct error ignored;
+        scrub_logs(run, &ignored);
         return false;
+    }
     json_put(record, "process", entry_process(&invocation.argv, spec.working_folder, result));
     AUTO_FCLOSE FILE *log = result->timed_out ? fopen(run->stderr_path, "ae") : NULL;
     if (log)
@@ -197,7 +211,8 @@ static bool run_profiler(struct collector *collector, const struct job *job, con
 static char *absolute_location(const struct collector *collector, const json_t *record)
 {
     AUTO_FREE char *relative = json_bytes(record_location(record));
-    return relative ? workspace_path(&collector->workspace, relative) : journal_path(&collector->workspace, record, "run");
+    return relative ? workspace_path(&collector->workspace, relative)
+                    : journal_path(&collector->workspace, record, "run");
 }
 
 static bool plan_only(struct collector *collector, const struct job *job, const struct pass *pass, json_t *record,

@@ -129,7 +129,8 @@ bool schedule_reuse(struct collector *collector, const struct plan *whole, struc
     }
     take_refusals(collector, whole);
     bool profiles = doubts_refusals(collector, whole);
-    if ((missing || profiles) && !collector->request->backend->plan(&collector->job, missing | DISCOVERY, remaining, err))
+    if ((missing || profiles) &&
+        !collector->request->backend->plan(&collector->job, missing | DISCOVERY, remaining, err))
         return false;
 
     VECTOR_EACH (pass, &remaining->passes) {
@@ -392,7 +393,8 @@ bool schedule_run(struct collector *collector, struct plan *remaining, struct er
             continue;
         if (pass->role != PASS_COPY && !schedule_start_profiling(collector, err))
             return false;
-        if (!(is_first_step(pass) ? run_first_step(collector, pass, err) : run_measurement(collector, remaining, at, err)))
+        if (!(is_first_step(pass) ? run_first_step(collector, pass, err)
+                                  : run_measurement(collector, remaining, at, err)))
             return false;
     }
     device_lock_release(&collector->progress.devices);

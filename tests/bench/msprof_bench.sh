@@ -34,6 +34,11 @@ rerun() {
 
 against_python() {
     local work=$1 goal=$2 own_ms=$WALL_MS own_cpu_ms=$CPU_MS own_mib=$RSS_MIB python_ms python_cpu_ms file=$4
+    # Python needs several times the file's size in memory.
+    if ((SCALE > 1)); then
+        row "$work" "$own_ms ms, $own_mib MiB" - 'grows no faster than the input'
+        return
+    fi
     RUNS=1 measure python3 -c "$3" "$file"
     python_ms=$WALL_MS python_cpu_ms=$CPU_MS
     RUNS=3 measure dd "if=$file" of=/dev/null bs=128K

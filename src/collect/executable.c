@@ -6,15 +6,15 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "collect/data_names.h"
 
-#include <ctype.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { CACHES_RECORDED = 8, HINT_LIMIT = 50, HINT_SCAN_BYTES = 64 << 20, HINT_LIMIT_BYTES = 1024 };
+enum { CACHES_RECORDED = 8 };
 
 struct search {
     const struct backend *backend;
@@ -187,43 +187,6 @@ static bool take_named(const struct request *request, const struct job *job, str
     return true;
 }
 
-/* Adds the relative path of a data file that starts at `start`, if there is one. Returns its length. */
-static size_t read_hint(const char *start, const char *end, struct strvec *hints)
-{
-    static const char *const suffixes[] = {"bin", "json", "csv", "txt", "npy", "data", "cfg", NULL};
-    size_t length = 0;
-    while (start + length < end && length < HINT_LIMIT_BYTES && start[length] &&
-           (isalnum((unsigned char)start[length]) || strchr("_.-/", start[length])))
-        length++;
-    AUTO_FREE char *hint = xstrndup(start, length);
-    if (has_suffix(hint, suffixes) && hints->count < HINT_LIMIT)
-        strvec_push_unique(hints, hint);
-    return length;
-}
-
-static void find_resource_hints(const char *path, struct strvec *hints)
-{
-    struct error ignored;
-    AUTO_CLOSE int descriptor = file_open(path, &ignored);
-    /* Each window starts one byte early, for a "../", and ends a whole hint late. */
-    char window[1 + 128 * 1024 + HINT_LIMIT_BYTES];
-    const size_t step = sizeof(window) - 1 - HINT_LIMIT_BYTES;
-    size_t resume = 1;
-    for (size_t offset = 0; descriptor >= 0 && offset < HINT_SCAN_BYTES; offset += step) {
-        ssize_t got = pread(descriptor, window, sizeof(window), (off_t)offset);
-        if (got <= 1)
-            return;
-        const char *end = window + got;
-        const char *at = window + resume;
-        for (const char *found;
-             at < end && (found = memmem(at, (size_t)(end - at), "./", 2)) && found <= window + step;) {
-            const char *start = found[-1] == '.' ? found - 1 : found;
-            at = start + read_hint(start, end, hints);
-        }
-        resume = at > window + step + 1 ? (size_t)(at - window) - step : 1;
-    }
-}
-
 static void add_cache_if_present(struct operator_tree *tree, const char *folder, const char *relative)
 {
     AUTO_FREE char *path = path_join(folder, relative);
@@ -267,7 +230,7 @@ bool executable_choose(const struct request *request, const struct job *job, str
         story->test_warning =
             xasprintf("%s looks like a test, whose first kernel may not be the one you want", path_name(story->path));
     if (!is_interpreter_name(path_name(story->path)))
-        find_resource_hints(story->path, &story->resource_hints);
+        data_names_find(story->path, &story->resource_hints, &tree->data_names);
     return true;
 }
 
@@ -285,5 +248,6 @@ void executable_release(struct executable_story *story, struct operator_tree *tr
     strvec_release(&story->resource_hints);
     strvec_release(&tree->cmake_caches);
     strvec_release(&tree->wanted_files);
+    strvec_release(&tree->data_names);
     *story = (struct executable_story){0};
 }

@@ -133,6 +133,9 @@ static void watch_data_files(struct collector *collector)
 {
     VECTOR_EACH (hint, &collector->subject.executable.resource_hints)
         watch_data_file(collector, *hint, true);
+    VECTOR_EACH (name, &collector->subject.tree.data_names)
+        if (!strvec_contains(&collector->subject.executable.resource_hints, *name))
+            watch_data_file(collector, *name, false);
     VECTOR_EACH (argument, &collector->request->program.arguments) {
         const char *equals = strchr(*argument, '=');
         watch_data_file(collector, *argument, false);

@@ -44,6 +44,22 @@ test_an_undeclared_data_file_that_the_program_names_counts() {
     measures 7500
 }
 
+test_a_data_file_counts_however_the_program_spells_its_path() {
+    use_operator
+    COLLECT=(msopprof-collect --operator-path op --output out --msprof "$TOOLS/msprof" --app build/demo)
+    mkdir op/in 'op/输入 files'
+    local path
+    for path in input.txt in/x.bin "$PWD/op/in/y.json" '输入 files/z.bin'; do
+        sed "s|\./input.txt|$path|" "$SHARED/op/demo.c" >op/demo.c
+        cc op/demo.c -o op/build/demo -Lop/build -lkernel "-Wl,-rpath,$PWD/op/build"
+        (cd op && echo 11 >"$path")
+        measures 11
+        reuses
+        (cd op && echo 7500 >"$path")
+        measures 7500
+    done
+}
+
 test_a_change_that_keeps_size_and_mtime_is_seen() {
     use_operator
     measures 11

@@ -48,16 +48,17 @@ bool gate_judge(const struct build_tree *tree, const struct suite_case *which, c
         return false;
     if (!which->baseline && !rules.count)
         return true;
-    if (which->baseline && !path_exists(which->baseline))
-        return fail(err, ERROR_UNJUDGED, "the baseline %s does not exist; build the target %s-accept to write it",
-                    which->baseline, records_get(&tree->records, "target_name"));
-    if (which->baseline &&
+    bool has_baseline = which->baseline && path_exists(which->baseline);
+    if (has_baseline &&
         !result_open_one(which->baseline, &(struct result_options){.prefer_summary = true}, &baselines, err))
         return false;
 
-    const struct profile *base = which->baseline ? baselines.results.items[0].profile : NULL;
+    const struct profile *base = has_baseline ? baselines.results.items[0].profile : NULL;
     AUTO_COMPARISON comparison = {0};
     comparison_make(&comparison, base, profile, &rules);
+    if (which->baseline && !has_baseline && comparison.verdict != OUTCOME_EXCEEDED)
+        return fail(err, ERROR_UNJUDGED, "the baseline %s does not exist; build the target %s-accept to write it",
+                    which->baseline, records_get(&tree->records, "target_name"));
     if (comparison_gate(&comparison, err)) {
         message_note("[%s] %s", which->name, comparison.headline);
         return true;

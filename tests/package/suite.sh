@@ -59,6 +59,15 @@ CMAKE
     MSOPPROF_CASES=e0 run_all 0
 }
 
+test_an_absolute_limit_is_judged_though_the_baseline_is_missing() {
+    new_suite <<'CMAKE'
+add_case(over 10 BASELINE over.json LIMITS duration_us:+5% duration_us:max=9)
+add_case(under 10 BASELINE under.json LIMITS duration_us:+5% duration_us:max=11)
+CMAKE
+    run_all 4
+    assert_statuses over=exceeded,under=unjudged
+}
+
 test_variables_steer_a_run_with_no_reconfigure() {
     new_suite <<<$'add_case(a 10)\nadd_case(b 20)'
     MSOPPROF_CASES=a MSOPPROF_FEATURES=roofline build_target profile

@@ -80,6 +80,10 @@ char *filter_list_candidates(const struct costs *costs, size_t limit)
 static const char *likely_cause(const struct costs *costs)
 {
     static const char *const spawning[] = {"execve", "posix_spawn*", "system", "vfork", NULL};
+    /* libffi moves the stack pointer above its own return address, which callgrind takes for a return. */
+    if (costs_has_function(costs, (const char *const[]){"ffi_call", NULL}, NULL))
+        return "Valgrind does not see a function being entered from ctypes or cffi: name ffi_call instead, or call "
+               "the kernel through a wrapper function";
     AUTO_FREE bool *own = xcalloc(costs->functions.count, sizeof(*own));
     if (!filter_mark_candidates(costs, own))
         return "the program has no symbols: link it without -s, and do not strip it";

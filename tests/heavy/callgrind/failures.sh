@@ -41,6 +41,22 @@ test_a_stripped_program() {
     assert_contains "$ERR" 'the program has no symbols'
 }
 
+test_a_function_called_through_ctypes_and_both_ways_out() {
+    compile libsum.so -shared -fPIC <<'C'
+KERNEL int sum(int n) { volatile int total = 0; while (n--) total += n; return total; }
+int wrapper(int n) { return sum(n) + 1; }
+C
+    echo 'import ctypes, sys; ctypes.CDLL("./libsum.so")[sys.argv[1]](10000)' >run.py
+    local python
+    python=$(python3 -c 'import sys; print(sys.executable)')
+    profile 3 "$python" --app-arg run.py --app-arg sum --kernel-name sum
+    assert_contains "$ERR" 'from ctypes or cffi'
+    profile 0 "$python" --app-arg run.py --app-arg sum --kernel-name ffi_call
+    assert_summary '.kernels[0].hot_lines[0] | [.file, .line]' '["libsum.so.c",1]'
+    profile 0 "$python" --app-arg run.py --app-arg wrapper --kernel-name sum
+    assert_summary '.kernels[0].metrics.instructions.median > 40000' true
+}
+
 test_a_program_that_fails_gives_no_counts() {
     compile wrong <<<$'#include <stdio.h>\nint main(void) { fputs("no input file\\n", stderr); return 7; }'
     profile 3 wrong

@@ -9,8 +9,8 @@ desc: D1 cache: 32768 B, 64 B, 8-way associative
 desc: Trigger: --dump-after=int ns::sum<int>(int*) [clone .isra.0]
 positions: instr line
 events: Ir Dr
-ob=(1) /work/app
-fl=(1) /work/build/../a.c
+ob=(1) /build/app
+fl=(1) /build/out/../a.c
 fn=(1) main
 cfn=(2) int ns::sum<int>(int*) [clone .isra.0]
 calls=1 0x10 5

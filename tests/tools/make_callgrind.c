@@ -35,7 +35,7 @@ static void print_function(unsigned id)
     static bool header_is_named[HEADER_COUNT];
     unsigned file = HEADER_COUNT + id / FUNCTIONS_PER_FILE;
     if (id % FUNCTIONS_PER_FILE == 0)
-        written += printf("fl=(%u) /work/project/src/part%u/unit%u.cpp\n", file, file % 40, file);
+        written += printf("fl=(%u) /build/project/src/part%u/unit%u.cpp\n", file, file % 40, file);
     written +=
         printf("fn=(%u) project::Unit%u::step%u(std::vector<float, std::allocator<float> > const&)\n", id, file, id);
     unsigned first_line = 10 + id % FUNCTIONS_PER_FILE * 60;
@@ -43,7 +43,7 @@ static void print_function(unsigned id)
         unsigned header = pick(2 * HEADER_COUNT);
         if (header < HEADER_COUNT) {
             written +=
-                printf(header_is_named[header] ? "fi=(%u)\n" : "fi=(%1$u) /work/project/include/h%1$u.h\n", header);
+                printf(header_is_named[header] ? "fi=(%u)\n" : "fi=(%1$u) /build/project/include/h%1$u.h\n", header);
             header_is_named[header] = true;
         }
         written +=
@@ -70,7 +70,7 @@ int main(int count, char **arguments)
     long long wanted = strtoll(arguments[1], NULL, 10);
     printf("# callgrind format\nversion: 1\ncreator: make_callgrind\npid: 1\ncmd:  ./generated\npart: 1\n\n"
            "positions: instr line\nevents: Ir Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw Bc Bcm Bi Bim\n\n"
-           "ob=(1) /work/project/generated\n");
+           "ob=(1) /build/project/generated\n");
     for (unsigned id = 0; written < wanted; id++)
         print_function(id);
     printf("totals:");

@@ -12,8 +12,8 @@
 #define HEADER "# callgrind format\nversion: 1\ncreator: callgrind-3.19.0\npid: 7\ncmd:  ./app -n 3\npart: 1\n"
 
 static const char body[] = "positions: instr line\nevents: Dr Ir Future\nsummary: 9 999\n\n"
-                           "ob=(4) /work/app\nfl=(9) /work/build/../a.c\nfn=(2) main\n0x10 20 1 5\n"
-                           "fi=(3) /work/b.h\n+4 -17 0 7 1\nfe=(9)\n* +18 0 1\n"
+                           "ob=(4) /build/app\nfl=(9) /build/out/../a.c\nfn=(2) main\n0x10 20 1 5\n"
+                           "fi=(3) /build/b.h\n+4 -17 0 7 1\nfe=(9)\n* +18 0 1\n"
                            "cfn=(70) walk\ncalls=2 0x80 +9\n+1 * 3 60\n"
                            "cob=(5) /lib/libc.so\ncfi=(6) ???\ncfn=(71) walk\ncalls=1 0 0\n* * 0 4\n"
                            "jump=1 +2 +5\n* *\n+1 -1 0 2\n\n"
@@ -44,7 +44,7 @@ static void check_costs(const char *text)
     VECTOR_EACH (line, &kernel->lines)
         strbuf_format(&found, "%s:%ld %g, ", line->file, line->line, line->cost);
     assert_string_equal(found.data, "walk 60/60 x9, main 15/79 xnan, walk 4/4 x1, "
-                                    "/work/a.c:30 60, /work/a.c:20 7, /work/b.h:3 7, /work/a.c:21 1, ");
+                                    "/build/a.c:30 60, /build/a.c:20 7, /build/b.h:3 7, /build/a.c:21 1, ");
     assert_string_equal(kernel->name, "app");
     assert_true(metric_spread(metric_find(&kernel->metrics, "data_reads")).median == 4);
     assert_int_equal(kernel->metrics.count, 2);

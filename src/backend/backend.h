@@ -17,6 +17,7 @@ struct native {
     block_set blocks;       /* the usable blocks that it serves; BLOCK_ALL for output that we did not collect */
     const json_t *findings; /* its own verdict's; NULL for output that we did not collect */
     const char *profiler;   /* what --profiler named, or NULL: for formats that only the vendor's program can read */
+    const char *found_in;   /* for output that we did not collect: the path that `recognise` was given */
 };
 
 enum file_class {

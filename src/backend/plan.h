@@ -52,6 +52,7 @@ struct run {
     const char *stderr_path;
     const struct process_result *process; /* likewise NULL */
     const char *profiler;                 /* for imported output: what --profiler named, or NULL */
+    const char *found_in;                 /* likewise: the path that `recognise` was given, or NULL */
 };
 
 struct block_verdict {

@@ -36,7 +36,7 @@ static bool add_source(const char *root, const char *encoded, enum block block, 
             return true;
         }
     }
-    *VECTOR_PUSH(sources) = (struct import_source){STEAL(&path), BLOCK_BIT(block), repeat, NULL};
+    *VECTOR_PUSH(sources) = (struct import_source){.path = STEAL(&path), .blocks = BLOCK_BIT(block), .repeat = repeat};
     return true;
 }
 
@@ -75,7 +75,8 @@ static bool find_native(const char *path, struct request *request, source_list *
     }
     if (!natives.count)
         return fail(err, ERROR_INPUT, "%s is not the output of a profiler that this program reads", path);
-    *VECTOR_PUSH(sources) = (struct import_source){xstrdup(natives.items[0]), BLOCK_ALL, 0, NULL};
+    *VECTOR_PUSH(sources) =
+        (struct import_source){.path = xstrdup(natives.items[0]), .blocks = BLOCK_ALL, .found_in = path};
     AUTO_FREE char *names = strvec_join(&natives, ", ");
     return natives.count == 1 || fail(err, ERROR_INPUT, "%s holds several runs; import one of %s", path, names);
 }

@@ -306,7 +306,8 @@ bool runner_examine(const struct request *request, struct import_source *source,
     verdict_init(&verdict);
     AUTO_PROFILE profile = profile_new(request->backend->name);
     const struct run run = {.location = source->staged ? source->staged : source->path,
-                            .profiler = request->environment.profiler};
+                            .profiler = request->environment.profiler,
+                            .found_in = source->found_in};
     request->backend->judge(NULL, &(struct pass){.blocks = claimed}, &run, &verdict, profile);
     block_set usable = 0;
     BLOCK_EACH (block, claimed)

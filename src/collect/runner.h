@@ -13,7 +13,8 @@ struct import_source {
     char *path;
     block_set blocks;
     long repeat;
-    char *staged; /* a scratch folder with a copy and what the back end extracted from it, or NULL */
+    char *staged;         /* a scratch folder with a copy and what the back end extracted from it, or NULL */
+    const char *found_in; /* borrowed; as in `struct run` */
 };
 
 /* Narrows source->blocks to those that it can serve. None is an error. It writes nothing in the output. */

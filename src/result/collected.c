@@ -99,7 +99,10 @@ static bool merge_pass(const char *root, const json_t *pass, const struct backen
     AUTO_FREE char *path = locate_pass(root, pass, err);
     if (!path)
         return false;
-    struct native native = {path, collection_pass_blocks(pass), json_object_get(pass, "findings"), profiler};
+    struct native native = {.path = path,
+                            .blocks = collection_pass_blocks(pass),
+                            .findings = json_object_get(pass, "findings"),
+                            .profiler = profiler};
     AUTO_PROFILE part = profile_new(backend->name);
     struct error why = {0};
     if (!path_exists(path) || !backend->read(&native, part, &why)) {

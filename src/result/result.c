@@ -27,6 +27,7 @@ struct opening {
     enum opening_mode mode;
     const char *archive;      /* the one being read, or NULL */
     const char *archive_root; /* where it was unpacked */
+    const char *searched;     /* the path in which native output was recognised */
 };
 
 static const char *const archive_suffixes[] = {".tar.zst", ".tar.gz", ".tgz", ".tar", ".zip"};
@@ -85,7 +86,8 @@ static bool open_summary(const struct opening *opening, const char *path, const 
 static bool open_native(const struct opening *opening, const struct backend *backend, const char *path,
                         struct error *err)
 {
-    struct native native = {.path = path, .blocks = BLOCK_ALL, .profiler = opening->options->profiler};
+    struct native native = {
+        .path = path, .blocks = BLOCK_ALL, .profiler = opening->options->profiler, .found_in = opening->searched};
     AUTO_PROFILE profile = profile_new(backend->name);
     if (!backend->read(&native, profile, err))
         return false;
@@ -133,7 +135,7 @@ static bool open_archive(const struct opening *opening, const char *path, struct
     AUTO_FREE char *root = NULL;
     if (!archive_unpack(path, folder, &root, err))
         return false;
-    struct opening inside = {opening->options, opening->list, opening->mode, path, root};
+    struct opening inside = {opening->options, opening->list, opening->mode, .archive = path, .archive_root = root};
     return open_path(&inside, root, err);
 }
 
@@ -214,8 +216,10 @@ static bool open_path(const struct opening *opening, const char *path, struct er
     const struct backend *backend = find_results(opening, path, &found);
     if (found.count > 1 && opening->mode == OPEN_ONE)
         return fail_several(opening, name, &found, err);
+    struct opening here = *opening;
+    here.searched = path;
     if (found.count)
-        return open_each(opening, backend, &found, err);
+        return open_each(&here, backend, &found, err);
     if (S_ISREG(status.st_mode) && !opening->archive && archive_recognise(path))
         return open_archive(opening, path, err);
     if (S_ISREG(status.st_mode) && may_be_json(path))

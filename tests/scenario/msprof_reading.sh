@@ -38,6 +38,30 @@ test_each_form_of_one_run_gives_its_duration() {
     done
 }
 
+test_a_log_beside_the_run_tells_that_it_failed() {
+    mkdir job
+    cat >app <<'TEXT'
+#!/bin/sh
+echo add 16.5 >>"$DOUBLE_LAUNCH_FILE"
+exit "$1"
+TEXT
+    chmod +x app
+    "$TOOLS/msprof" op --output=job/bad ./app 3 >job/bad.log
+    expect 1 msopprof-collect show job
+    assert_contains "$ERR" 'by its log job/bad.log: the program failed'
+    expect 1 msopprof-collect compare job job --limit duration_us:+5%
+    expect 1 msopprof-collect import job/ --output imported
+    assert_contains "$ERR" 'the program failed'
+    show job/bad/OPPROF_*
+
+    # It says nothing about another run, and nor does a log of both.
+    mv job/bad .
+    "$TOOLS/msprof" op --output=job/good ./app 0 >job/good.log
+    cat job/bad.log job/good.log >job/both.log
+    show job
+    assert_json "$OUT" '.kernels[0].metrics.duration_us.median' 16.5
+}
+
 test_spreadsheet_csvs_give_the_same_metrics() {
     native run Default
     rm run/*.bin

@@ -99,7 +99,7 @@ static void judge_blocks(block_set blocks, const struct read_report *report, con
 static bool measure(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,
                     struct profile *profile, struct error *err)
 {
-    struct native native = {run->location, pass->blocks, job ? verdict->findings : NULL, NULL};
+    struct native native = {.path = run->location, .blocks = pass->blocks, .findings = job ? verdict->findings : NULL};
     struct read_report report;
     if (!callgrind_read_reporting(&native, profile, &report, err))
         return false;

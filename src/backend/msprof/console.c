@@ -2,7 +2,10 @@
 
 #include "backend/msprof/log.h"
 #include "backend/msprof/sections.h"
+#include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
+#include "base/tree.h"
 #include "format/lines.h"
 
 #include <math.h>
@@ -50,13 +53,18 @@ static bool read_reports(struct content *content, struct lines *lines)
     return content->basics.name != NULL;
 }
 
+static const struct phrase *find_failure(const struct log *log)
+{
+    unsigned failures =
+        EFFECT_BIT(EFFECT_REFUSES) | EFFECT_BIT(EFFECT_STOPS) | EFFECT_BIT(EFFECT_FAILS) | EFFECT_BIT(EFFECT_SPOILS);
+    return log_find(log, failures, BLOCK_ALL);
+}
+
 static bool check_log(const char *path, struct error *err)
 {
     AUTO_LOG log = {0};
     log_read(&log, path);
-    unsigned failures =
-        EFFECT_BIT(EFFECT_REFUSES) | EFFECT_BIT(EFFECT_STOPS) | EFFECT_BIT(EFFECT_FAILS) | EFFECT_BIT(EFFECT_SPOILS);
-    const struct phrase *phrase = log_find(&log, failures, BLOCK_ALL);
+    const struct phrase *phrase = find_failure(&log);
     if (!phrase && log.analysed_symbol)
         return true;
     bool missed = !phrase && log.skipped_symbols.keys.count;
@@ -92,4 +100,42 @@ bool console_read(struct outline *outline, launch_visitor visit, void *context, 
     return lines_finish(lines, err) &&
            (places.keys.count ||
             fail(err, ERROR_INPUT, "%s is a log with no launch's figures; name the run's OPPROF_* folder", path));
+}
+
+/* The profiler names the run's folder, which has a random name, in its last lines. */
+static bool check_log_of(const char *run, const char *path, struct error *err)
+{
+    enum { TAIL_LINES = 20 };
+    AUTO_FREE char *tail = file_tail(path, TAIL_LINES);
+    if (!strstr(tail, path_name(run)))
+        return true;
+    AUTO_LOG log = {0};
+    log_read(&log, path);
+    const struct phrase *phrase = log.run_count == 1 ? find_failure(&log) : NULL;
+    AUTO_FREE char *reason = phrase ? log_explain(&log, phrase) : NULL;
+    return !reason || fail(err, ERROR_INPUT, "the run failed, by its log %s: %s. To read its files even so, name %s",
+                           path, reason, path_name(run));
+}
+
+static enum tree_step add_log(const struct tree_entry *entry, void *logs)
+{
+    if (entry->kind == TREE_FILE && text_matches_any(entry->name, log_globs))
+        strvec_push(logs, entry->path);
+    return TREE_SKIP;
+}
+
+bool console_check_beside(const char *run, const char *found_in, struct error *err)
+{
+    const char *below = found_in && text_starts_with(path_name(run), "OPPROF_") ? path_below(found_in, run) : NULL;
+    AUTO_STRVEC logs = {0};
+    for (const char *at = below; at && *at; at += strcspn(at, "/"), at += strspn(at, "/")) {
+        struct error ignored = {0};
+        AUTO_FREE char *folder = xstrndup(run, (size_t)(at - run));
+        tree_walk(folder, add_log, &logs, &ignored);
+    }
+    strvec_sort(&logs);
+    VECTOR_EACH (path, &logs)
+        if (!check_log_of(run, *path, err))
+            return false;
+    return true;
 }

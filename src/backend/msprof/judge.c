@@ -202,7 +202,10 @@ static void judge_files(struct hearing *hearing, const struct run *run, struct p
     block_set blocks = hearing->pass->blocks;
     const struct phrase *spoils = log_find(&hearing->log, EFFECT_BIT(EFFECT_SPOILS), blocks);
     findings_begin(hearing->job, &hearing->log, verdict->findings);
-    struct native native = {run->location, blocks & ~(spoils ? spoils->blocks : 0), verdict->findings, NULL};
+    struct native native = {.path = run->location,
+                            .blocks = blocks & ~(spoils ? spoils->blocks : 0),
+                            .findings = verdict->findings,
+                            .found_in = run->found_in};
     struct error why = {0};
     reading_read(&native, profile, hear_launch, hearing, &why);
     if (!hearing->launch_count) {

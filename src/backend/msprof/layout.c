@@ -178,8 +178,9 @@ static enum tree_step add_run(const struct tree_entry *entry, void *runs)
 
 static enum tree_step add_loose_file(const struct tree_entry *entry, void *results)
 {
-    static const char *const globs[] = {LAYOUT_MEMORY_INFO_GLOB, "*.bin", "*.log", "*.txt", NULL};
-    if (entry->kind == TREE_FILE && text_matches_any(entry->name, globs) && is_result_file(entry->path))
+    static const char *const globs[] = {LAYOUT_MEMORY_INFO_GLOB, "*.bin", NULL};
+    bool may_be_one = text_matches_any(entry->name, globs) || text_matches_any(entry->name, log_globs);
+    if (entry->kind == TREE_FILE && may_be_one && is_result_file(entry->path))
         strvec_push(results, entry->path);
     return TREE_SKIP;
 }

@@ -23,6 +23,8 @@ enum {
     GRAM_HASH_BITS = 13,
 };
 
+const char *const log_globs[] = {"*.log", "*.txt", "*.out", NULL};
+
 /* For each hash of four bytes, the phrases that could be there. It spares a search per phrase in every line. */
 static uint64_t phrases_by_gram[1 << GRAM_HASH_BITS];
 
@@ -95,6 +97,8 @@ static bool read_information(struct log *log, const char *message)
             log->analysed_symbol = xstrndup(symbol + strlen(", kernel: "), strcspn(symbol + strlen(", kernel: "), ","));
     } else if (STARTS_WITH(message, "Profiling running finished. All task success")) {
         log->program_succeeded = true;
+    } else if (STARTS_WITH(message, "Op profiling analysis start")) {
+        log->run_count++;
     } else if (STARTS_WITH(message, "Op profiling finish")) {
         log->finished = true;
     }

@@ -10,6 +10,7 @@ struct log {
     char *lines[PHRASE_LIMIT]; /* for each phrase that occurred, the message that first held it */
     char *first_error;
     char *analysed_symbol; /* of the first launch */
+    size_t run_count;      /* a script's log may hold several */
     bool program_succeeded;
     bool finished; /* the profiler lived to say goodbye */
     struct intern skipped_symbols;
@@ -18,6 +19,9 @@ struct log {
 
 #define AUTO_LOG AUTO(log_release) struct log
 #define EFFECT_BIT(effect) (1U << (effect))
+
+/* The names under which people save it. Ends with NULL. */
+extern const char *const log_globs[];
 
 /* Adds a file's lines. A missing file adds nothing. */
 void log_read(struct log *log, const char *path);

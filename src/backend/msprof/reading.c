@@ -101,6 +101,8 @@ bool reading_read(const struct native *native, struct profile *profile, launch_v
     if (native->blocks == BLOCK_BIT(BLOCK_ONCHIP_MEMORY) ||
         text_matches(path_name(native->path), LAYOUT_MEMORY_INFO_GLOB))
         return memory_info_read(native->path, profile, err);
+    if (!console_check_beside(native->path, native->found_in, err))
+        return false;
     AUTO_OUTLINE outline = {.native = native, .profile = profile};
     if (!(is_console_output(native->path) ? console_read : read_launches)(&outline, visit, context, err))
         return false;

@@ -83,6 +83,24 @@ test_no_failed_run_passes_as_a_whole() {
     done
 }
 
+test_no_failed_run_passes_when_its_folder_is_read() {
+    local name reason
+    while read -r name reason; do
+        expect 1 msopprof-collect show "$CASES/$name"
+        assert_contains "$ERR" "$reason"
+        expect 1 msopprof-collect import "$CASES/$name" --output imported
+        assert_absent imported
+    done <<'TEXT'
+fail-app-exit-after-kernel return value 3
+fail-app-exit-before-kernel return value 3
+fail-filter-miss matched no kernel
+fail-interrupted interrupted
+fail-missing-rounds replay round was lost
+fail-no-counters no counters
+fail-no-kernel no kernel was captured
+TEXT
+}
+
 test_one_run_gives_the_whole_standard_preset() {
     operator
     DOUBLE_REPLAY=$CASES/a2-all-in-one collect 0 --preset standard --strict

@@ -153,22 +153,3 @@ char *tree_contained_path(const char *root, const char *relative, struct error *
     }
     return STEAL(&path);
 }
-
-char *tree_new_scratch(struct error *err)
-{
-    const char *base = getenv("TMPDIR");
-    AUTO_FREE char *parent = path_resolve(NULL, base && *base ? base : "/tmp");
-    AUTO_FREE char *path = path_join(parent, "msopprof-XXXXXX");
-    if (mkdtemp(path))
-        return STEAL(&path);
-    error_set_errno(err, "cannot create a temporary folder in %s (set TMPDIR to choose another)", parent);
-    return NULL;
-}
-
-void tree_release_scratch(char **path)
-{
-    struct error ignored;
-    if (*path)
-        tree_remove(*path, &ignored);
-    free(STEAL(path));
-}

@@ -32,8 +32,3 @@ bool tree_create_parent(const char *path, struct error *err);
 bool tree_remove(const char *path, struct error *err);
 /* `root`/`relative`, or NULL with an error if `relative` is absolute, climbs, or passes through a link. */
 char *tree_contained_path(const char *root, const char *relative, struct error *err);
-
-/* A new private folder under TMPDIR, or NULL. Declare it `AUTO_SCRATCH char *` to have it removed. */
-char *tree_new_scratch(struct error *err);
-void tree_release_scratch(char **path);
-#define AUTO_SCRATCH AUTO(tree_release_scratch)

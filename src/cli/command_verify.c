@@ -1,6 +1,6 @@
 #include "base/path.h"
+#include "base/scratch.h"
 #include "base/text.h"
-#include "base/tree.h"
 #include "cli/command.h"
 #include "store/archive.h"
 #include "store/collection.h"
@@ -56,7 +56,7 @@ static bool run(const struct command *command, const struct strvec *words, struc
     if (!archive_recognise(path))
         return verify_root(path, path, err);
 
-    AUTO_SCRATCH char *scratch = tree_new_scratch(err);
+    AUTO_SCRATCH char *scratch = scratch_new(err);
     AUTO_FREE char *root = NULL;
     return scratch && archive_unpack(path, scratch, &root, err) && verify_root(path, root, err);
 }

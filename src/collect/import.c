@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/message.h"
 #include "base/path.h"
+#include "base/scratch.h"
 #include "base/text.h"
 #include "base/tree.h"
 #include "collect/publish.h"
@@ -18,7 +19,7 @@ static void release_sources(source_list *sources)
 {
     VECTOR_EACH (source, sources) {
         free(source->path);
-        tree_release_scratch(&source->staged);
+        scratch_release(&source->staged);
     }
     free(sources->items);
 }
@@ -141,7 +142,7 @@ bool import_result(const char *source, const char *output, const char *profiler,
     AUTO_SCRATCH char *scratch = NULL;
     AUTO_FREE char *unpacked = NULL;
     if (path_is_file(path) && archive_recognise(path) &&
-        (!(scratch = tree_new_scratch(err)) || !archive_unpack(path, scratch, &unpacked, err)))
+        (!(scratch = scratch_new(err)) || !archive_unpack(path, scratch, &unpacked, err)))
         return false;
     const char *root = unpacked ? unpacked : path;
 

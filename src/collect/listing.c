@@ -1,7 +1,7 @@
 #include "collect/listing.h"
 
 #include "base/json.h"
-#include "base/tree.h"
+#include "base/scratch.h"
 #include "collect/reuse.h"
 #include "collect/runner.h"
 #include "collect/schedule.h"
@@ -9,7 +9,7 @@
 
 bool listing_find_kernels(const struct request *request, struct profile **out, struct error *err)
 {
-    AUTO_SCRATCH char *scratch = tree_new_scratch(err);
+    AUTO_SCRATCH char *scratch = scratch_new(err);
     if (!scratch)
         return false;
     AUTO_COLLECTOR collector;

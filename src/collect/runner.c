@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
+#include "base/scratch.h"
 #include "base/secret.h"
 #include "base/text.h"
 #include "base/tree.h"
@@ -291,7 +292,7 @@ bool runner_run(struct collector *collector, const struct pass *pass, const char
 /* Extracting can mean running the vendor's program, so it is done once, before anything is judged. */
 static bool stage(const struct request *request, struct import_source *source, struct error *err)
 {
-    return (source->staged = tree_new_scratch(err)) && copy_into(source->path, source->staged, err) &&
+    return (source->staged = scratch_new(err)) && copy_into(source->path, source->staged, err) &&
            (request->backend->finish_import(source->staged, request->environment.profiler, err) ||
             fail_within(err, "%s cannot be imported", source->path));
 }

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
+#include "base/scratch.h"
 #include "base/text.h"
 #include "base/tree.h"
 #include "profile/summary.h"
@@ -128,7 +129,7 @@ static bool fail_several(const struct opening *opening, const char *name, const 
 
 static bool open_archive(const struct opening *opening, const char *path, struct error *err)
 {
-    char *folder = tree_new_scratch(err);
+    char *folder = scratch_new(err);
     if (!folder)
         return false;
     *VECTOR_PUSH(&opening->list->scratch_folders) = folder;
@@ -260,7 +261,7 @@ void result_list_release(struct result_list *list)
         free(failure->reason);
     }
     VECTOR_EACH (folder, &list->scratch_folders)
-        tree_release_scratch(folder);
+        scratch_release(folder);
     free(list->results.items);
     free(list->failures.items);
     free(list->scratch_folders.items);

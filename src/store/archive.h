@@ -8,7 +8,7 @@
 /* By its suffix or, failing that, its first entry. A compressed file that holds no tar is not one. */
 bool archive_recognise(const char *path);
 
-/* Unpacks into `folder`, which must be new and private, such as one from `tree_new_scratch`. *root, which the caller
+/* Unpacks into `folder`, which must be new and private, such as one from `scratch_new`. *root, which the caller
  * frees, is the archive's only top folder, or `folder` if it has no such thing. Symbolic links, devices and paths that
  * lead outside are refused, and so is an archive past these limits. */
 bool archive_unpack(const char *path, const char *folder, char **root, struct error *err);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/path.h"
+#include "base/scratch.h"
 #include "base/tree.h"
 
 #include <fcntl.h>
@@ -19,7 +20,7 @@ static char *fuzz_scratch;
 
 static inline void fuzz_remove_folder(void)
 {
-    tree_release_scratch(&fuzz_scratch);
+    scratch_release(&fuzz_scratch);
 }
 
 /* One folder for the whole run, removed at exit. */
@@ -27,7 +28,7 @@ static inline const char *fuzz_folder(void)
 {
     struct error err;
     if (!fuzz_scratch) {
-        fuzz_scratch = tree_new_scratch(&err);
+        fuzz_scratch = scratch_new(&err);
         FUZZ_REQUIRE(fuzz_scratch);
         atexit(fuzz_remove_folder);
     }

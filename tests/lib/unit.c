@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/scratch.h"
 #include "base/tree.h"
 
 #include <stdlib.h>
@@ -11,7 +12,7 @@ static struct strvec paths;
 
 static void remove_scratch(void)
 {
-    tree_release_scratch(&scratch);
+    scratch_release(&scratch);
     strvec_release(&paths);
 }
 
@@ -19,7 +20,7 @@ const char *unit_path(const char *name)
 {
     struct error err;
     if (!scratch) {
-        scratch = tree_new_scratch(&err);
+        scratch = scratch_new(&err);
         assert_non_null(scratch);
         atexit(remove_scratch);
     }

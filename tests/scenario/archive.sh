@@ -145,6 +145,25 @@ test_the_next_pack_removes_what_a_killed_one_left() {
     assert_equal "$(echo out/*)" "out/c.zip out/c.zip.$$.msopprof-tmp"
 }
 
+test_nothing_unpacked_outlives_a_closed_pipe() {
+    handmade_collection c a.csv
+    expect 0 msopprof-collect pack c -o c.zip
+    # Line by line, so that the write comes while the archive is unpacked.
+    # shellcheck disable=SC2016
+    expect 141 perl -e 'pipe(R, W); close R; open(STDOUT, ">&W"); $SIG{PIPE} = "DEFAULT"; exec @ARGV' \
+        stdbuf -oL msopprof-collect verify c.zip
+    assert_equal "$(ls "$TMPDIR")" ''
+}
+
+test_what_a_killed_reader_unpacked_goes_a_day_later() {
+    handmade_collection c a.csv
+    expect 0 msopprof-collect pack c -o c.zip
+    mkdir -p "$TMPDIR"/{msopprof-scratch-{oldone,recent},msopprof-mine}/inner
+    touch -d '2 days ago' "$TMPDIR"/{msopprof-scratch-oldone,msopprof-mine}
+    expect 0 msopprof-collect verify c.zip
+    assert_equal "$(cd "$TMPDIR" && echo *)" 'msopprof-mine msopprof-scratch-recent'
+}
+
 test_sums_cover_the_manifest_and_may_come_from_windows() {
     handmade_collection c a.csv
     msopprof-collect pack c -o c.tar.gz

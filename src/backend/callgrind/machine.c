@@ -4,8 +4,8 @@
 #include "backend/callgrind/log.h"
 #include "base/json.h"
 #include "base/path.h"
+#include "base/scratch.h"
 #include "base/text.h"
-#include "base/tree.h"
 #include "format/elf.h"
 #include "format/lines.h"
 
@@ -102,7 +102,7 @@ json_t *machine_conditions(void)
 
 static bool count_a_program(const struct job *job, const char *profiler, struct error *err)
 {
-    AUTO_SCRATCH char *folder = tree_new_scratch(err);
+    AUTO_SCRATCH char *folder = scratch_new(err);
     if (!folder)
         return false;
     AUTO_FREE char *path = path_join(folder, "out");

@@ -6,8 +6,8 @@
 #include "backend/msprof/toolkit.h"
 #include "base/environment.h"
 #include "base/path.h"
+#include "base/scratch.h"
 #include "base/text.h"
-#include "base/tree.h"
 
 #include <signal.h>
 
@@ -63,7 +63,7 @@ static void examine_simulators(const struct job *job, check_list *checks)
 static char *find_refusal(const struct job *job)
 {
     struct error why = {0};
-    AUTO_SCRATCH char *scratch = tree_new_scratch(&why);
+    AUTO_SCRATCH char *scratch = scratch_new(&why);
     if (!scratch)
         return xstrdup(why.message);
     AUTO_FREE char *output = path_resolve(NULL, scratch);

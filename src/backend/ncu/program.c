@@ -3,8 +3,8 @@
 #include "base/environment.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "base/scratch.h"
 #include "base/text.h"
-#include "base/tree.h"
 #include "format/lines.h"
 
 #include <glob.h>
@@ -101,7 +101,7 @@ char *ncu_error_lines(const char *path)
 bool ncu_ask(const char *program, const struct strvec *environment, const char *const *words, struct strbuf *out,
              struct error *err)
 {
-    AUTO_SCRATCH char *folder = tree_new_scratch(err);
+    AUTO_SCRATCH char *folder = scratch_new(err);
     if (!folder)
         return false;
     AUTO_FREE char *output = path_join(folder, "answer");

@@ -4,6 +4,7 @@
 #include "base/environment.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "base/scratch.h"
 #include "base/text.h"
 #include "base/tree.h"
 
@@ -145,7 +146,7 @@ bool ncu_report_open_page(struct ncu_report *report, enum page_kind kind, long l
         return file_read(failure, sizeof(err->message), &reason, err) &&
                fail(err, ERROR_INPUT, "%s", strbuf_text(&reason));
 
-    if (!report->scratch && !(report->scratch = tree_new_scratch(err)))
+    if (!report->scratch && !(report->scratch = scratch_new(err)))
         return false;
     AUTO_FREE char *imported = path_join(report->scratch, path_name(stored));
     bool is_imported = path_is_file(imported) || import_page(report, kind, launch_id, imported, err);
@@ -161,5 +162,5 @@ bool ncu_report_open_page(struct ncu_report *report, enum page_kind kind, long l
 
 void ncu_report_release(struct ncu_report *report)
 {
-    tree_release_scratch(&report->scratch);
+    scratch_release(&report->scratch);
 }

@@ -1,0 +1,10 @@
+/* Private folders under TMPDIR. For the main thread only. */
+#pragma once
+
+#include "base/error.h"
+
+/* Declare the result `AUTO_SCRATCH char *` to have it removed. NULL on failure. While one exists SIGPIPE waits, so that
+ * `show ARCHIVE | head` leaves nothing. Those that another signal left a day ago or more are removed here. */
+char *scratch_new(struct error *err);
+void scratch_release(char **path);
+#define AUTO_SCRATCH AUTO(scratch_release)

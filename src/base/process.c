@@ -16,6 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -68,11 +69,18 @@ static bool fail_interrupted(struct error *err)
     return fail(err, ERROR_INTERRUPTED, "interrupted (%s)", strsignal(caught_signal));
 }
 
+/* On ext4, closing a file that was truncated starts writing all of it to disk. An empty one is spared that. */
+static int open_log(const char *path)
+{
+    struct stat status;
+    int emptying = stat(path, &status) == 0 && status.st_size == 0 ? 0 : O_TRUNC;
+    return open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | emptying, 0644);
+}
+
 static int open_output(const char *path, int own_stream, struct error *err)
 {
-    int descriptor = path == PROCESS_INHERIT
-                         ? fcntl(own_stream, F_DUPFD_CLOEXEC, 3)
-                         : open(path ? path : "/dev/null", O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0644);
+    int descriptor =
+        path == PROCESS_INHERIT ? fcntl(own_stream, F_DUPFD_CLOEXEC, 3) : open_log(path ? path : "/dev/null");
     if (descriptor < 0)
         error_set_errno(err, "cannot write %s", path ? path : "/dev/null");
     return descriptor;

@@ -108,6 +108,8 @@ bool lines_next_with(struct lines *lines, char mark, struct line *out)
     for (;;) {
         if (lines->dropping)
             drop_rest_of_line(lines);
+        if (held_bytes(lines) && *lines->at == mark)
+            return lines_next(lines, out);
         const char *found = memchr(lines->at, mark, held_bytes(lines));
         char *newline = memrchr(lines->at, '\n', found ? (size_t)(found - lines->at) : held_bytes(lines));
         if (newline)

@@ -17,29 +17,29 @@ enum {
     WARNING_LIMIT = 40,
     SYMBOL_LIMIT = 1000,
     SYMBOLS_SHOWN = 20,
-    GRAM_BYTES = 4,
+    GRAM_BYTES = 8,
     /* However a phrase lies in a line, one of the grams sampled at this stride is among its first ones. */
     GRAM_STRIDE = PHRASE_MINIMUM_BYTES - GRAM_BYTES + 1,
-    GRAM_HASH_BITS = 13,
+    GRAM_HASH_BITS = 16,
 };
 
 const char *const log_globs[] = {"*.log", "*.txt", "*.out", NULL};
 
-/* For each hash of four bytes, the phrases that could be there. It spares a search per phrase in every line. */
-static uint64_t phrases_by_gram[1 << GRAM_HASH_BITS];
+/* For each hash of a gram, whether a phrase may start there. It spares a search per phrase in every line. */
+static bool known_grams[1 << GRAM_HASH_BITS];
 
 static size_t hash_gram(const char *bytes)
 {
-    uint32_t gram = 0;
+    uint64_t gram = 0;
     memcpy(&gram, bytes, GRAM_BYTES);
-    return (gram * 0x9E3779B1U) >> (32 - GRAM_HASH_BITS);
+    return (size_t)((gram * UINT64_C(0x9E3779B97F4A7C15)) >> (64 - GRAM_HASH_BITS));
 }
 
 static void index_phrases(void)
 {
     for (size_t i = 0; phrases[i].text; i++)
         for (size_t offset = 0; offset < GRAM_STRIDE; offset++)
-            phrases_by_gram[hash_gram(phrases[i].text + offset)] |= UINT64_C(1) << i;
+            known_grams[hash_gram(phrases[i].text + offset)] = true;
 }
 
 static const char *skip_tag(const char *tag)
@@ -64,19 +64,27 @@ static char *copy_message(const char *tag)
     return xstrndup(skip_tag(tag), strnlen(skip_tag(tag), MESSAGE_LIMIT_BYTES));
 }
 
+static void match_phrases_at(struct log *log, const char *tag, size_t at)
+{
+    for (size_t i = 0; phrases[i].text; i++)
+        if (!log->lines[i] && lies_across(&phrases[i], tag, at) &&
+            (!phrases[i].tag || text_starts_with(tag + 1, phrases[i].tag)))
+            log->lines[i] = copy_message(tag);
+}
+
 static void match_phrases(struct log *log, const char *tag, size_t length)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, index_phrases);
-    for (size_t at = 0; at + GRAM_BYTES <= length && at < MESSAGE_LIMIT_BYTES; at += GRAM_STRIDE) {
-        for (uint64_t candidates = phrases_by_gram[hash_gram(tag + at)]; candidates; candidates &= candidates - 1) {
-            int index = __builtin_ctzll(candidates);
-            const struct phrase *phrase = &phrases[index];
-            if (!log->lines[index] && lies_across(phrase, tag, at) &&
-                (!phrase->tag || text_starts_with(tag + 1, phrase->tag)))
-                log->lines[index] = copy_message(tag);
-        }
-    }
+    length = length < MESSAGE_LIMIT_BYTES ? length : MESSAGE_LIMIT_BYTES;
+    /* Nearly every line has no known gram, which a loop with no branch finds out soonest. */
+    bool any = false;
+#pragma GCC unroll 4
+    for (size_t at = 0; at + GRAM_BYTES <= length; at += GRAM_STRIDE)
+        any |= known_grams[hash_gram(tag + at)];
+    for (size_t at = 0; any && at + GRAM_BYTES <= length; at += GRAM_STRIDE)
+        if (known_grams[hash_gram(tag + at)])
+            match_phrases_at(log, tag, at);
 }
 
 #define STARTS_WITH(text, literal) (*(text) == (literal)[0] && strncmp((text), (literal), sizeof(literal) - 1) == 0)

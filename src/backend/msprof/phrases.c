@@ -97,4 +97,4 @@ const struct phrase phrases[] = {
     {0},
 };
 
-_Static_assert(ARRAY_SIZE(phrases) <= PHRASE_LIMIT, "a log keeps one bit for each phrase");
+_Static_assert(ARRAY_SIZE(phrases) <= PHRASE_LIMIT, "a log keeps one line for each phrase");

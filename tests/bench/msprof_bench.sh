@@ -95,7 +95,6 @@ bench_launches() {
         DOUBLE_REPLAY=$PWD/case DOUBLE_REPLAY_LINK=1 BEFORE='rm -rf out' RUNS=1 measure "$TOOLS/msprof" op --output=out true
         row "$count launches" "$(calculate "$own_ms - $CPU_MS") ms CPU of our own, $own_mib MiB" \
             "the double alone: $CPU_MS ms CPU" 'linear; 256 MiB'
-        ((SCALE == 1)) || break
     done
 }
 

@@ -109,6 +109,9 @@ bool archive_writer_open(const char *path, struct archive_writer **out, struct e
         archive_write_set_options(writer->archive, format->options) != ARCHIVE_OK)
         return fail(err, ERROR_INPUT, "this system's libarchive cannot write %s files; choose another format",
                     format->suffix);
+    /* The count does not change the bytes. libarchive before 3.6 refuses the option, and compresses on this thread. */
+    if (format->add_filter == archive_write_add_filter_zstd)
+        archive_write_set_options(writer->archive, "zstd:threads=2");
     archive_write_set_bytes_per_block(writer->archive, 128 * 1024);
     archive_write_set_bytes_in_last_block(writer->archive, 1);
     file_remove_leftovers(path);

@@ -42,13 +42,16 @@ static void say_who_holds(int descriptor, const char *subject)
                  user ? user->pw_name : "another user", text_trim(rest));
 }
 
-/* The note is a courtesy to waiters: failing to write it loses nothing. */
-static void leave_note(int descriptor)
+/* The note is a courtesy to waiters: failing to write it loses nothing. The file is not emptied first, because ext4
+ * would then write it to disk when it is closed. */
+static bool leave_note(int descriptor)
 {
     AUTO_FREE char *folder = getcwd(NULL, 0);
     struct stat status;
-    if (fstat(descriptor, &status) == 0 && status.st_nlink == 1 && ftruncate(descriptor, 0) == 0)
-        dprintf(descriptor, "%ld %ld %s\n", (long)getpid(), (long)getuid(), folder ? folder : "?");
+    if (fstat(descriptor, &status) != 0 || status.st_nlink != 1)
+        return false;
+    int length = dprintf(descriptor, "%ld %ld %s\n", (long)getpid(), (long)getuid(), folder ? folder : "?");
+    return length > 0 && (length >= status.st_size || ftruncate(descriptor, length) == 0);
 }
 
 bool lock_acquire(struct lock *lock, const char *path, enum lock_mode mode, const char *subject, struct error *err)

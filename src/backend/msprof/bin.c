@@ -147,7 +147,7 @@ static void read_section(struct content *content, struct frames *frames)
     if (frames->id >= ARRAY_SIZE(section_rows))
         return;
     const struct section_row *row = &section_rows[frames->id];
-    if (!row->blocks || !content_needs(content, row->parts))
+    if (!(row->blocks & ~content->ignored_blocks) || !content_needs(content, row->parts))
         return;
     struct error err = {0};
     struct checkpoint checkpoint;

@@ -81,6 +81,7 @@ struct trace_evidence {
 struct content {
     struct detail *detail; /* its arena holds every string and vector here */
     bool checks_all;
+    block_set ignored_blocks; /* a section that serves only these is not read */
     bool simulated;
     bool well_framed;
 

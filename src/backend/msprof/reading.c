@@ -28,7 +28,7 @@ static void half_release(struct half *half)
 }
 
 /* Returns NULL if the folder has no file of its own. */
-static const struct content *half_read(struct half *half, const char *path, bool simulated)
+static const struct content *half_read(struct half *half, const char *path, block_set blocks, bool simulated)
 {
     files_find(path, &half->files);
     if (!half->files.bin && !half->files.csvs.count && !half->files.cores.count && !half->files.trace_is_simulated)
@@ -36,6 +36,8 @@ static const struct content *half_read(struct half *half, const char *path, bool
     half->detail.wanted = DETAIL_CORES | DETAIL_SOURCE | DETAIL_STALLS;
     content_init(&half->content, &half->detail, true);
     half->content.simulated = simulated;
+    /* The map of cache lines is most of an A2's file, even in a run that did not ask for it. */
+    half->content.ignored_blocks = BLOCK_BIT(BLOCK_MEMORY_DETAIL) & ~blocks;
     content_read(&half->content, &half->files);
     return &half->content;
 }
@@ -46,12 +48,12 @@ static void read_launch(struct outline *outline, const char *path, launch_visito
     AUTO(half_release) struct half nested = {0};
     struct launch_reading launch = {
         .path = path, .place = layout_place(outline->native->path, path), .files = &own.files};
-    launch.board = half_read(&own, path, false);
+    launch.board = half_read(&own, path, outline->native->blocks, false);
     if (launch.board && launch.board->simulated) {
         launch.simulated = STEAL(&launch.board);
         launch.simulated_files = &own.files;
     } else if (own.files.simulator) {
-        launch.simulated = half_read(&nested, own.files.simulator, true);
+        launch.simulated = half_read(&nested, own.files.simulator, outline->native->blocks, true);
         launch.simulated_files = &nested.files;
     }
     if (!launch.board && !launch.simulated)

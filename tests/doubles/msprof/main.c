@@ -13,7 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { DEVICE_LIMIT = 16, LAUNCH_LIMIT = 20000, ANALYSED_PER_KERNEL = 1000 };
+enum { DEVICE_LIMIT = 32, LAUNCH_LIMIT = 100000, ANALYSED_PER_KERNEL = 1000 };
 
 static volatile sig_atomic_t interrupted;
 static struct launch launches[LAUNCH_LIMIT];

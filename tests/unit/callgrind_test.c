@@ -6,6 +6,7 @@
 #include "backend/callgrind/signature.h"
 #include "base/text.h"
 #include "format/lines.h"
+#include "profile/detail.h"
 
 #include <math.h>
 
@@ -58,6 +59,21 @@ TEST(costs_follow_compression_inlining_calls_and_recursion_wherever_a_read_ends)
         AUTO_FREE char *text = xasprintf(HEADER "#%*s\n%s", padding, "", body);
         check_costs(text);
     }
+}
+
+TEST(the_c_librarys_lines_do_not_pass_for_those_of_a_program_that_has_none)
+{
+    static const char text[] = HEADER "events: Ir\nob=/build/app\nfl=???\nfn=main\n0 900\n"
+                                      "ob=/lib/libc.so\nfl=puts.c\nfn=puts\n12 7\ntotals: 907\n";
+    struct error err;
+    AUTO_PROFILE profile = read_file(text, strlen(text), &err);
+    assert_non_null(profile);
+    const struct kernel *kernel = profile->kernels.items[0];
+    AUTO_DETAIL detail = {.wanted = DETAIL_ALL};
+    detail_load(&kernel->launches.items[0].sources, &detail);
+    assert_int_equal(kernel->lines.count, 0);
+    assert_int_equal(detail.lines.count, 0);
+    assert_int_equal(detail.tables.count, 1);
 }
 
 TEST(a_file_cut_anywhere_is_refused_or_marked)
@@ -159,6 +175,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(costs_follow_compression_inlining_calls_and_recursion_wherever_a_read_ends),
+        cmocka_unit_test(the_c_librarys_lines_do_not_pass_for_those_of_a_program_that_has_none),
         cmocka_unit_test(a_file_cut_anywhere_is_refused_or_marked),
         cmocka_unit_test(damage_is_named_with_its_line),
         cmocka_unit_test(separate_runs_in_a_folder_stay_apart),

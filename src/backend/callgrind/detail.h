@@ -3,6 +3,6 @@
 
 #include "profile/detail.h"
 
-/* `path` is the run's folder, `key` the names of the launch's dumps with a slash between them, and `number` whether the
- * pass serves Source. */
+/* `path` is the run's folder, `key` the names of the launch's dumps with a slash between them, and `number` whether its
+ * source lines are to be read. */
 bool callgrind_load_detail(const struct detail_source *source, struct detail *out, struct error *err);

@@ -68,8 +68,7 @@ static void add_launch(const struct reading *reading, struct kernel *kernel, lon
     *ARENA_PUSH(&profile->arena, &launch->sources) =
         (struct detail_source){.load = callgrind_load_detail,
                                .path = arena_copy(&profile->arena, folder),
-                               .key = arena_copy(&profile->arena, sum->file_names.data),
-                               .number = wants_lines(reading)};
+                               .key = arena_copy(&profile->arena, sum->file_names.data)};
 }
 
 /* Returns whether its lines say anything: those of the loader and the C library alone would pass for the hottest. */
@@ -109,12 +108,15 @@ static void add_lines(struct arena *arena, struct kernel *kernel, const struct c
     }
 }
 
+/* A launch's detail has lines only if the kernel does. */
 static void add_costs(const struct reading *reading, struct kernel *kernel, const struct costs *costs)
 {
     if (add_functions(reading, kernel, costs)) {
         reading->report->has_own_lines = true;
         add_lines(&reading->profile->arena, kernel, costs);
     }
+    VECTOR_EACH (launch, &kernel->launches)
+        launch->sources.items[0].number = kernel->lines.count > 0;
     advice_add(reading->profile, kernel, costs);
 }
 

@@ -77,6 +77,17 @@ test_spreadsheet_csvs_give_the_same_metrics() {
     assert_json "$OUT" .kernels "$(jq -c . clean.json)"
 }
 
+test_a_row_of_totals_under_the_counters_is_passed_over() {
+    native run Default
+    rm run/*.bin
+    show run
+    jq -c '[.warnings, .kernels]' "$OUT" >clean.json
+    tail -n 1 run/PipeUtilization.csv | sed 's/^[^,]*,[^,]*/Total,/' >total
+    cat total >>run/PipeUtilization.csv
+    show run
+    assert_json "$OUT" '[.warnings, .kernels]' "$(cat clean.json)"
+}
+
 test_rows_of_units_and_totals_in_the_basic_info_are_passed_over() {
     native run Default
     rm run/*.bin

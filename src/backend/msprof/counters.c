@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "format/lines.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -162,16 +163,21 @@ static double positive_cell(struct csv *csv, const char *column)
     return value > 0 ? value : (double)NAN;
 }
 
+static bool labels_total(const char *cell)
+{
+    static const char *const totals[] = {"[Tt][Oo][Tt][Aa][Ll]", "[Ss][Uu][Mm]", "合计", "总计", NULL};
+    return text_matches_any(cell, totals);
+}
+
 /* Passes over the rows that people add: units under the header, a total at the end. */
 static bool next_launch_row(struct csv *csv)
 {
-    static const char *const totals[] = {"[Tt][Oo][Tt][Aa][Ll]", "[Ss][Uu][Mm]", "合计", "总计", NULL};
     while (counters_next_row(csv)) {
         const char *name = csv_cell(csv, find_either_column(csv, "Op Name", "Kernel Name"));
         const char *type = csv_cell(csv, find_either_column(csv, "Op Type", "Kernel Type"));
         const char *duration = csv_cell(csv, csv_find_column(csv, "Task Duration(us)"));
         bool is_units = !strpbrk(duration, "0123456789") && !*name;
-        if (!is_units && (*type || !text_matches_any(name, totals)))
+        if (!is_units && (*type || !labels_total(name)))
             return true;
     }
     return false;
@@ -268,7 +274,11 @@ static void read_counters(struct content *content, struct csv *csv, const struct
         bandwidths[i] = gauge_find(csv, path_rules[i].bandwidth);
     }
     size_t row_count = 0;
-    for (; counters_next_row(csv); row_count++) {
+    while (counters_next_row(csv)) {
+        const char *block = csv_cell(csv, sheet.block_column);
+        if (!isdigit((unsigned char)*block) && labels_total(block))
+            continue;
+        row_count++;
         read_core(content, csv, &sheet);
         for (size_t i = 0; i < ARRAY_SIZE(rules); i++)
             gauge_read(&sheet.measures[i], csv);

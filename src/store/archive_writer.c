@@ -21,14 +21,16 @@ struct archive_format {
     int (*set_container)(struct archive *);
     int (*add_filter)(struct archive *);
     const char *options;
+    const char *newer_options; /* NULL, or a speed-up that libarchive before 3.6 refuses */
 };
 
 /* gnutar stores names as bytes, where pax would convert them by the locale. */
 static const struct archive_format formats[] = {
-    {".tar.zst", archive_write_set_format_gnutar, archive_write_add_filter_zstd, "zstd:compression-level=3"},
-    {".tar.gz", archive_write_set_format_gnutar, archive_write_add_filter_gzip, "gzip:!timestamp"},
-    {".tgz", archive_write_set_format_gnutar, archive_write_add_filter_gzip, "gzip:!timestamp"},
-    {".zip", archive_write_set_format_zip, archive_write_add_filter_none, "zip:compression=deflate"},
+    {".tar.zst", archive_write_set_format_gnutar, archive_write_add_filter_zstd, "zstd:compression-level=3",
+     "zstd:threads=2"},
+    {".tar.gz", archive_write_set_format_gnutar, archive_write_add_filter_gzip, "gzip:!timestamp", NULL},
+    {".tgz", archive_write_set_format_gnutar, archive_write_add_filter_gzip, "gzip:!timestamp", NULL},
+    {".zip", archive_write_set_format_zip, archive_write_add_filter_none, "zip:compression=deflate", NULL},
 };
 
 struct archive_writer {
@@ -109,9 +111,8 @@ bool archive_writer_open(const char *path, struct archive_writer **out, struct e
         archive_write_set_options(writer->archive, format->options) != ARCHIVE_OK)
         return fail(err, ERROR_INPUT, "this system's libarchive cannot write %s files; choose another format",
                     format->suffix);
-    /* The count does not change the bytes. libarchive before 3.6 refuses the option, and compresses on this thread. */
-    if (format->add_filter == archive_write_add_filter_zstd)
-        archive_write_set_options(writer->archive, "zstd:threads=2");
+    if (format->newer_options)
+        archive_write_set_options(writer->archive, format->newer_options);
     archive_write_set_bytes_per_block(writer->archive, 128 * 1024);
     archive_write_set_bytes_in_last_block(writer->archive, 1);
     file_remove_leftovers(path);

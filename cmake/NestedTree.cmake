@@ -1,4 +1,4 @@
-# What differs when the collector configures the project again (src/build/nested.c). _MSOPPROF_NESTED is then `lines`
+# What differs when the collector configures the project again (src/cmake_tree/nested.c). _MSOPPROF_NESTED is then `lines`
 # or `plain`.
 
 # Moves a target's output into this tree if the project sends it elsewhere, where it would replace the user's own.

@@ -1,4 +1,4 @@
-# The private files that describe the work to the collector; src/build/records.h reads them.
+# The private files that describe the work to the collector; src/cmake_tree/records.h reads them.
 #
 # A record is KEY=VALUE, the byte 0x1e and a newline. Nothing is escaped, because generator expressions are expanded
 # after CMake code could escape their results.

@@ -1,4 +1,4 @@
-# Writes what the cases of a build tree share: its tools and its graph of targets. src/build/build_tree.c reads it.
+# Writes what the cases of a build tree share: its tools and its graph of targets. src/cmake_tree/build_tree.c reads it.
 
 # The names in a target's links, objects and dependencies. Generator expressions are not evaluated, so a name behind a
 # false condition is listed too.

@@ -2,10 +2,10 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "collect/collect.h"
-#include "compat/catalog.h"
 #include "output/run_report.h"
 #include "output/show.h"
 #include "result/result.h"
+#include "v2/catalog.h"
 
 #include <unistd.h>
 

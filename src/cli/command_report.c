@@ -3,7 +3,7 @@
 #include "base/message.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "output/report/report.h"
+#include "output/html/report.h"
 
 #include <limits.h>
 

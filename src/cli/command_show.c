@@ -2,9 +2,9 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "output/kernel_name.h"
-#include "output/ranking.h"
+#include "compare/ranking.h"
 #include "output/show.h"
+#include "profile/kernel_name.h"
 #include "profile/summary.h"
 #include "result/result.h"
 

@@ -2,7 +2,7 @@
 #include "base/scratch.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "store/archive.h"
+#include "store/archive/archive.h"
 #include "store/collection.h"
 #include "store/verify.h"
 

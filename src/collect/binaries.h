@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend/backend.h"
-#include "compat/context.h"
+#include "v2/context.h"
 
 enum line_tables binaries_find_lines(const struct backend *backend, const struct strvec *binaries,
                                      struct lines_story *story);

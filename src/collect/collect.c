@@ -8,11 +8,11 @@
 #include "collect/publish.h"
 #include "collect/reuse.h"
 #include "collect/schedule.h"
-#include "compat/entry.h"
-#include "compat/manifest.h"
-#include "compat/records.h"
 #include "store/adoption.h"
 #include "store/journal.h"
+#include "v2/entry.h"
+#include "v2/manifest.h"
+#include "v2/records.h"
 
 static bool plan_whole(struct collector *collector, struct plan *plan, struct error *err)
 {

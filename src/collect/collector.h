@@ -5,8 +5,8 @@
 #include "collect/executable.h"
 #include "collect/timeouts.h"
 #include "collect/toolset.h"
-#include "compat/account.h"
 #include "store/device_lock.h"
+#include "v2/account.h"
 
 /* The program under the profiler. */
 struct subject {

@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "base/secret.h"
 #include "base/tree.h"
-#include "compat/entry.h"
+#include "v2/entry.h"
 
 #include <string.h>
 

@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "collect/sourcing.h"
-#include "compat/entry.h"
+#include "v2/entry.h"
 
 #include <string.h>
 #include <sys/utsname.h>

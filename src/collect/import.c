@@ -8,7 +8,7 @@
 #include "base/tree.h"
 #include "collect/publish.h"
 #include "collect/runner.h"
-#include "store/archive.h"
+#include "store/archive/archive.h"
 #include "store/journal.h"
 
 #include <stdlib.h>

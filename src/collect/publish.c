@@ -6,12 +6,12 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "collect/reuse.h"
-#include "compat/entry.h"
-#include "compat/manifest.h"
-#include "compat/records.h"
 #include "profile/summary.h"
 #include "store/describe.h"
 #include "store/journal.h"
+#include "v2/entry.h"
+#include "v2/manifest.h"
+#include "v2/records.h"
 
 static json_t *record_with_id(const struct workspace *workspace, const char *id)
 {

@@ -8,8 +8,8 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "collect/reuse.h"
-#include "compat/entry.h"
 #include "store/journal.h"
+#include "v2/entry.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -8,9 +8,9 @@
 #include "collect/diagnostics.h"
 #include "collect/reuse.h"
 #include "collect/runner.h"
-#include "compat/entry.h"
-#include "compat/records.h"
 #include "store/journal.h"
+#include "v2/entry.h"
+#include "v2/records.h"
 
 #include <stdlib.h>
 #include <string.h>

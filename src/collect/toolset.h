@@ -2,7 +2,7 @@
 #pragma once
 
 #include "collect/request.h"
-#include "compat/context.h"
+#include "v2/context.h"
 
 struct toolset {
     struct strvec environment;

@@ -1,7 +1,7 @@
 /* A comparison for people and for programs. */
 #pragma once
 
-#include "output/compare.h"
+#include "compare/compare.h"
 
 #define COMPARISON_SCHEMA "msopprof-comparison/v1"
 

@@ -1,4 +1,4 @@
-#include "output/ranking.h"
+#include "compare/ranking.h"
 
 #include "base/json.h"
 #include "base/text.h"

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "output/escape.h"
 #include "output/figure.h"
-#include "output/kernel_name.h"
+#include "profile/kernel_name.h"
 
 static void print_metric_rows(FILE *stream, const char *kernel_name, const metric_list *metrics)
 {

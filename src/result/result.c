@@ -9,7 +9,7 @@
 #include "base/tree.h"
 #include "profile/summary.h"
 #include "result/collected.h"
-#include "store/archive.h"
+#include "store/archive/archive.h"
 #include "store/collection.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Packs a collection, asking its back end what each file holds. */
 #pragma once
 
-#include "store/pack.h"
+#include "store/archive/pack.h"
 
 /* A zeroed one is the default: source text in, raw dumps and device binaries out. */
 struct pack_options {

@@ -1,7 +1,7 @@
 /* One call of msopprof_collect(), as cmake/CaseFile.cmake wrote it down. */
 #pragma once
 
-#include "build/build_tree.h"
+#include "cmake_tree/build_tree.h"
 
 typedef VECTOR(struct strvec) command_list;
 

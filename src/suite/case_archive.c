@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
-#include "build/stamp.h"
+#include "cmake_tree/stamp.h"
 #include "result/result_pack.h"
 #include "store/collection.h"
 

@@ -3,9 +3,9 @@
 #include "base/message.h"
 #include "base/path.h"
 #include "base/tree.h"
-#include "output/compare_baseline.h"
+#include "compare/baseline.h"
 #include "output/compare_print.h"
-#include "output/report/report.h"
+#include "output/html/report.h"
 
 static bool read_rules(const struct suite_case *which, rule_list *rules, struct error *err)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend/backend.h"
-#include "build/product.h"
+#include "cmake_tree/product.h"
 
 /* The back end for the product's kernels; the one for host code if it has no others. */
 const struct backend *kernel_code_backend(const struct product *product, const struct strvec *settings);

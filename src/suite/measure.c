@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "collect/collect.h"
-#include "output/report/report.h"
+#include "output/html/report.h"
 #include "suite/case_archive.h"
 #include "suite/case_options.h"
 #include "suite/identity.h"

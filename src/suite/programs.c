@@ -5,9 +5,9 @@
 #include "base/message.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "build/same_code.h"
-#include "build/stage.h"
-#include "build/stamp.h"
+#include "cmake_tree/same_code.h"
+#include "cmake_tree/stage.h"
+#include "cmake_tree/stamp.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "suite/project.h"
 
 #include "base/secret.h"
-#include "build/cache.h"
+#include "cmake_tree/cache.h"
 
 bool project_open(const char *folder, struct project *out, struct error *err)
 {

@@ -1,8 +1,8 @@
 /* What the cases of one run share. */
 #pragma once
 
-#include "build/nested.h"
-#include "build/provenance.h"
+#include "cmake_tree/nested.h"
+#include "cmake_tree/provenance.h"
 #include "suite/settings.h"
 
 struct project {

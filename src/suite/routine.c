@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/message.h"
 #include "base/path.h"
-#include "build/step.h"
+#include "cmake_tree/step.h"
 
 #include <regex.h>
 #include <string.h>

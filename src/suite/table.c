@@ -7,7 +7,7 @@
 #include "base/secret.h"
 #include "base/text.h"
 #include "base/tree.h"
-#include "output/report/report.h"
+#include "output/html/report.h"
 #include "store/collection.h"
 #include "suite/gate.h"
 

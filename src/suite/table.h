@@ -1,7 +1,7 @@
 /* The table of cases, and its files: index.json, index.csv and index.html. */
 #pragma once
 
-#include "output/ranking.h"
+#include "compare/ranking.h"
 #include "suite/outcome.h"
 
 /* A word or two. `profile` is NULL for a case that gave none. */

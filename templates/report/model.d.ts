@@ -1,4 +1,4 @@
-// The documents that src/output/report writes into a page. Null is what was not measured.
+// The documents that src/output/html writes into a page. Null is what was not measured.
 
 type Figure = number | null;
 type Label = string | null;

@@ -1,7 +1,7 @@
 #include "base/text.h"
-#include "build/cache.h"
-#include "build/make_rules.h"
-#include "build/product.h"
+#include "cmake_tree/cache.h"
+#include "cmake_tree/make_rules.h"
+#include "cmake_tree/product.h"
 #include "fuzz.h"
 
 #include <string.h>

@@ -2,8 +2,8 @@
 #include "fuzz.h"
 
 #include "base/json.h"
+#include "compare/ranking.h"
 #include "output/compare_print.h"
-#include "output/ranking.h"
 #include "output/show.h"
 #include "profile/summary.h"
 

@@ -1,8 +1,8 @@
 #include "lib/unit.h"
 
 #include "base/path.h"
-#include "build/cache.h"
-#include "build/make_rules.h"
+#include "cmake_tree/cache.h"
+#include "cmake_tree/make_rules.h"
 
 static void assert_words(const char *line, const char *expected)
 {

@@ -1,7 +1,7 @@
 #include "lib/unit.h"
 
-#include "output/compare.h"
-#include "output/mann_whitney.h"
+#include "compare/compare.h"
+#include "compare/mann_whitney.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 
 #include "output/escape.h"
 #include "output/figure.h"
-#include "output/kernel_name.h"
 #include "output/width.h"
+#include "profile/kernel_name.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/json.h"
-#include "output/report/report.h"
+#include "output/html/report.h"
 #include "profile/detail.h"
 
 #include <math.h>

@@ -3,8 +3,8 @@
 
 #include "base/file.h"
 #include "base/json.h"
-#include "output/compare.h"
-#include "output/compare_baseline.h"
+#include "compare/baseline.h"
+#include "compare/compare.h"
 #include "profile/detail.h"
 #include "profile/summary.h"
 #include "store/describe.h"

@@ -1,0 +1,135 @@
+#include "cmake_tree/build_tree.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "cmake_tree/compile.h"
+
+#include <stdlib.h>
+
+static void read_language_key(struct language *language, const struct record *record)
+{
+    if (text_equal(record->key, "COMPILER"))
+        language->compiler = record->value;
+    else if (text_equal(record->key, "COMPILER_ID"))
+        language->compiler_id = record->value;
+    else if (text_equal(record->key, "SOURCE_FILE_EXTENSIONS"))
+        strvec_split(&language->extensions, record->value, ";");
+}
+
+static void read_target_key(struct build_target *target, const struct record *record)
+{
+    if (text_equal(record->key, "type"))
+        target->type = record->value;
+    else if (text_equal(record->key, "directory"))
+        target->directory = record->value;
+    else if (text_equal(record->key, "file"))
+        target->file = record->value;
+    else if (text_equal(record->key, "uses"))
+        strvec_split(&target->uses, record->value, ";");
+    else if (text_equal(record->key, "objects"))
+        strvec_split(&target->objects, record->value, ";");
+    else if (text_equal(record->key, "sub_build_language"))
+        target->sub_build_language = record->value;
+    else if (text_equal(record->key, "sub_build_flags"))
+        strvec_split(&target->sub_build_flags, record->value, "; ");
+}
+
+/* Each `language` and `target` record opens a section, and the languages come first. */
+static void read_sections(struct build_tree *tree)
+{
+    struct language *language = NULL;
+    struct build_target *target = NULL;
+    VECTOR_EACH (record, &tree->records.list) {
+        if (text_equal(record->key, "language")) {
+            language = VECTOR_PUSH(&tree->languages);
+            *language = (struct language){.name = record->value, .compiler = "", .compiler_id = ""};
+        } else if (text_equal(record->key, "target")) {
+            size_t index = intern_add_text(&tree->target_names, record->value);
+            target = index < tree->targets.count ? &tree->targets.items[index] : VECTOR_PUSH(&tree->targets);
+            target->name = record->value;
+        } else if (target) {
+            read_target_key(target, record);
+        } else if (language) {
+            read_language_key(language, record);
+        }
+    }
+}
+
+bool build_tree_open(const char *folder, struct build_tree *out, struct error *err)
+{
+    out->folder = xstrdup(folder);
+    AUTO_FREE char *path = path_join(folder, "tree");
+    if (!records_read(path, &out->records, err))
+        return fail_within(err, "the project must be configured first");
+    out->source_root = records_get(&out->records, "source_root");
+    out->build_root = records_get(&out->records, "build_root");
+    out->results_folder = records_get(&out->records, "results");
+    out->scripts_folder = records_get(&out->records, "scripts");
+    out->cmake = records_get(&out->records, "cmake");
+    out->generator = records_get(&out->records, "generator");
+    out->configuration = records_get(&out->records, "configuration");
+    if (!out->source_root || !out->build_root || !out->results_folder || !out->scripts_folder || !out->cmake ||
+        !out->generator)
+        return fail(err, ERROR_INPUT, "%s is incomplete; configure the project again", path);
+    read_sections(out);
+    return true;
+}
+
+void build_tree_release(struct build_tree *tree)
+{
+    VECTOR_EACH (language, &tree->languages)
+        strvec_release(&language->extensions);
+    VECTOR_EACH (target, &tree->targets) {
+        strvec_release(&target->uses);
+        strvec_release(&target->objects);
+        strvec_release(&target->sub_build_flags);
+    }
+    free(tree->languages.items);
+    free(tree->targets.items);
+    free(tree->folder);
+    compile_database_free(tree->database);
+    intern_release(&tree->target_names);
+    records_release(&tree->records);
+    *tree = (struct build_tree){0};
+}
+
+void build_tree_list_cases(const struct build_tree *tree, struct strvec *out)
+{
+    const char *names = records_get(&tree->records, "cases");
+    strvec_split(out, names ? names : "", ";");
+}
+
+const struct build_target *build_tree_find(const struct build_tree *tree, const char *name)
+{
+    size_t index = intern_find_text(&tree->target_names, name);
+    return index == INTERN_ABSENT ? NULL : &tree->targets.items[index];
+}
+
+static void add_target(const struct build_tree *tree, const char *name, bool with_executables, struct intern *seen,
+                       target_list *out)
+{
+    const struct build_target *target = build_tree_find(tree, name);
+    if (!target || (!with_executables && text_equal(target->type, "EXECUTABLE")))
+        return;
+    size_t known_count = seen->keys.count;
+    if (intern_add_text(seen, name) != known_count)
+        return;
+    *VECTOR_PUSH(out) = target;
+    VECTOR_EACH (used, &target->uses)
+        add_target(tree, *used, false, seen, out);
+}
+
+void build_tree_closure(const struct build_tree *tree, const char *program, const struct strvec *needs,
+                        target_list *out)
+{
+    AUTO_INTERN seen = {0};
+    if (program)
+        add_target(tree, program, true, &seen, out);
+    VECTOR_EACH (name, needs)
+        add_target(tree, *name, !program, &seen, out);
+}
+
+bool build_target_is_binary(const struct build_target *target)
+{
+    return target->file && !text_equal(target->type, "STATIC_LIBRARY");
+}

@@ -1,0 +1,20 @@
+/* What really compiled, for the manifest's build_provenance. */
+#pragma once
+
+#include "cmake_tree/product.h"
+
+#include <jansson.h>
+
+/* What is asked of git and the compilers once in a process. A zeroed one is empty. */
+struct provenance_memory {
+    json_t *git;
+    json_t *versions;
+};
+
+/* Adds keys to `out`. `settings` are NAME=VALUE as the case's directory saw them; `binaries` are all that the program
+ * loads. Credentials are redacted, and git's remotes are never read. */
+bool provenance_describe(struct provenance_memory *memory, const struct product *product, const struct strvec *settings,
+                         const struct strvec *binaries, json_t *out, struct error *err);
+/* NAME=VALUE as an object, with credentials redacted. */
+json_t *provenance_variables(const struct strvec *variables);
+void provenance_memory_release(struct provenance_memory *memory);

@@ -13,11 +13,11 @@
 
 /* Native output to read. */
 struct native {
-    const char *path;       /* a pass's `location`, or one result that `recognise` returned */
-    block_set blocks;       /* the usable blocks that it serves; BLOCK_ALL for output that we did not collect */
-    const json_t *findings; /* its own verdict's; NULL for output that we did not collect */
-    const char *profiler;   /* what --profiler named, or NULL: for formats that only the vendor's program can read */
-    const char *found_in;   /* for output that we did not collect: the path that `recognise` was given */
+    const char *path;     /* a pass's `location`, or one result that `recognise` returned */
+    block_set blocks;     /* the usable blocks that it serves; BLOCK_ALL for output that we did not collect */
+    const void *findings; /* its own verdict's; NULL for output that we did not collect */
+    const char *profiler; /* what --profiler named, or NULL: for formats that only the vendor's program can read */
+    const char *found_in; /* for output that we did not collect: the path that `recognise` was given */
 };
 
 enum file_class {
@@ -58,14 +58,16 @@ struct build_rules {
 
 struct backend {
     const char *name;
-    const char *title; /* for people */
-    bool is_default;   /* on the command line */
+    const char *title;    /* for people */
+    bool is_default;      /* on the command line */
+    bool is_host_default; /* for a CMake target with no device code */
     const struct build_rules *build;
     const char *const *absent_features; /* optional: those that it can never give, ending with NULL */
     bool offer_is_stable; /* `probe` does not look at the device, so a collection may remember its answer */
 
     const struct option_row *option_rows; /* optional. Names must be unique among all back ends */
     size_t options_size_bytes;
+    const struct findings_type *findings; /* optional */
 
     const char *device_variable;        /* what --device sets; NULL if there is no device, and so no device lock */
     const char *const *reuse_variables; /* globs of the variables that change what is measured */

@@ -61,10 +61,9 @@ struct job {
     bool separate_passes; /* never merge */
     bool dry_run;
 
-    /* What earlier steps learnt: an object that `survey` starts and each verdict adds to, also when its pass is reused.
-     * Three keys are recorded in the manifest: "operator_type" (string), "simt_evidence" (bool) and
-     * "kernel_scale_instrumentation" ({detected, source_files, binary_evidence, reason?}). */
-    json_t *findings;
+    /* What earlier steps learnt, in the back end's own struct: `survey` starts it, and each verdict adds to it, also
+     * when its pass is reused. */
+    void *findings;
 };
 
 void offer_release(struct offer *offer);

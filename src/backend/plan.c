@@ -47,11 +47,6 @@ void plan_release(struct plan *plan)
     *plan = (struct plan){0};
 }
 
-void verdict_init(struct verdict *verdict)
-{
-    *verdict = (struct verdict){.launches = json_array(), .findings = json_object(), .gaps = json_object()};
-}
-
 void verdict_set(struct verdict *verdict, block_set blocks, enum block_status status, const char *format, ...)
 {
     AUTO_STRBUF reason = {0};
@@ -68,12 +63,10 @@ void verdict_set(struct verdict *verdict, block_set blocks, enum block_status st
 
 void verdict_add_launch(struct verdict *verdict, long device, const char *kernel, long index, const char *result_dir)
 {
-    json_t *launch = json_object();
-    json_put(launch, "device", device < 0 ? NULL : json_integer(device));
-    json_put_text(launch, "kernel", kernel);
-    json_put(launch, "index", json_integer(index));
-    json_put_text(launch, "result_dir", result_dir);
-    json_array_append_new(verdict->launches, launch);
+    struct captured_launch *launch = VECTOR_PUSH(&verdict->launches);
+    *launch = (struct captured_launch){.device = device, .index = index};
+    string_replace(&launch->kernel, kernel);
+    string_replace(&launch->result_dir, result_dir);
 }
 
 void verdict_add_warning(struct verdict *verdict, const char *line, size_t length)
@@ -91,8 +84,12 @@ void verdict_release(struct verdict *verdict)
         json_decref(verdict->blocks[block].coverage);
         json_decref(verdict->blocks[block].artifacts);
     }
-    json_decref(verdict->launches);
-    json_decref(verdict->findings);
+    VECTOR_EACH (launch, &verdict->launches) {
+        free(launch->kernel);
+        free(launch->result_dir);
+    }
+    free(verdict->launches.items);
+    findings_release(&verdict->findings);
     json_decref(verdict->gaps);
     strvec_release(&verdict->warnings);
     *verdict = (struct verdict){0};

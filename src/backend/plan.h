@@ -1,6 +1,7 @@
 /* Passes, and what came of them. */
 #pragma once
 
+#include "backend/findings.h"
 #include "base/process.h"
 #include "profile/feature.h"
 
@@ -65,18 +66,26 @@ struct block_verdict {
     json_t *artifacts;
 };
 
+struct captured_launch {
+    long device; /* -1 when unknown */
+    char *kernel;
+    long index;
+    char *result_dir; /* absolute; the kernel and this may be NULL */
+};
+
+typedef VECTOR(struct captured_launch) captured_launch_list;
+
 struct verdict {
     struct block_verdict blocks[BLOCK_COUNT];
-    json_t *launches;       /* an array of {device, kernel, index, result_dir (absolute)} */
-    json_t *findings;       /* an object, merged into the job's */
-    json_t *gaps;           /* an object: feature name to why it is missing although its block is usable */
-    struct strvec warnings; /* the log's warnings and errors: at most 20, of 1,000 bytes each */
-    bool hopeless;          /* no retry, split or fallback could help: the command was refused, the driver is missing */
+    captured_launch_list launches;
+    struct findings findings; /* added to the job's */
+    json_t *gaps;             /* an object: feature name to why it is missing although its block is usable */
+    struct strvec warnings;   /* the log's warnings and errors: at most 20, of 1,000 bytes each */
+    bool hopeless; /* no retry, split or fallback could help: the command was refused, the driver is missing */
 };
 
 #define AUTO_VERDICT AUTO(verdict_release) struct verdict
 
-void verdict_init(struct verdict *verdict);
 /* Gives each of `blocks` this status. A NULL format clears the reason. */
 void verdict_set(struct verdict *verdict, block_set blocks, enum block_status status, const char *format, ...)
     PRINTF_LIKE(4);

@@ -17,6 +17,7 @@ void collector_init(struct collector *collector, const struct request *request, 
     *collector = (struct collector){.request = request, .output_root = path_resolve(NULL, output)};
     collector->progress.provenance = json_object();
     account_init(&collector->account);
+    collector->account.findings = findings_new(request->backend->findings);
     collector->account.request = (struct request_account){
         .backend = request->backend->name,
         .candidates = request->backend->metric_candidates,
@@ -173,7 +174,7 @@ bool collector_resolve(struct collector *collector, struct error *err)
     job->named = collector->choice.named;
     job->separate_passes = request->run.separate_passes;
     job->dry_run = request->run.dry_run;
-    job->findings = account->context.findings;
+    job->findings = account->findings.values;
     if (!collector_resolve_program(collector, err))
         return false;
     if (collector->subject.executable.test_warning && !request->capture.kernel_name && !request->from_build.name)

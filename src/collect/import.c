@@ -96,7 +96,9 @@ static bool import_source(struct collector *collector, const struct import_sourc
         if (!entry->requested_by)
             entry->requested_by = json_pack("[s]", "import");
     }
-    json_object_update_missing(collector->account.context.findings, json_object_get(record, "findings"));
+    json_auto_t *known = findings_save(&collector->account.findings);
+    findings_load(&collector->account.findings, json_object_get(record, "findings"));
+    findings_load(&collector->account.findings, known);
     return true;
 }
 

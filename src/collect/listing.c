@@ -27,8 +27,7 @@ bool listing_find_kernels(const struct request *request, struct profile **out, s
     struct pass *pass = plan.passes.items;
     pass->role = PASS_DISCOVERY;
     json_t *record = NULL;
-    AUTO_VERDICT verdict;
-    verdict_init(&verdict);
+    AUTO_VERDICT verdict = {0};
     if (!workspace_open(&collector.workspace, scratch, err) || !workspace_prepare(&collector.workspace, err) ||
         !schedule_start_profiling(&collector, err) ||
         !runner_run(&collector, pass, "discovery", 0, &record, &verdict, err))

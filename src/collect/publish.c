@@ -1,5 +1,6 @@
 #include "collect/publish.h"
 
+#include "backend/driver.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "base/secret.h"
@@ -224,6 +225,10 @@ json_t *publish_manifest(struct collector *collector)
 {
     struct account *account = &collector->account;
     struct workspace *workspace = &collector->workspace;
+    json_decref(account->context.findings);
+    account->context.findings = findings_save(&account->findings);
+    if (collector->request->capture.op_type)
+        json_put_text(account->context.findings, "operator_type", collector->request->capture.op_type);
     BLOCK_EACH (block, collector->job.dry_run ? 0 : account_listed(account))
         if (!status_is_usable(account_status(account, block)))
             account->blocks[block].last_good = find_last_good(workspace, block);
@@ -268,14 +273,8 @@ static bool read_pass(struct collector *collector, const json_t *pass, struct pr
     const struct backend *backend = collector->request->backend;
     AUTO_FREE char *relative = json_get_bytes(pass, "location");
     AUTO_FREE char *path = tree_contained_path(collector->output_root, relative, err);
-    struct native native = {
-        .path = path, .findings = json_object_get(pass, "findings"), .profiler = collector->job.profiler};
-    native.blocks = collection_pass_blocks(pass);
-    *out = profile_new(backend->name);
-    if (!path || !backend->read(&native, *out, err))
-        return false;
-    profile_finish(*out);
-    return true;
+    struct native native = {.path = path, .blocks = collection_pass_blocks(pass), .profiler = collector->job.profiler};
+    return path && (*out = backend_read(backend, native, json_object_get(pass, "findings"), err));
 }
 
 static bool write_summary(struct collector *collector, const json_t *manifest, struct error *err)

@@ -1,5 +1,6 @@
 #include "collect/runner.h"
 
+#include "backend/driver.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
@@ -53,9 +54,7 @@ static bool judge_and_hash(struct collector *collector, const struct job *job, c
     pthread_sigmask(SIG_SETMASK, &earlier, NULL);
 
     const struct backend *backend = collector->request->backend;
-    struct profile *profile = profile_new(backend->name);
-    backend->judge(job, pass, run, verdict, profile);
-    profile_finish(profile);
+    struct profile *profile = backend_judge(backend, job, pass, run, verdict);
     *VECTOR_PUSH(&collector->progress.judged) = (struct judged_pass){record, profile};
 
     if (threaded)
@@ -102,8 +101,15 @@ static void record_verdict_of(const struct collector *collector, const struct pa
         json_put(blocks, block_rows[block].id, entry);
     }
     json_put(record, "blocks", blocks);
-    json_put(record, "launches", make_relative(collector->output_root, verdict->launches));
-    json_put_shared(record, "findings", verdict->findings);
+    json_auto_t *launches = json_array();
+    VECTOR_EACH (launch, &verdict->launches)
+        json_array_append_new(launches,
+                              json_pack("{so so sI so}", "device",
+                                        launch->device < 0 ? json_null() : json_integer(launch->device), "kernel",
+                                        json_text(launch->kernel), "index", (json_int_t)launch->index, "result_dir",
+                                        json_text(launch->result_dir)));
+    json_put(record, "launches", make_relative(collector->output_root, launches));
+    json_put(record, "findings", findings_save(&verdict->findings));
     json_put_shared(record, "gaps", verdict->gaps);
     json_put(record, "warnings", secret_redact_json(json_texts(&verdict->warnings)));
 }
@@ -303,13 +309,11 @@ bool runner_examine(const struct request *request, struct import_source *source,
     source->blocks = 0;
     if (request->backend->finish_import && !stage(request, source, err))
         return false;
-    AUTO_VERDICT verdict;
-    verdict_init(&verdict);
-    AUTO_PROFILE profile = profile_new(request->backend->name);
+    AUTO_VERDICT verdict = {0};
     const struct run run = {.location = source->staged ? source->staged : source->path,
                             .profiler = request->environment.profiler,
                             .found_in = source->found_in};
-    request->backend->judge(NULL, &(struct pass){.blocks = claimed}, &run, &verdict, profile);
+    profile_free(backend_judge(request->backend, NULL, &(struct pass){.blocks = claimed}, &run, &verdict));
     block_set usable = 0;
     BLOCK_EACH (block, claimed)
         usable |= status_is_usable(verdict.blocks[block].status) ? BLOCK_BIT(block) : 0;
@@ -334,8 +338,7 @@ bool runner_import(struct collector *collector, const struct import_source *sour
         !journal_place(workspace, *record, first->folder, NULL, err))
         return false;
     AUTO_FREE char *location = absolute_location(collector, *record);
-    AUTO_VERDICT verdict;
-    verdict_init(&verdict);
+    AUTO_VERDICT verdict = {0};
     const struct run run = {.location = location, .profiler = profiler};
     if (!judge_and_hash(collector, NULL, pass, &run, *record, &verdict, err))
         return false;

@@ -47,9 +47,7 @@ static void take_refusals(struct collector *collector, const struct plan *plan)
 
 static void learn_from(struct collector *collector, const json_t *record)
 {
-    json_object_update(collector->job.findings, json_object_get(record, "findings"));
-    if (collector->request->capture.op_type)
-        json_put_text(collector->job.findings, "operator_type", collector->request->capture.op_type);
+    findings_load(&collector->account.findings, json_object_get(record, "findings"));
     if (record_blocks(record) == DISCOVERY && json_object_get(record, "process"))
         collector->timeouts.observed_seconds = json_get_double(json_object_get(record, "process"), "elapsed_seconds");
     BLOCK_EACH (block, BLOCK_ALL)
@@ -237,7 +235,6 @@ static bool obtain(struct collector *collector, const struct pass *pass, long re
                                    : entry_pass_name(&collector->account.request, first, pass->metric, attempt, repeat);
         announce(collector, pass, repeat, retry);
         verdict_release(verdict);
-        verdict_init(verdict);
         if (!runner_run(collector, pass, name, repeat, record, verdict, err))
             return false;
         take_first_sample(collector, repeat ? 0 : pass->blocks, *record);
@@ -363,7 +360,7 @@ static bool run_measurement(struct collector *collector, struct plan *queue, siz
         return abort_run(collector, record, "the circuit breaker tripped", err);
     if (!run_repeats(collector, pass, record, err))
         return false;
-    bool judged_now = verdict.findings && !collector->job.dry_run;
+    bool judged_now = verdict.gaps && !collector->job.dry_run;
     if (judged_now && pass->role == PASS_MEASURE && collector->request->backend->follow_up && !verdict.hopeless &&
         !timed_out(record))
         queue_follow_ups(collector, queue, at, &verdict);

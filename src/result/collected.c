@@ -1,6 +1,6 @@
 #include "result/collected.h"
 
-#include "backend/backend.h"
+#include "backend/driver.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -99,13 +99,10 @@ static bool merge_pass(const char *root, const json_t *pass, const struct backen
     AUTO_FREE char *path = locate_pass(root, pass, err);
     if (!path)
         return false;
-    struct native native = {.path = path,
-                            .blocks = collection_pass_blocks(pass),
-                            .findings = json_object_get(pass, "findings"),
-                            .profiler = profiler};
-    AUTO_PROFILE part = profile_new(backend->name);
+    struct native native = {.path = path, .blocks = collection_pass_blocks(pass), .profiler = profiler};
+    AUTO_PROFILE part = NULL;
     struct error why = {0};
-    if (!path_exists(path) || !backend->read(&native, part, &why)) {
+    if (!path_exists(path) || !(part = backend_read(backend, native, json_object_get(pass, "findings"), &why))) {
         if (why.kind == ERROR_INTERRUPTED) {
             *err = why;
             return false;
@@ -114,7 +111,6 @@ static bool merge_pass(const char *root, const json_t *pass, const struct backen
                      why.kind ? why.message : "it is missing, or was left out when the collection was packed");
         return true;
     }
-    profile_finish(part);
     long repeat = json_get_long(pass, "repeat", 0);
     profile_merge(into, STEAL(&part), repeat > 0 ? repeat : 0,
                   json_get_bool(pass, "gives_samples") ? MERGE_MEASUREMENT : MERGE_SUPPLEMENT);

@@ -1,6 +1,6 @@
 #include "result/result.h"
 
-#include "backend/backend.h"
+#include "backend/driver.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
@@ -89,10 +89,9 @@ static bool open_native(const struct opening *opening, const struct backend *bac
 {
     struct native native = {
         .path = path, .blocks = BLOCK_ALL, .profiler = opening->options->profiler, .found_in = opening->searched};
-    AUTO_PROFILE profile = profile_new(backend->name);
-    if (!backend->read(&native, profile, err))
+    AUTO_PROFILE profile = backend_read(backend, native, NULL, err);
+    if (!profile)
         return false;
-    profile_finish(profile);
     AUTO_FREE char *name = known_name(opening, path);
     add_result(opening, name, STEAL(&profile), false);
     return true;

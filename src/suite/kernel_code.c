@@ -58,15 +58,17 @@ static bool is_claimed(const struct product *product, const struct build_rules *
 
 const struct backend *kernel_code_backend(const struct product *product, const struct strvec *settings)
 {
-    const struct backend *host = backends[0];
+    const struct backend *host = NULL;
     const struct backend *claimant = NULL;
     for (const struct backend *const *backend = backends; *backend; backend++) {
         const struct build_rules *rules = (*backend)->build;
-        if (!rules->languages)
+        if ((*backend)->is_host_default)
             host = *backend;
-        else if (has_device_code(product, rules))
+        if (!rules->languages)
+            continue;
+        if (has_device_code(product, rules))
             return *backend;
-        else if (!claimant && is_claimed(product, rules, settings))
+        if (!claimant && is_claimed(product, rules, settings))
             claimant = *backend;
     }
     return claimant ? claimant : host;

@@ -36,6 +36,7 @@ void account_release(struct account *account)
                                  context->findings,      account->preflight.record, account->new_records};
     for (size_t i = 0; i < ARRAY_SIZE(documents); i++)
         json_decref(documents[i]);
+    findings_release(&account->findings);
     free(account->abort_reason);
     free(account->diagnostics);
     *account = (struct account){0};

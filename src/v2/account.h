@@ -1,6 +1,7 @@
 /* What one run did, in the driver's own terms. This layer turns it into the keys and files of the v2 contract. */
 #pragma once
 
+#include "backend/findings.h"
 #include "base/strvec.h"
 #include "profile/feature.h"
 #include "store/workspace.h"
@@ -64,6 +65,7 @@ struct timing_account {
 struct account {
     struct request_account request;
     struct context_account context;
+    struct findings findings;
     struct preflight_account preflight;
     struct block_account blocks[BLOCK_COUNT];
     struct timing_account timing;

@@ -1,6 +1,7 @@
 /* What the msprof targets share: a result is judged, summarised and loaded in full. */
 #pragma once
 
+#include "backend/driver.h"
 #include "fuzz.h"
 
 #include "backend/msprof/planner.h"
@@ -34,13 +35,10 @@ static inline void check_detail(const detail_source_list *sources)
 
 static inline void fuzz_judge(const struct run *run)
 {
-    AUTO_PROFILE profile = profile_new(msprof_backend.name);
-    AUTO_VERDICT verdict;
-    verdict_init(&verdict);
-    msprof_backend.judge(NULL, &(struct pass){.blocks = BLOCK_ALL}, run, &verdict, profile);
+    AUTO_VERDICT verdict = {0};
+    AUTO_PROFILE profile = backend_judge(&msprof_backend, NULL, &(struct pass){.blocks = BLOCK_ALL}, run, &verdict);
     BLOCK_EACH (block, BLOCK_ALL)
         FUZZ_REQUIRE(verdict.blocks[block].status == STATUS_OK || verdict.blocks[block].reason);
-    profile_finish(profile);
     json_decref(summary_from_profile(profile));
     check_detail(&profile->sources);
     VECTOR_EACH (kernel, &profile->kernels)

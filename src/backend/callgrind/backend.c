@@ -11,6 +11,7 @@
 const struct backend callgrind_backend = {
     .name = "callgrind",
     .title = "Valgrind callgrind",
+    .is_host_default = true,
     .build = &callgrind_build_rules,
     .absent_features = callgrind_absent_features,
     .offer_is_stable = true,

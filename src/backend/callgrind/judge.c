@@ -48,7 +48,7 @@ static bool discover(const struct job *job, const dump_set *dumps, struct verdic
     json_t *selection = NULL;
     if (!selection_choose(dumps, job->capture, &selection, err))
         return false;
-    json_put(verdict->findings, SELECTION_KEY, selection);
+    json_put(verdict->findings.values, SELECTION_KEY, selection);
     return true;
 }
 
@@ -57,16 +57,16 @@ static void record_run(const struct job *job, const char *bad_end, struct verdic
     json_t *record = json_pack("{so}", "conditions", machine_conditions());
     if (bad_end)
         json_put_text(record, "warning", bad_end);
-    json_put(verdict->findings, RUN_KEY, record);
+    json_put(verdict->findings.values, RUN_KEY, record);
     json_t *selection = json_object_get(job->findings, SELECTION_KEY);
     if (selection)
-        json_put_shared(verdict->findings, SELECTION_KEY, selection);
+        json_put_shared(verdict->findings.values, SELECTION_KEY, selection);
 }
 
 static const char *find_flaw(const struct verdict *verdict, const struct read_report *report)
 {
-    const char *undercount = json_get_text(json_object_get(verdict->findings, SELECTION_KEY), "undercount");
-    const char *bad_end = json_get_text(json_object_get(verdict->findings, RUN_KEY), "warning");
+    const char *undercount = json_get_text(json_object_get(verdict->findings.values, SELECTION_KEY), "undercount");
+    const char *bad_end = json_get_text(json_object_get(verdict->findings.values, RUN_KEY), "warning");
     if (bad_end || undercount)
         return bad_end ? bad_end : undercount;
     if (report->cut)
@@ -99,7 +99,8 @@ static void judge_blocks(block_set blocks, const struct read_report *report, con
 static bool measure(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,
                     struct profile *profile, struct error *err)
 {
-    struct native native = {.path = run->location, .blocks = pass->blocks, .findings = job ? verdict->findings : NULL};
+    struct native native = {
+        .path = run->location, .blocks = pass->blocks, .findings = job ? verdict->findings.values : NULL};
     struct read_report report;
     if (!callgrind_read_reporting(&native, profile, &report, err))
         return false;

@@ -84,7 +84,7 @@ static void hear_launch(const struct launch_reading *launch, void *context)
         return;
     verdict_add_launch(hearing->verdict, launch->place.device, kernel->symbol ? kernel->symbol : kernel->name,
                        launch->place.index, launch->path);
-    findings_add_launch(hearing->job, hearing->pass, launch, hearing->verdict->findings);
+    findings_add_launch(hearing->job, hearing->pass, launch, hearing->verdict->findings.values);
 }
 
 static void set_status(struct hearing *hearing, block_set blocks, enum block_status status, char *owned_reason)
@@ -201,10 +201,10 @@ static void judge_files(struct hearing *hearing, const struct run *run, struct p
     struct verdict *verdict = hearing->verdict;
     block_set blocks = hearing->pass->blocks;
     const struct phrase *spoils = log_find(&hearing->log, EFFECT_BIT(EFFECT_SPOILS), blocks);
-    findings_begin(hearing->job, &hearing->log, verdict->findings);
+    findings_begin(hearing->job, &hearing->log, verdict->findings.values);
     struct native native = {.path = run->location,
                             .blocks = blocks & ~(spoils ? spoils->blocks : 0),
-                            .findings = verdict->findings,
+                            .findings = verdict->findings.values,
                             .found_in = run->found_in};
     struct error why = {0};
     reading_read(&native, profile, hear_launch, hearing, &why);
@@ -216,7 +216,7 @@ static void judge_files(struct hearing *hearing, const struct run *run, struct p
         judge_block(hearing, block);
     if (!hearing->job)
         soften_import(hearing);
-    findings_finish(hearing->job, &hearing->log, profile, verdict->findings);
+    findings_finish(hearing->job, &hearing->log, profile, verdict->findings.values);
     json_object_update(verdict->gaps, profile->gaps);
 }
 
@@ -253,7 +253,7 @@ static void close_hearing(struct hearing *hearing)
         if (hearing->mendable & BLOCK_BIT(block))
             json_array_append_new(mendable, json_string(block_rows[block].id));
     }
-    json_put(verdict->findings, FINDING_MENDABLE, mendable);
+    json_put(verdict->findings.values, FINDING_MENDABLE, mendable);
     VECTOR_EACH (warning, &hearing->log.warnings)
         verdict_add_warning(verdict, *warning, strlen(*warning));
 }

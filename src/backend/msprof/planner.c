@@ -300,7 +300,7 @@ void msprof_follow_up(const struct job *job, const struct pass *pass, const stru
     BLOCK_EACH (block, pass->blocks) {
         enum block_status status = verdict->blocks[block].status;
         if (!status_is_usable(status) &&
-            json_array_has_text(json_object_get(verdict->findings, FINDING_MENDABLE), block_rows[block].id))
+            json_array_has_text(json_object_get(verdict->findings.values, FINDING_MENDABLE), block_rows[block].id))
             missing |= BLOCK_BIT(block);
         empty |= status == STATUS_EMPTY ? BLOCK_BIT(block) : 0;
     }

@@ -109,7 +109,7 @@ void rocprofv3_judge(const struct job *job, const struct pass *pass, const struc
     if (pass->blocks == BLOCK_BIT(BLOCK_DISCOVERY))
         json_object_del(record, "count");
     if (record)
-        json_put_shared(verdict->findings, LAUNCH_FILTER_FINDING, record);
+        json_put_shared(verdict->findings.values, LAUNCH_FILTER_FINDING, record);
 
     AUTO_STRVEC traces = {0};
     pftrace_list_files(run->location, &traces);

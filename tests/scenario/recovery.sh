@@ -5,7 +5,7 @@ source "$(dirname "$0")/../lib/harness.sh"
 # shellcheck source=../lib/recovery.sh
 source "$ROOT/tests/lib/recovery.sh"
 
-test_fault_04_a_stopped_rerun_leaves_a_whole_collection() {
+test_a_stopped_rerun_leaves_a_whole_collection() {
     kill_at_random_points 12 1
 }
 

@@ -9,7 +9,7 @@ setup_file() {
     build_operator
 }
 
-test_fault_01_clean_spares_the_operator_folder_and_its_parent() {
+test_clean_spares_the_operator_folder_and_its_parent() {
     use_operator
     find op -type f -exec sha256sum {} + >sums
     for output in op .; do
@@ -74,7 +74,7 @@ test_a_foreign_summary_is_not_overwritten() {
     assert_equal "$(<out/summary.json)" mine
 }
 
-test_fault_03_a_failed_rerun_keeps_the_earlier_data() {
+test_a_failed_rerun_keeps_the_earlier_data() {
     use_operator
     collect 0 --feature roofline
     local artifact
@@ -88,7 +88,7 @@ test_fault_03_a_failed_rerun_keeps_the_earlier_data() {
     done
 }
 
-test_fault_12_a_dry_run_changes_nothing() {
+test_a_dry_run_changes_nothing() {
     use_operator
     collect 0
     snapshot out >expected
@@ -100,7 +100,7 @@ test_fault_12_a_dry_run_changes_nothing() {
     done
 }
 
-test_fault_19_a_narrower_run_keeps_earlier_blocks() {
+test_a_narrower_run_keeps_earlier_blocks() {
     use_operator
     local usable='[.blocks[] | select(.result_dir) | .block_id] | sort' earlier
     collect 0
@@ -110,7 +110,7 @@ test_fault_19_a_narrower_run_keeps_earlier_blocks() {
     assert_json out/collection_manifest.json '.blocks.raw_data.artifacts.csv | has("PipeUtilization.csv")' true
 }
 
-test_fault_14_an_environment_profile_overwrites_no_other_file() {
+test_an_environment_profile_overwrites_no_other_file() {
     use_operator
     echo '{"schema": "another/v1"}' >op/settings.json
     snapshot op >expected
@@ -124,7 +124,7 @@ test_fault_14_an_environment_profile_overwrites_no_other_file() {
     snapshot op | diff expected -
 }
 
-test_fault_21_unrelated_folders_keep_their_write_bits() {
+test_unrelated_folders_keep_their_write_bits() {
     use_operator
     mkdir -p out/team
     chmod 775 out out/team

@@ -9,7 +9,7 @@ setup_file() {
     build_operator
 }
 
-test_fault_14_no_secret_reaches_what_we_write() {
+test_no_secret_reaches_what_we_write() {
     use_operator
     export SERVICE_TOKEN=hunter2-inherited
     # shellcheck disable=SC2016
@@ -52,7 +52,7 @@ test_a_secret_that_the_program_prints_is_neither_kept_nor_quoted() {
     assert_lacks written hunter2
 }
 
-test_fault_14_a_saved_environment_neither_overrides_the_device_nor_loses_variables() {
+test_a_saved_environment_neither_overrides_the_device_nor_loses_variables() {
     use_operator
     COLLECT=(msopprof-collect --operator-path op --output out --preset fast --no-reuse-existing
         --env-source 'export OPERATOR_MODE=tiled' --env-profile env.json)
@@ -64,7 +64,7 @@ test_fault_14_a_saved_environment_neither_overrides_the_device_nor_loses_variabl
     assert_equal "$(<seen)" '5 tiled'
 }
 
-test_fault_15_a_linked_program_is_found_and_a_tie_is_not_silent() {
+test_a_linked_program_is_found_and_a_tie_is_not_silent() {
     use_operator
     COLLECT=(msopprof-collect --operator-path op --output out --preset fast --msprof "$TOOLS/msprof")
     mv op/build/demo op/build/demo-1.0
@@ -79,7 +79,7 @@ test_fault_15_a_linked_program_is_found_and_a_tie_is_not_silent() {
     assert_contains "$ERR" gen_data
 }
 
-test_fault_16_an_unrelated_object_does_not_count_as_debug_lines() {
+test_an_unrelated_object_does_not_count_as_debug_lines() {
     use_operator
     strip op/build/demo op/build/libkernel.so
     cc -g -c op/demo.c -o op/build/unrelated.o
@@ -88,7 +88,7 @@ test_fault_16_an_unrelated_object_does_not_count_as_debug_lines() {
     assert_json out/collection_manifest.json .detected_capabilities.debug_symbols false
 }
 
-test_fault_20_memory_does_not_follow_the_log_and_objects_start_no_process() {
+test_memory_does_not_follow_the_log_and_objects_start_no_process() {
     use_operator
     mkdir bin
     printf '#!/bin/sh\ntouch "%s/readelf-ran"\n' "$PWD" >bin/readelf
@@ -102,7 +102,7 @@ test_fault_20_memory_does_not_follow_the_log_and_objects_start_no_process() {
     awk 'NR == 1 { quiet = $3 } END { exit $3 > quiet + 16 }' peaks || fail "peak MiB grew: $(<peaks)"
 }
 
-test_fault_21_the_word_default_in_the_help_is_no_metric() {
+test_the_word_default_in_the_help_is_no_metric() {
     use_operator
     expect 0 "$TOOLS/msprof" op --help
     assert_contains "$OUT" PATH:default
@@ -110,14 +110,14 @@ test_fault_21_the_word_default_in_the_help_is_no_metric() {
     assert_contains calls --aic-metrics=Default
 }
 
-test_fault_21_a_profiler_that_cannot_run_is_one_line() {
+test_a_profiler_that_cannot_run_is_one_line() {
     use_operator
     collect 1 --msprof op/demo.c
     assert_equal "$(wc -l <"$ERR")" 1
     assert_contains "$ERR" demo.c
 }
 
-test_fault_21_memory_info_comes_from_the_programs_own_build() {
+test_memory_info_comes_from_the_programs_own_build() {
     use_operator
     mkdir op/other-build
     touch op/{build,other-build}/CMakeCache.txt

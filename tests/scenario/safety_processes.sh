@@ -30,7 +30,7 @@ start_waiter() {
     wait_until grep -qs 'waiting for' waiter.err
 }
 
-test_fault_05_nothing_outlives_a_signalled_collector() {
+test_nothing_outlives_a_signalled_collector() {
     use_operator
     straggle hang
     for signal in TERM INT HUP KILL; do
@@ -72,7 +72,7 @@ test_nothing_outlives_or_delays_a_success() {
     assert_duration 11
 }
 
-test_fault_10_a_second_writer_waits_for_the_first_and_reuses_its_work() {
+test_a_second_writer_waits_for_the_first_and_reuses_its_work() {
     use_operator
     start_holder --device 0
     start_waiter --device 0

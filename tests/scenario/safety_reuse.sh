@@ -22,7 +22,7 @@ reuses() {
     assert_equal "$(wc -l <calls)" 0
 }
 
-test_fault_02_a_changed_library_input_argument_or_device_is_measured_again() {
+test_a_changed_library_input_argument_or_device_is_measured_again() {
     use_operator
     measures 11
     build_library 100
@@ -113,7 +113,7 @@ test_a_rerun_mends_damaged_derived_files() {
     done
 }
 
-test_fault_08_an_empty_block_is_tried_again() {
+test_an_empty_block_is_tried_again() {
     use_operator
     DOUBLE_FAULT=no-roofline collect 0 --preset core
     assert_json out/collection_manifest.json '.blocks.roofline.status | IN("empty", "partial", "failed")' true
@@ -121,7 +121,7 @@ test_fault_08_an_empty_block_is_tried_again() {
     assert_json out/collection_manifest.json '.blocks.roofline.coverage.roofline_structure' true
 }
 
-test_fault_18_new_mtimes_a_mistake_or_a_move_cost_no_pass() {
+test_new_mtimes_a_mistake_or_a_move_cost_no_pass() {
     use_operator
     measures 11
     rm -r op
@@ -134,7 +134,7 @@ test_fault_18_new_mtimes_a_mistake_or_a_move_cost_no_pass() {
     assert_duration 11 moved
 }
 
-test_fault_18_a_timeout_costs_only_its_own_pass() {
+test_a_timeout_costs_only_its_own_pass() {
     use_operator
     export DOUBLE_CHIP=950
     DOUBLE_FAULT=hang:InstrTimeline collect 3 --block-timeout instruction_timeline=1
@@ -143,7 +143,7 @@ test_fault_18_a_timeout_costs_only_its_own_pass() {
     assert_contains calls InstrTimeline
 }
 
-test_fault_18_a_block_that_fell_back_is_reused() {
+test_a_block_that_fell_back_is_reused() {
     use_operator
     export DOUBLE_FAULT=empty:MemoryDetail
     collect 0 --feature memory

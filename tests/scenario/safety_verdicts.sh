@@ -15,14 +15,14 @@ assert_usable() {
         ([.artifacts | .. | strings] != []), (.status == \"partial\" or .reason == null)]" "[$2,$2,$2]"
 }
 
-test_fault_06_words_in_a_payload_do_not_make_a_timeline() {
+test_words_in_a_payload_do_not_make_a_timeline() {
     use_operator
     DOUBLE_CHIP=950 DOUBLE_FAULT=no-samples collect 0 --preset core
     grep -qai vector "out/$(jq -r .blocks.details.artifacts.visualize_data out/collection_manifest.json)"
     assert_usable timeline false
 }
 
-test_fault_07_cut_or_malformed_artifacts_do_not_pass() {
+test_cut_or_malformed_artifacts_do_not_pass() {
     use_operator
     echo 'not JSON' >op/build/memory_info.json
     DOUBLE_CHIP=950 DOUBLE_FAULT=cut-trace collect 2 --feature timeline --feature raw-data --feature onchip-memory --strict
@@ -33,7 +33,7 @@ test_fault_07_cut_or_malformed_artifacts_do_not_pass() {
     assert_usable roofline false
 }
 
-test_fault_09_every_launch_of_every_kernel_is_read() {
+test_every_launch_of_every_kernel_is_read() {
     use_operator
     # shellcheck disable=SC2016
     THEN_RUN='printf "add_custom 12\nother 13\n" >>"$DOUBLE_LAUNCH_FILE"' collect 0 --preset fast --launch-count 3
@@ -42,7 +42,7 @@ test_fault_09_every_launch_of_every_kernel_is_read() {
     assert_json out/collection_manifest.json '.blocks.raw_data.artifacts.csv | has("PipeUtilization.csv")' true
 }
 
-test_fault_11_a_conflict_costs_no_run_and_changes_nothing() {
+test_a_conflict_costs_no_run_and_changes_nothing() {
     use_operator
     collect 0
     snapshot out >expected
@@ -51,14 +51,14 @@ test_fault_11_a_conflict_costs_no_run_and_changes_nothing() {
     snapshot out | diff expected -
 }
 
-test_fault_13_failure_is_an_error_and_a_chips_limits_are_not() {
+test_failure_is_an_error_and_a_chips_limits_are_not() {
     use_operator
     DOUBLE_FAULT=no-kernel collect 3 --preflight-mode off
     assert_usable raw_data false
     collect 0 --preset complete --strict
 }
 
-test_fault_17_kernel_scale_can_be_usable() {
+test_kernel_scale_can_be_usable() {
     use_operator
     collect 0 --feature kernel-scale --kernel-scale on --strict
     assert_usable kernel_scale true

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Nothing is lost, and only our own files go. A numbered fault is one of the reference collector's.
+# Nothing is lost, and only our own files go.
 # shellcheck source=../lib/harness.sh
 source "$(dirname "$0")/../lib/harness.sh"
 # shellcheck source=../lib/faults.sh

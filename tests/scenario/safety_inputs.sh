@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Secrets, the environment and the choice of program. A numbered fault is one of the reference collector's.
+# Secrets, the environment and the choice of program.
 # shellcheck source=../lib/harness.sh
 source "$(dirname "$0")/../lib/harness.sh"
 # shellcheck source=../lib/faults.sh

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Survivors and locks. A numbered fault is one of the reference collector's.
+# Survivors and locks.
 # shellcheck source=../lib/harness.sh
 source "$(dirname "$0")/../lib/harness.sh"
 # shellcheck source=../lib/faults.sh

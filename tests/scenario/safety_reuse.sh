@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# What is measured again, and what is not. A numbered fault is one of the reference collector's.
+# What is measured again, and what is not.
 # shellcheck source=../lib/harness.sh
 source "$(dirname "$0")/../lib/harness.sh"
 # shellcheck source=../lib/faults.sh

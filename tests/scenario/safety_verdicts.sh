@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# No failure looks like success. A numbered fault is one of the reference collector's.
+# No failure looks like success.
 # shellcheck source=../lib/harness.sh
 source "$(dirname "$0")/../lib/harness.sh"
 # shellcheck source=../lib/faults.sh

@@ -1,13 +1,10 @@
 #include "base/json.h"
-#include "base/text.h"
 #include "cli/command.h"
 #include "collect/collect.h"
 #include "output/run_report.h"
 #include "output/show.h"
 #include "result/result.h"
 #include "v2/catalog.h"
-
-#include <unistd.h>
 
 struct collect_options {
     bool list_features;
@@ -22,11 +19,6 @@ static const struct option_row rows[] = {
                   .yields = true),
     {0},
 };
-
-static void release_options(struct collect_options *options)
-{
-    options_release(rows, options);
-}
 
 static bool explain(const struct request *request, const char *name, struct error *err)
 {
@@ -50,35 +42,33 @@ static void print_text(const json_t *report, bool measured)
     run_report_print(stdout, report);
 }
 
-static bool run(const struct command *command, const struct strvec *words, struct error *err)
+static bool run(const struct arguments *arguments, struct error *err)
 {
-    AUTO(release_options) struct collect_options options = {0};
-    const struct option_group own = {"Output", rows, &options};
-    AUTO_REQUEST request;
-    request_init(&request);
-    struct option_group groups[REQUEST_GROUP_LIMIT];
-    request_list_groups(&request, &own, groups);
-    if (command_help(command, groups, words))
-        return true;
-    if (!request_parse(&request, words, &own, err))
-        return false;
-    if (options.list_features) {
-        catalog_print(stdout, request.backend->metric_candidates);
+    const struct collect_options *options = arguments->options;
+    struct request *request = arguments->request;
+    if (options->list_features) {
+        catalog_print(stdout, request->backend->metric_candidates);
         return true;
     }
-    if (options.explain)
-        return explain(&request, options.explain, err);
+    if (options->explain)
+        return explain(request, options->explain, err);
 
     AUTO(collect_outcome_release) struct collect_outcome outcome = {0};
-    bool collected = collect_run(&request, &outcome, err);
+    bool collected = collect_run(request, &outcome, err);
     if (!outcome.report)
         return collected;
-    if (options.format ? text_equal(options.format, "text") : isatty(STDOUT_FILENO))
-        print_text(outcome.report, !request.run.dry_run);
+    if (arguments->format == FORMAT_TEXT)
+        print_text(outcome.report, !request->run.dry_run);
     else
         json_print(stdout, outcome.report);
     return collected;
 }
 
-const struct command collect_command = {"collect", "--operator-path DIR --output DIR [OPTION...]",
-                                        "Profiles one program, checks the result and keeps it as a collection.", run};
+const struct command collect_command = {
+    .name = "collect",
+    .usage = "--operator-path DIR --output DIR [OPTION...]",
+    .summary = "Profiles one program, checks the result and keeps it as a collection.",
+    COMMAND_OPTIONS(rows, struct collect_options),
+    .takes_request = true,
+    .run = run,
+};

@@ -20,22 +20,24 @@ static const struct option_row rows[] = {
     {0},
 };
 
-static void print(const struct comparison *comparison, const char *format)
+static void print(const struct comparison *comparison, enum format format)
 {
-    if (text_equal(format, "json")) {
+    if (format == FORMAT_JSON) {
         json_auto_t *document = comparison_to_json(comparison);
         json_print(stdout, document);
-    } else if (text_equal(format, "markdown")) {
+    } else if (format == FORMAT_MARKDOWN) {
         comparison_print_markdown(stdout, comparison);
-    } else if (text_equal(format, "junit")) {
+    } else if (format == FORMAT_JUNIT) {
         comparison_print_junit(stdout, comparison);
     } else {
         comparison_print_text(stdout, comparison);
     }
 }
 
-static bool compare(const struct compare_options *options, const struct strvec *paths, struct error *err)
+static bool run(const struct arguments *arguments, struct error *err)
 {
+    const struct compare_options *options = arguments->options;
+    const struct strvec *paths = &arguments->operands;
     AUTO_RULES rules = {0};
     if (paths->count != 2)
         return fail(err, ERROR_USAGE, "compare takes two results, BASE and NEW, but was given %zu", paths->count);
@@ -59,23 +61,15 @@ static bool compare(const struct compare_options *options, const struct strvec *
         comparison_make_without(&comparison, paths->items[0], current->profile, &rules);
     }
     comparison.current_label = current->label;
-    print(&comparison, options->format);
+    print(&comparison, arguments->format);
     return comparison_gate(&comparison, err);
 }
 
-static bool run(const struct command *command, const struct strvec *words, struct error *err)
-{
-    struct compare_options options = {0};
-    const struct option_group groups[] = {{"Options", rows, &options}, {0}};
-    if (command_help(command, groups, words))
-        return true;
-    AUTO_STRVEC paths = {0};
-    options_init(rows, &options);
-    bool done = options_parse(groups, words, &paths, err) && compare(&options, &paths, err);
-    options_release(rows, &options);
-    return done;
-}
-
-const struct command compare_command = {"compare", "BASE NEW [OPTIONS]",
-                                        "Says what changed between two results and why; fails if a limit is exceeded.",
-                                        run};
+const struct command compare_command = {
+    .name = "compare",
+    .usage = "BASE NEW [OPTIONS]",
+    .summary = "Says what changed between two results and why; fails if a limit is exceeded.",
+    .words = WORDS_OPERANDS,
+    COMMAND_OPTIONS(rows, struct compare_options),
+    .run = run,
+};

@@ -9,7 +9,7 @@ struct env_options {
     char *base_folder;
 };
 
-static const struct option_row own_rows[] = {
+static const struct option_row rows[] = {
     OPTION_TEXT("profile", struct env_options, profile, "FILE", "the environment profile (required)"),
     OPTION_TEXT("base-dir", struct env_options, base_folder, "DIR", "where commands run and relative paths start",
                 .fallback = "."),
@@ -27,11 +27,6 @@ static const struct option_row environment_rows[] = {
     OPTION_TEXT("profiler", struct environment_request, profiler, "PATH", "its program", .yields = true),
     {0},
 };
-
-static void release_options(struct env_options *options)
-{
-    options_release(own_rows, options);
-}
 
 static json_t *summarise(const struct request *request, const char *path, struct strvec *reasons)
 {
@@ -53,34 +48,30 @@ static bool initialise(struct request *request, const char *folder, const char *
     return true;
 }
 
-static bool run(const struct command *command, const struct strvec *words, struct error *err)
+static bool run(const struct arguments *arguments, struct error *err)
 {
-    AUTO(release_options) struct env_options options = {0};
-    options_init(own_rows, &options);
-    AUTO_REQUEST request;
-    request_init(&request);
-    struct option_group groups[REQUEST_GROUP_LIMIT] = {{"Options", own_rows, &options},
-                                                       {"For init", environment_rows, &request.environment}};
-    request_add_backend_groups(&request, groups);
-    AUTO_STRVEC verbs = {0};
-    if (command_help(command, groups, words))
-        return true;
-    if (!options_parse(groups, words, &verbs, err) || !request_choose_backend(&request, err))
-        return false;
-    const char *verb = verbs.count == 1 ? verbs.items[0] : "";
-    if (!text_matches_any(verb, (const char *const[]){"init", "validate", "show", NULL}) || !options.profile)
-        return fail(err, ERROR_USAGE, "usage: msopprof-collect env %s", command->usage);
+    const struct env_options *options = arguments->options;
+    const char *verb = arguments->operands.count == 1 ? arguments->operands.items[0] : "";
+    if (!text_matches_any(verb, (const char *const[]){"init", "validate", "show", NULL}) || !options->profile)
+        return fail(err, ERROR_USAGE, "usage: msopprof-collect env %s", arguments->command->usage);
 
-    AUTO_FREE char *folder = path_resolve(NULL, options.base_folder);
-    AUTO_FREE char *path = path_resolve(folder, options.profile);
+    AUTO_FREE char *folder = path_resolve(NULL, options->base_folder);
+    AUTO_FREE char *path = path_resolve(folder, options->profile);
     if (text_equal(verb, "init"))
-        return initialise(&request, folder, path, err);
+        return initialise(arguments->request, folder, path, err);
     AUTO_STRVEC reasons = {0};
-    json_auto_t *summary = summarise(&request, path, &reasons);
+    json_auto_t *summary = summarise(arguments->request, path, &reasons);
     json_print(stdout, summary);
     return !reasons.count ||
            fail(err, ERROR_USAGE, "the profile is not valid: %s; make it again with `env init`", reasons.items[0]);
 }
 
-const struct command env_command = {"env", "init|validate|show --profile FILE [OPTION...]",
-                                    "Saves a toolkit's environment for later runs, or checks a saved one.", run};
+const struct command env_command = {
+    .name = "env",
+    .usage = "init|validate|show --profile FILE [OPTION...]",
+    .summary = "Saves a toolkit's environment for later runs, or checks a saved one.",
+    .words = WORDS_OPERANDS,
+    COMMAND_OPTIONS(rows, struct env_options),
+    .environment = {"For init", environment_rows, NULL},
+    .run = run,
+};

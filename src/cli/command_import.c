@@ -13,27 +13,22 @@ static const struct option_row rows[] = {
     {0},
 };
 
-static void release_options(struct import_options *options)
+static bool run(const struct arguments *arguments, struct error *err)
 {
-    options_release(rows, options);
-}
-
-static bool run(const struct command *command, const struct strvec *words, struct error *err)
-{
-    AUTO(release_options) struct import_options options = {0};
-    const struct option_group groups[] = {{NULL, rows, &options}, {0}};
-    AUTO_STRVEC sources = {0};
-    if (command_help(command, groups, words))
-        return true;
-    if (!options_parse(groups, words, &sources, err))
+    const struct import_options *options = arguments->options;
+    if (arguments->operands.count != 1 || !options->output || !*options->output)
+        return fail(err, ERROR_USAGE, "usage: msopprof-collect import %s", arguments->command->usage);
+    if (!import_result(arguments->operands.items[0], options->output, options->profiler, err))
         return false;
-    if (sources.count != 1 || !options.output || !*options.output)
-        return fail(err, ERROR_USAGE, "usage: msopprof-collect import %s", command->usage);
-    if (!import_result(sources.items[0], options.output, options.profiler, err))
-        return false;
-    message_note("imported into %s", options.output);
+    message_note("imported into %s", options->output);
     return true;
 }
 
-const struct command import_command = {"import", "RESULT --output DIR",
-                                       "Copies a profiler's own output into a collection.", run};
+const struct command import_command = {
+    .name = "import",
+    .usage = "RESULT --output DIR",
+    .summary = "Copies a profiler's own output into a collection.",
+    .words = WORDS_OPERANDS,
+    COMMAND_OPTIONS(rows, struct import_options),
+    .run = run,
+};

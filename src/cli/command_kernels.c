@@ -16,11 +16,6 @@ static const struct option_row rows[] = {
     {0},
 };
 
-static void release_options(struct kernels_options *options)
-{
-    options_release(rows, options);
-}
-
 static void add_row(json_t *list, const char *filter, const char *name, const char *type, double launches)
 {
     json_array_append_new(list, json_pack("{so so so so}", "kernel_name", json_text(filter), "name", json_text(name),
@@ -49,35 +44,37 @@ static void print_names(const json_t *list)
     }
 }
 
-static bool run(const struct command *command, const struct strvec *words, struct error *err)
+static void set_defaults(struct request *request)
 {
-    AUTO(release_options) struct kernels_options options = {0};
-    options_init(rows, &options);
-    const struct option_group own = {"Output", rows, &options};
-    AUTO_REQUEST request;
-    request_init(&request);
-    struct option_group groups[REQUEST_GROUP_LIMIT];
-    request_list_groups(&request, &own, groups);
-    if (command_help(command, groups, words))
-        return true;
-    string_replace(&request.program.operator_path, ".");
-    request.capture.launch_count = DEFAULT_LAUNCH_COUNT;
+    string_replace(&request->program.operator_path, ".");
+    request->capture.launch_count = DEFAULT_LAUNCH_COUNT;
+}
+
+static bool run(const struct arguments *arguments, struct error *err)
+{
     AUTO_PROFILE profile = NULL;
-    if (!request_parse(&request, words, &own, err) || !listing_find_kernels(&request, &profile, err))
+    if (!listing_find_kernels(arguments->request, &profile, err))
         return false;
 
     long seen = 0;
     VECTOR_EACH (kernel, &profile->kernels)
         seen += (*kernel)->launch_count;
-    if (seen == request.capture.launch_count)
+    if (seen == arguments->request->capture.launch_count)
         message_warning("only the first %ld launches were looked at; raise --launch-count to see more", seen);
     json_auto_t *list = list_kernels(profile);
-    if (text_equal(options.format, "json"))
+    if (arguments->format == FORMAT_JSON)
         json_print(stdout, list);
     else
         print_names(list);
     return true;
 }
 
-const struct command kernels_command = {"kernels", "[--operator-path DIR] [--app FILE] [OPTION...]",
-                                        "Lists the kernels that a program launches, as --kernel-name needs them.", run};
+const struct command kernels_command = {
+    .name = "kernels",
+    .usage = "[--operator-path DIR] [--app FILE] [OPTION...]",
+    .summary = "Lists the kernels that a program launches, as --kernel-name needs them.",
+    COMMAND_OPTIONS(rows, struct kernels_options),
+    .takes_request = true,
+    .set_defaults = set_defaults,
+    .run = run,
+};

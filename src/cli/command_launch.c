@@ -4,10 +4,10 @@
 #include <signal.h>
 #include <unistd.h>
 
-static bool run(UNUSED const struct command *command, const struct strvec *words, struct error *err)
+static bool run(const struct arguments *arguments, struct error *err)
 {
     AUTO_STRVEC argv = {0};
-    VECTOR_EACH (word, words)
+    VECTOR_EACH (word, &arguments->operands)
         strvec_take(&argv, launcher_decode(*word));
     if (!argv.count)
         return fail(err, ERROR_USAGE, "launch needs a program");
@@ -17,4 +17,9 @@ static bool run(UNUSED const struct command *command, const struct strvec *words
     return fail_errno(err, "cannot run %s", argv.items[0]);
 }
 
-const struct command launch_command = {.name = "launch", .usage = "PROGRAM [WORD...]", .run = run};
+const struct command launch_command = {
+    .name = "launch",
+    .usage = "PROGRAM [WORD...]",
+    .words = WORDS_VERBATIM,
+    .run = run,
+};

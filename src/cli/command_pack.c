@@ -15,31 +15,25 @@ static const struct option_row rows[] = {
     {0},
 };
 
-static void pack_request_release(struct pack_request *request)
+static bool run(const struct arguments *arguments, struct error *err)
 {
-    options_release(rows, request);
-}
+    const struct pack_request *request = arguments->options;
+    if (arguments->operands.count != 1 || !request->output)
+        return fail(err, ERROR_USAGE, "name one collection and its archive: pack %s", arguments->command->usage);
 
-static bool run(const struct command *command, const struct strvec *words, struct error *err)
-{
-    AUTO(pack_request_release) struct pack_request request = {0};
-    options_init(rows, &request);
-    const struct option_group groups[] = {{"Options", rows, &request}, {0}};
-    if (command_help(command, groups, words))
-        return true;
-    AUTO_STRVEC operands = {0};
-    if (!options_parse(groups, words, &operands, err))
-        return false;
-    if (operands.count != 1 || !request.output)
-        return fail(err, ERROR_USAGE, "name one collection and its archive: pack %s", command->usage);
-
-    struct pack_options options = {.with_dumps = request.with != NULL, .without_source = request.without != NULL};
+    struct pack_options options = {.with_dumps = request->with != NULL, .without_source = request->without != NULL};
     struct pack_outcome outcome;
-    if (!result_pack(operands.items[0], request.output, &options, &outcome, err))
+    if (!result_pack(arguments->operands.items[0], request->output, &options, &outcome, err))
         return false;
-    message_note("%s: %zu files packed, %zu left out", request.output, outcome.packed_count, outcome.left_out_count);
+    message_note("%s: %zu files packed, %zu left out", request->output, outcome.packed_count, outcome.left_out_count);
     return true;
 }
 
-const struct command pack_command = {"pack", "DIR -o FILE [--with dumps] [--without source]",
-                                     "Pack a collection as a reproducible archive.", run};
+const struct command pack_command = {
+    .name = "pack",
+    .usage = "DIR -o FILE [--with dumps] [--without source]",
+    .summary = "Pack a collection as a reproducible archive.",
+    .words = WORDS_OPERANDS,
+    COMMAND_OPTIONS(rows, struct pack_request),
+    .run = run,
+};

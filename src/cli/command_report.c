@@ -1,13 +1,12 @@
-#include "cli/command.h"
-
 #include "base/message.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cli/command.h"
 #include "output/html/report.h"
 
 #include <limits.h>
 
-struct report_arguments {
+struct report_request {
     char *output;
     char *baseline;
     struct strvec limits;
@@ -16,21 +15,16 @@ struct report_arguments {
     char *profiler;
 };
 
-static const struct option_row report_rows[] = {
-    OPTION_TEXT("output", struct report_arguments, output, "FILE.html", "the page to write", .letter = 'o'),
-    OPTION_TEXT("baseline", struct report_arguments, baseline, "BASE", "also draw what changed since this result"),
-    OPTION_LIST("limit", struct report_arguments, limits, "RULE", "show this limit's outcome; only `compare` gates"),
-    OPTION_TEXT("kernel-name", struct report_arguments, kernel_name, "GLOB", "only the kernels that match"),
-    OPTION_INTEGER("launch", struct report_arguments, launch, "N", 0, LONG_MAX,
+static const struct option_row rows[] = {
+    OPTION_TEXT("output", struct report_request, output, "FILE.html", "the page to write", .letter = 'o'),
+    OPTION_TEXT("baseline", struct report_request, baseline, "BASE", "also draw what changed since this result"),
+    OPTION_LIST("limit", struct report_request, limits, "RULE", "show this limit's outcome; only `compare` gates"),
+    OPTION_TEXT("kernel-name", struct report_request, kernel_name, "GLOB", "only the kernels that match"),
+    OPTION_INTEGER("launch", struct report_request, launch, "N", 0, LONG_MAX,
                    "open on this launch, and be sure to hold its detail"),
-    OPTION_TEXT("profiler", struct report_arguments, profiler, "PATH", "the profiler, if it is needed to read RESULT"),
+    OPTION_TEXT("profiler", struct report_request, profiler, "PATH", "the profiler, if it is needed to read RESULT"),
     {0},
 };
-
-static void report_arguments_release(struct report_arguments *arguments)
-{
-    options_release(report_rows, arguments);
-}
 
 /* `-o` followed by a slip of the tab key must not replace a result. */
 static bool check_output(const char *output, struct error *err)
@@ -46,21 +40,21 @@ static bool check_output(const char *output, struct error *err)
     return true;
 }
 
-static bool write_page(const struct report_arguments *arguments, const char *result_path, struct error *err)
+static bool write_page(const struct report_request *request, const char *result_path, struct error *err)
 {
     AUTO_RULES rules = {0};
     AUTO_RESULTS current = {0};
     AUTO_RESULTS base = {0};
-    const struct result_options reading = {.profiler = arguments->profiler};
-    if (!rule_parse_all(&arguments->limits, &rules, err) || !result_open_one(result_path, &reading, &current, err) ||
-        (arguments->baseline && !result_open_one(arguments->baseline, &reading, &base, err)))
+    const struct result_options reading = {.profiler = request->profiler};
+    if (!rule_parse_all(&request->limits, &rules, err) || !result_open_one(result_path, &reading, &current, err) ||
+        (request->baseline && !result_open_one(request->baseline, &reading, &base, err)))
         return false;
 
     const struct result *result = current.results.items;
     const struct result *baseline = base.results.items;
-    struct report_options options = {.kernel_glob = arguments->kernel_name,
-                                     .launch_chosen = arguments->launch != OPTION_UNSET,
-                                     .launch_index = arguments->launch};
+    struct report_options options = {.kernel_glob = request->kernel_name,
+                                     .launch_chosen = request->launch != OPTION_UNSET,
+                                     .launch_index = request->launch};
     AUTO_COMPARISON comparison = {0};
     if (baseline || rules.count) {
         comparison_make(&comparison, baseline ? baseline->profile : NULL, result->profile, &rules);
@@ -70,24 +64,17 @@ static bool write_page(const struct report_arguments *arguments, const char *res
         if (baseline && !comparison.comparable)
             message_warning("%s", comparison.headline);
     }
-    return report_write(arguments->output, result, &options, err);
+    return report_write(request->output, result, &options, err);
 }
 
-static bool run_report(const struct command *command, const struct strvec *words, struct error *err)
+static bool run(const struct arguments *arguments, struct error *err)
 {
-    AUTO(report_arguments_release) struct report_arguments arguments = {0};
-    options_init(report_rows, &arguments);
-    const struct option_group groups[] = {{"Options", report_rows, &arguments}, {0}};
-    if (command_help(command, groups, words))
-        return true;
-    AUTO_STRVEC operands = {0};
-    if (!options_parse(groups, words, &operands, err))
+    const struct report_request *request = arguments->options;
+    if (arguments->operands.count != 1)
+        return fail(err, ERROR_USAGE, "name one result: msopprof-collect report %s", arguments->command->usage);
+    if (!check_output(request->output, err) || !write_page(request, arguments->operands.items[0], err))
         return false;
-    if (operands.count != 1)
-        return fail(err, ERROR_USAGE, "name one result: msopprof-collect report %s", command->usage);
-    if (!check_output(arguments.output, err) || !write_page(&arguments, operands.items[0], err))
-        return false;
-    message_note("wrote %s", arguments.output);
+    message_note("wrote %s", request->output);
     return true;
 }
 
@@ -95,5 +82,7 @@ const struct command report_command = {
     .name = "report",
     .usage = "RESULT -o FILE.html [--baseline BASE]",
     .summary = "Write one self-contained HTML page about a result.",
-    .run = run_report,
+    .words = WORDS_OPERANDS,
+    COMMAND_OPTIONS(rows, struct report_request),
+    .run = run,
 };

@@ -11,25 +11,20 @@ static const struct option_row rows[] = {
     {0},
 };
 
-static void suite_request_release(struct suite_request *request)
+static bool run(const struct arguments *arguments, struct error *err)
 {
-    options_release(rows, request);
-    strvec_release(&request->case_files);
-}
-
-static bool run(const struct command *command, const struct strvec *words, struct error *err)
-{
-    AUTO(suite_request_release) struct suite_request request = {0};
-    options_init(rows, &request);
-    const struct option_group groups[] = {{"Options", rows, &request}, {0}};
-    if (command_help(command, groups, words))
-        return true;
-    if (!options_parse(groups, words, &request.case_files, err))
-        return false;
+    struct suite_request request = *(const struct suite_request *)arguments->options;
+    request.case_files = arguments->operands;
     if (!request.all == !request.case_files.count || (request.worker && request.case_files.count != 1))
-        return fail(err, ERROR_USAGE, "name the cases: run %s", command->usage);
+        return fail(err, ERROR_USAGE, "name the cases: run %s", arguments->command->usage);
     return suite_run(&request, err);
 }
 
-const struct command run_command = {"run", "CASE_FILE... | --all DIR",
-                                    "Profile cases of msopprof_collect(); the CMake targets call this.", run};
+const struct command run_command = {
+    .name = "run",
+    .usage = "CASE_FILE... | --all DIR",
+    .summary = "Profile cases of msopprof_collect(); the CMake targets call this.",
+    .words = WORDS_OPERANDS,
+    COMMAND_OPTIONS(rows, struct suite_request),
+    .run = run,
+};

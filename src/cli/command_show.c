@@ -68,31 +68,30 @@ static void print_warnings(const struct result_list *list)
             message_warning("%s", *warning);
 }
 
-static void print_one(const struct result *result, const struct show_options *options)
+static void print_one(const struct result *result, enum format format, bool all)
 {
-    if (text_equal(options->format, "json"))
+    if (format == FORMAT_JSON)
         print_owned_json(summary_from_profile(result->profile));
-    else if (text_equal(options->format, "csv"))
+    else if (format == FORMAT_CSV)
         show_print_csv(stdout, result->profile);
     else
-        show_print(stdout, text_equal(options->format, "text") ? PAGE_TEXT : PAGE_MARKDOWN, result->profile,
-                   result->label, options->all);
+        show_print(stdout, format == FORMAT_TEXT ? PAGE_TEXT : PAGE_MARKDOWN, result->profile, result->label, all);
 }
 
-static void print_table(struct ranking *ranking, const char *format)
+static void print_table(struct ranking *ranking, enum format format)
 {
     ranking_finish(ranking);
-    if (text_equal(format, "json"))
+    if (format == FORMAT_JSON)
         print_owned_json(ranking_to_json(ranking));
-    else if (text_equal(format, "csv"))
+    else if (format == FORMAT_CSV)
         ranking_print_csv(stdout, ranking);
-    else if (text_equal(format, "markdown"))
+    else if (format == FORMAT_MARKDOWN)
         ranking_print_markdown(stdout, ranking);
     else
         ranking_print_text(stdout, ranking);
 }
 
-static void print_ranking(const struct result_list *list, const char *format)
+static void print_ranking(const struct result_list *list, enum format format)
 {
     AUTO_RANKING ranking = {0};
     VECTOR_EACH (result, &list->results) {
@@ -108,9 +107,10 @@ static void print_ranking(const struct result_list *list, const char *format)
     print_table(&ranking, format);
 }
 
-static bool show_recorded(const struct show_options *options, const struct strvec *paths, struct error *err)
+static bool show_recorded(const struct show_options *options, enum format format, const struct strvec *paths,
+                          struct error *err)
 {
-    if (options->kernel || text_equal(options->format, "github-benchmark"))
+    if (options->kernel || format == FORMAT_GITHUB_BENCHMARK)
         return fail(err, ERROR_INPUT, "%s is only a table of cases; for their kernels, name its folder",
                     paths->items[0]);
     AUTO_RANKING ranking = {0};
@@ -122,50 +122,45 @@ static bool show_recorded(const struct show_options *options, const struct strve
         if (!ranking_add_recorded(&ranking, document, *path, err))
             return false;
     }
-    print_table(&ranking, options->format);
+    print_table(&ranking, format);
     return true;
 }
 
-static bool show(const struct show_options *options, const struct strvec *paths, struct error *err)
+static bool run(const struct arguments *arguments, struct error *err)
 {
+    const struct show_options *options = arguments->options;
+    const struct strvec *paths = &arguments->operands;
+    enum format format = arguments->format;
     if (!paths->count)
         return fail(err, ERROR_USAGE, "name a result: a collection, its archive, a summary or a profiler's output");
     json_auto_t *table = ranking_open(paths->items[0]);
     if (table)
-        return show_recorded(options, paths, err);
-    bool for_people = text_equal(options->format, "text") || text_equal(options->format, "markdown");
+        return show_recorded(options, format, paths, err);
+    bool for_people = format == FORMAT_TEXT || format == FORMAT_MARKDOWN;
     struct result_options reading = {options->profiler, .prefer_summary = !for_people};
     AUTO_RESULTS list = {0};
     if (!result_open_all(paths, &reading, &list, err) ||
         (options->kernel && !keep_kernels(&list, options->kernel, err)))
         return false;
 
-    if (!for_people && !text_equal(options->format, "json"))
+    if (!for_people && format != FORMAT_JSON)
         print_warnings(&list);
-    if (text_equal(options->format, "github-benchmark"))
+    if (format == FORMAT_GITHUB_BENCHMARK)
         print_benchmarks(&list);
     else if (list.results.count == 1 && !list.failures.count)
-        print_one(&list.results.items[0], options);
+        print_one(&list.results.items[0], format, options->all);
     else
-        print_ranking(&list, options->format);
+        print_ranking(&list, format);
     return !list.failures.count ||
            fail(err, ERROR_INPUT, "%zu of %zu results cannot be read; the first: %s", list.failures.count,
                 list.failures.count + list.results.count, list.failures.items[0].reason);
 }
 
-static bool run(const struct command *command, const struct strvec *words, struct error *err)
-{
-    struct show_options options = {0};
-    const struct option_group groups[] = {{"Options", rows, &options}, {0}};
-    if (command_help(command, groups, words))
-        return true;
-    AUTO_STRVEC paths = {0};
-    options_init(rows, &options);
-    bool done = options_parse(groups, words, &paths, err) && show(&options, &paths, err);
-    options_release(rows, &options);
-    return done;
-}
-
-const struct command show_command = {"show", "RESULT... [OPTIONS]",
-                                     "Prints how long kernels take, what limits them and where; ranks several results.",
-                                     run};
+const struct command show_command = {
+    .name = "show",
+    .usage = "RESULT... [OPTIONS]",
+    .summary = "Prints how long kernels take, what limits them and where; ranks several results.",
+    .words = WORDS_OPERANDS,
+    COMMAND_OPTIONS(rows, struct show_options),
+    .run = run,
+};

@@ -40,17 +40,11 @@ static bool verify_root(const char *path, const char *root, struct error *err)
     return true;
 }
 
-static bool run(const struct command *command, const struct strvec *words, struct error *err)
+static bool run(const struct arguments *arguments, struct error *err)
 {
-    const struct option_group groups[] = {{0}};
-    if (command_help(command, groups, words))
-        return true;
-    AUTO_STRVEC operands = {0};
-    if (!options_parse(groups, words, &operands, err))
-        return false;
-    if (operands.count != 1)
-        return fail(err, ERROR_USAGE, "name one collection or archive: verify %s", command->usage);
-    const char *path = operands.items[0];
+    if (arguments->operands.count != 1)
+        return fail(err, ERROR_USAGE, "name one collection or archive: verify %s", arguments->command->usage);
+    const char *path = arguments->operands.items[0];
     if (!path_exists(path))
         return fail_errno(err, "cannot open %s", path);
     if (!archive_recognise(path))
@@ -61,4 +55,10 @@ static bool run(const struct command *command, const struct strvec *words, struc
     return scratch && archive_unpack(path, scratch, &root, err) && verify_root(path, root, err);
 }
 
-const struct command verify_command = {"verify", "RESULT", "Check every hash of a collection or its archive.", run};
+const struct command verify_command = {
+    .name = "verify",
+    .usage = "RESULT",
+    .summary = "Check every hash of a collection or its archive.",
+    .words = WORDS_OPERANDS,
+    .run = run,
+};

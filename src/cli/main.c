@@ -7,50 +7,6 @@
 #include <signal.h>
 #include <stdlib.h>
 
-static const struct command *find_command(const char *name)
-{
-    for (const struct command *const *command = commands; *command; command++)
-        if (text_equal((*command)->name, name))
-            return *command;
-    return NULL;
-}
-
-static void print_commands(FILE *stream)
-{
-    fputs("msopprof-collect builds, profiles, checks and compares accelerator kernels.\n\n"
-          "Commands (each takes --help; with flags alone, the command is collect):\n",
-          stream);
-    for (const struct command *const *command = commands; *command; command++)
-        if ((*command)->summary)
-            fprintf(stream, "  %-9s %s\n", (*command)->name, (*command)->summary);
-    fputc('\n', stream);
-}
-
-static bool dispatch(int count, char **arguments, struct error *err)
-{
-    if (count < 2) {
-        print_commands(stderr);
-        return fail(err, ERROR_USAGE, "no command given");
-    }
-    if (text_equal(arguments[1], "--version")) {
-        puts("msopprof-collect " MSOPPROF_VERSION);
-        return true;
-    }
-    if (text_equal(arguments[1], "--help") || text_equal(arguments[1], "-h"))
-        print_commands(stdout);
-
-    bool named = arguments[1][0] != '-';
-    const struct command *command = find_command(named ? arguments[1] : "collect");
-    if (!command) {
-        print_commands(stderr);
-        return fail(err, ERROR_USAGE, "unknown command \"%s\"", arguments[1]);
-    }
-    AUTO_STRVEC words = {0};
-    for (int i = named ? 2 : 1; i < count; i++)
-        strvec_push(&words, arguments[i]);
-    return command->run(command, &words, err);
-}
-
 static void print_error(const struct error *err)
 {
     AUTO_FREE char *redacted = secret_redact(err->message);
@@ -70,7 +26,8 @@ int main(int count, char **arguments)
     signal(SIGXFSZ, SIG_IGN);
 
     struct error err = {0};
-    bool done = dispatch(count, arguments, &err);
+    bool done =
+        command_dispatch(&(struct strvec){.items = arguments + 1, .count = count ? (size_t)count - 1 : 0}, &err);
     if ((fflush(stdout) != 0 || ferror(stdout)) && done)
         done = fail_errno(&err, "cannot write to standard output");
     if (done)

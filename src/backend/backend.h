@@ -7,9 +7,13 @@
 #pragma once
 
 #include "backend/job.h"
+#include "backend/kit/check.h"
 #include "backend/plan.h"
 #include "base/option.h"
 #include "profile/profile.h"
+
+/* A list of strings that ends with NULL. */
+#define TEXT_LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* Native output to read. */
 struct native {
@@ -25,19 +29,6 @@ enum file_class {
     FILE_DUMP,   /* raw dumps and device binaries: packed only on request */
     FILE_SOURCE, /* holds source text */
 };
-
-enum check_state { CHECK_OK, CHECK_NOTE, CHECK_FAILED };
-
-/* One line of `doctor`. */
-struct check {
-    char *name; /* "driver" */
-    enum check_state state;
-    char *status; /* one word for programs: "available", "missing", "permission_required"... */
-    char *detail;
-    char *fix;
-};
-
-typedef VECTOR(struct check) check_list;
 
 /* How the CMake package's builds are treated. `settings` are the project's variables as NAME=VALUE, `flags` the words
  * of one command that compiles kernel code. Every hook is optional. */
@@ -106,7 +97,8 @@ struct backend {
     /* Optional: the same for a copy of imported output. `profiler` is as in `struct native`. */
     bool (*finish_import)(const char *run_folder, const char *profiler, struct error *err);
     /* Gives each of the pass's blocks a status, from parsed content and the log, and fills `profile` as `read` would,
-     * so that nothing is parsed twice. Bad output is a verdict, not an error. `job` is NULL for imported output. */
+     * so that nothing is parsed twice. The driver takes the verdict's gaps from the profile, and its launches too
+     * unless the judge lists them. Bad output is a verdict, not an error. `job` is NULL for imported output. */
     void (*judge)(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,
                   struct profile *profile);
     /* Optional: passes to try for the blocks that `pass` did not give: the same apart, or a fallback metric. It must
@@ -132,16 +124,9 @@ extern const struct backend *const backends[];
 
 /* NULL asks for the default. The error lists the names. */
 const struct backend *backend_find(const char *name, struct error *err);
-/* The usual `locate`: `requested`, else `program` on the job's PATH. `remedy` says how to get it. */
-bool backend_locate_program(const struct job *job, const char *requested, const char *program, const char *remedy,
-                            char **path, struct error *err);
 
-/* The last of `flags` that matches one of `globs`, which ends with NULL; or NULL. */
-const char *backend_last_flag(const struct strvec *flags, const char *const *globs);
-/* Whether the last debug flag among a gcc-like compiler's `flags` asks for line tables. */
-bool backend_flags_give_lines(const struct strvec *flags);
-
-/* `fix` may be NULL. */
-void check_add(check_list *checks, const char *name, enum check_state state, const char *status, const char *fix,
-               const char *detail_format, ...) PRINTF_LIKE(6);
-void check_list_release(check_list *checks);
+#include "backend/kit/flags.h"
+#include "backend/kit/tool.h"
+#define backend_locate_program(job, ...) tool_locate((job)->environment, __VA_ARGS__)
+#define backend_last_flag flags_find_last
+#define backend_flags_give_lines flags_give_lines

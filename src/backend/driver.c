@@ -1,5 +1,14 @@
 #include "backend/driver.h"
 
+/* A judge that rejects a run may leave half a reading in the profile. */
+static bool was_read(const struct pass *pass, const struct verdict *verdict)
+{
+    BLOCK_EACH (block, pass->blocks)
+        if (status_is_usable(verdict->blocks[block].status) || verdict->blocks[block].status == STATUS_UNAVAILABLE)
+            return true;
+    return false;
+}
+
 struct profile *backend_judge(const struct backend *backend, const struct job *job, const struct pass *pass,
                               const struct run *run, struct verdict *verdict)
 {
@@ -7,6 +16,11 @@ struct profile *backend_judge(const struct backend *backend, const struct job *j
     verdict->findings = findings_new(backend->findings);
     verdict->gaps = json_object();
     backend->judge(job, pass, run, verdict, profile);
+    if (was_read(pass, verdict)) {
+        json_object_update(verdict->gaps, profile->gaps);
+        if (!verdict->launches.count)
+            verdict_list_launches(verdict, profile, run->location);
+    }
     profile_finish(profile);
     return profile;
 }

@@ -69,6 +69,13 @@ void verdict_add_launch(struct verdict *verdict, long device, const char *kernel
     string_replace(&launch->result_dir, result_dir);
 }
 
+void verdict_list_launches(struct verdict *verdict, const struct profile *profile, const char *result_dir)
+{
+    VECTOR_EACH (kernel, &profile->kernels)
+        VECTOR_EACH (launch, &(*kernel)->launches)
+            verdict_add_launch(verdict, launch->device, (*kernel)->name, launch->index, result_dir);
+}
+
 void verdict_add_warning(struct verdict *verdict, const char *line, size_t length)
 {
     if (verdict->warnings.count >= WARNING_LIMIT)

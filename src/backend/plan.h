@@ -4,6 +4,7 @@
 #include "backend/findings.h"
 #include "base/process.h"
 #include "profile/feature.h"
+#include "profile/profile.h"
 
 #include <jansson.h>
 
@@ -90,6 +91,7 @@ struct verdict {
 void verdict_set(struct verdict *verdict, block_set blocks, enum block_status status, const char *format, ...)
     PRINTF_LIKE(4);
 void verdict_add_launch(struct verdict *verdict, long device, const char *kernel, long index, const char *result_dir);
+void verdict_list_launches(struct verdict *verdict, const struct profile *profile, const char *result_dir);
 /* Keeps to the limits of `warnings`, and drops repeats. */
 void verdict_add_warning(struct verdict *verdict, const char *line, size_t length);
 void verdict_release(struct verdict *verdict);

@@ -32,6 +32,6 @@ const struct backend callgrind_backend = {
     .judge = callgrind_judge,
     .recognise = callgrind_recognise,
     .read = callgrind_read,
-    .classify = callgrind_classify,
+    .classify = snapshot_classify,
     .examine = callgrind_examine,
 };

@@ -31,9 +31,7 @@ static void add_source(struct detail *out, const struct costs *costs, const char
         const char **file = &copies[intern_add_text(&paths, line->file)];
         if (!*file) {
             *file = arena_copy(&out->arena, line->file);
-            AUTO_FREE char *text = snapshot_read(folder, *file);
-            if (text)
-                *ARENA_PUSH(&out->arena, &out->files) = (struct source_file){*file, arena_copy(&out->arena, text)};
+            snapshot_load(folder, *file, out);
         }
         if (out->only_source_text)
             continue;

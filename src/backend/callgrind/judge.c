@@ -32,14 +32,6 @@ static bool survives_bad_end(const struct job *job, const struct run *run)
            !json_get_bool(json_object_get(job->findings, SELECTION_KEY), "averaged");
 }
 
-static void list_launches(const struct run *run, const struct profile *profile, struct verdict *verdict)
-{
-    AUTO_FREE char *folder = path_is_folder(run->location) ? xstrdup(run->location) : path_parent(run->location);
-    VECTOR_EACH (kernel, &profile->kernels)
-        VECTOR_EACH (launch, &(*kernel)->launches)
-            verdict_add_launch(verdict, -1, (*kernel)->name, launch->index, folder);
-}
-
 static bool discover(const struct job *job, const dump_set *dumps, struct verdict *verdict, struct profile *profile,
                      struct error *err)
 {
@@ -105,8 +97,10 @@ static bool measure(const struct job *job, const struct pass *pass, const struct
     if (!callgrind_read_reporting(&native, profile, &report, err))
         return false;
     judge_blocks(pass->blocks, &report, profile, verdict);
-    json_object_update(verdict->gaps, profile->gaps);
-    list_launches(run, profile, verdict);
+    if (!path_is_folder(run->location)) {
+        AUTO_FREE char *folder = path_parent(run->location);
+        verdict_list_launches(verdict, profile, folder);
+    }
     VECTOR_EACH (warning, &profile->warnings)
         verdict_add_warning(verdict, *warning, SIZE_MAX);
     return true;

@@ -215,5 +215,5 @@ bool callgrind_finish(const struct job *job, const struct pass *pass, const char
     const json_t *selection = json_object_get(job->findings, SELECTION_KEY);
     if (selection && !selection_discard_others(selection, run_folder, err))
         return false;
-    return !(pass->blocks & BLOCK_BIT(BLOCK_SOURCE)) || snapshot_take(job, run_folder, err);
+    return !(pass->blocks & BLOCK_BIT(BLOCK_SOURCE)) || callgrind_keep_sources(job, run_folder, err);
 }

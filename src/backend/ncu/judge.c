@@ -141,8 +141,4 @@ void ncu_judge(const struct job *job, const struct pass *pass, const struct run 
         verdict->blocks[block].coverage = describe_coverage(run, &reading, profile);
         verdict->blocks[block].artifacts = list_artifacts(run->location, &reading);
     }
-    json_object_update(verdict->gaps, profile->gaps);
-    VECTOR_EACH (kernel, &profile->kernels)
-        VECTOR_EACH (launch, &(*kernel)->launches)
-            verdict_add_launch(verdict, launch->device, (*kernel)->name, launch->index, run->location);
 }

@@ -130,9 +130,5 @@ void rocprofv3_judge(const struct job *job, const struct pass *pass, const struc
                     err.message);
     } else {
         judge_content(pass, &tally, traces.items[0], verdict);
-        json_object_update(verdict->gaps, profile->gaps);
-        VECTOR_EACH (kernel, &profile->kernels)
-            VECTOR_EACH (launch, &(*kernel)->launches)
-                verdict_add_launch(verdict, launch->device, (*kernel)->name, launch->index, run->location);
     }
 }

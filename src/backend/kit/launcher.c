@@ -1,4 +1,4 @@
-#include "backend/launcher.h"
+#include "backend/kit/launcher.h"
 
 #include "base/path.h"
 #include "base/text.h"

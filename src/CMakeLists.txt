@@ -7,6 +7,16 @@ if(NOT libraries_FOUND)
                       "  dnf install jansson-devel libarchive-devel elfutils-libelf-devel openssl-devel")
 endif()
 
+# The demangler. The archive, unlike libstdc++, adds nothing that must be installed where the program runs.
+include(CheckLibraryExists)
+check_library_exists(-l:libsupc++.a __cxa_demangle "" MSOPPROF_HAVE_DEMANGLER)
+if(NOT MSOPPROF_HAVE_DEMANGLER)
+  unset(MSOPPROF_HAVE_DEMANGLER CACHE)
+  message(FATAL_ERROR "msopprof-collect needs libsupc++.a, from the C++ library of its compiler:\n"
+                      "  apt-get install g++\n"
+                      "  dnf install libstdc++-static")
+endif()
+
 # Writes `output` with one line `row(NAME)` for each file that matches `glob`, where `regex` captures NAME.
 function(_msopprof_write_table output row glob regex)
   file(GLOB files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "${glob}")
@@ -34,7 +44,7 @@ target_include_directories(msopprof_core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" PR
 target_compile_definitions(msopprof_core PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64 MSOPPROF_VERSION="${PROJECT_VERSION}")
 target_compile_options(msopprof_core PUBLIC -std=gnu11 -Wall -Wextra -Wshadow -Wconversion -Wformat=2
                                             $<$<BOOL:${MSOPPROF_WERROR}>:-Werror>)
-target_link_libraries(msopprof_core PUBLIC PkgConfig::libraries Threads::Threads m)
+target_link_libraries(msopprof_core PUBLIC PkgConfig::libraries Threads::Threads -l:libsupc++.a m)
 if(MSOPPROF_SANITIZE)
   target_compile_options(msopprof_core PUBLIC -fsanitize=${MSOPPROF_SANITIZE} -fno-sanitize-recover=all)
   target_link_options(msopprof_core PUBLIC -fsanitize=${MSOPPROF_SANITIZE})

@@ -23,6 +23,8 @@ foreach(source IN LISTS units)
   _msopprof_add_test("unit/${name}" unit "${name}")
 endforeach()
 
+target_compile_definitions(metric_test PRIVATE "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
+
 # fuzz/run.sh links these with libFuzzer. They are compiled here too, for the compiler's warnings and for clang-tidy.
 file(GLOB fuzz_targets CONFIGURE_DEPENDS "fuzz/*_fuzz.c")
 add_library(fuzz_targets OBJECT ${fuzz_targets})

@@ -73,6 +73,12 @@ void measure_set(struct profile *profile, measure_list *list, const char *name, 
     *(measure ? measure : ARENA_PUSH(&profile->arena, list)) = (struct measure){name, unit, value};
 }
 
+void measure_record(struct profile *profile, measure_list *list, const char *name, double value)
+{
+    if (isfinite(value))
+        measure_set(profile, list, name, metric_unit(name), value);
+}
+
 double measure_get(const measure_list *list, const char *name)
 {
     const struct measure *measure = measure_find(list, name);
@@ -98,6 +104,11 @@ void metric_add_sample(struct profile *profile, metric_list *list, const char *n
         metric->unit = unit;
     }
     *ARENA_PUSH(&profile->arena, &metric->samples) = value;
+}
+
+void metric_record(struct profile *profile, metric_list *list, const char *name, double value)
+{
+    metric_add_sample(profile, list, name, metric_unit(name), value);
 }
 
 void text_list_add(struct profile *profile, text_list *list, const char *text)
@@ -199,18 +210,4 @@ double kernel_total_cost(const struct profile *profile, const struct kernel *ker
         return sum;
     double median = metric_spread(metric_find(&kernel->metrics, profile->main_metric)).median;
     return isnan(median) ? 0 : median * fmax(1, (double)kernel->launch_count);
-}
-
-bool kernel_matches(const struct kernel *kernel, const char *glob)
-{
-    /* A name such as `scale(float*, int[4])` must be usable as it is shown. */
-    return !glob || text_equal(kernel->name, glob) || text_matches(kernel->name, glob) ||
-           (kernel->symbol && text_matches(kernel->symbol, glob));
-}
-
-char *metric_pipe_name(const char *metric_name)
-{
-    size_t length = strlen(metric_name);
-    bool is_pipe = length > 9 && text_starts_with(metric_name, "pipe_") && text_ends_with(metric_name, "_pct");
-    return is_pipe ? xstrndup(metric_name + 5, length - 9) : NULL;
 }

@@ -10,13 +10,14 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/intern.h"
+#include "profile/metric.h"
 
 #include <jansson.h>
 
 struct detail;
 
-/* Names are lower-case words with `_`, listed in docs/metrics.md. Outputs rely on one convention: `pipe_<unit>_pct` is
- * how busy a hardware unit was, from 0 to 100. */
+/* Names are those of metric.h. The unit is kept beside the name, since an edited or newer summary may hold a metric
+ * that the table lacks. */
 struct measure {
     const char *name;
     const char *unit; /* "us", "%", "GB/s", "bytes", "count"... */
@@ -131,11 +132,16 @@ void profile_auto_free(struct profile **profile);
 struct kernel *profile_kernel(struct profile *profile, const char *name, const char *symbol);
 /* The pointer is valid until the kernel's next launch is added. */
 struct launch *kernel_add_launch(struct profile *profile, struct kernel *kernel, long index, long device);
-/* Replaces a measure of that name; does nothing if `value` is not finite. The strings are not copied. */
+/* Sets or replaces a measure, in the metric table's unit; does nothing if `value` is not finite. `name` is not copied.
+ */
+void measure_record(struct profile *profile, measure_list *list, const char *name, double value);
+/* The same with a unit of its own, which is not copied either: for a name that the table may lack. */
 void measure_set(struct profile *profile, measure_list *list, const char *name, const char *unit, double value);
 /* NAN if absent. */
 double measure_get(const measure_list *list, const char *name);
-/* Appends a sample, unless it is not finite. The strings are not copied. */
+/* Appends a sample, in the metric table's unit, unless it is not finite. `name` is not copied. */
+void metric_record(struct profile *profile, metric_list *list, const char *name, double value);
+/* The same with a unit of its own, likewise. */
 void metric_add_sample(struct profile *profile, metric_list *list, const char *name, const char *unit, double value);
 const struct metric *metric_find(const metric_list *list, const char *name);
 /* Copies the text, unless the list has it already. */
@@ -173,7 +179,3 @@ struct spread metric_spread(const struct metric *metric);
 double kernel_total_cost(const struct profile *profile, const struct kernel *kernel);
 /* 0 unless the lines are known to add up: a simulator counts an inlined call at every level. */
 double kernel_total_line_cost(const struct profile *profile, const struct kernel *kernel);
-/* By its name or its symbol. A NULL glob matches all. */
-bool kernel_matches(const struct kernel *kernel, const char *glob);
-/* The `<unit>` of `pipe_<unit>_pct`, which the caller frees, or NULL for any other metric. */
-char *metric_pipe_name(const char *metric_name);

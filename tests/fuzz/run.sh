@@ -28,7 +28,7 @@ link_target() {
     read -ra libraries < <(pkg-config --cflags --libs jansson libarchive libelf libcrypto)
     clang -std=gnu11 "${FLAGS[@]}" "-fsanitize=fuzzer,$SANITIZERS" -fno-sanitize-recover=all -D_GNU_SOURCE \
         -D_FILE_OFFSET_BITS=64 -I "$ROOT/src" -I "$ROOT/tests" "$SOURCES/$1_fuzz.c" \
-        "$FUZZ_BUILD/src/libmsopprof_core.a" "${libraries[@]}" -lm -o "$FUZZ_BUILD/$1_fuzz"
+        "$FUZZ_BUILD/src/libmsopprof_core.a" "${libraries[@]}" -l:libsupc++.a -lm -o "$FUZZ_BUILD/$1_fuzz"
 }
 
 fuzz_target() {

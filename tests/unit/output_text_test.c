@@ -20,7 +20,7 @@ TEST(names_lose_only_what_a_rebuild_changes)
         {"(anonymous namespace)::f(int)", "(anonymous namespace)::f(int)", "(anonymous namespace)::f",
          "(anonymous namespace)::f"},
         {"_Z10add_customPhS_S_", "_Z10add_customPhS_S_", "add_custom", "add_custom"},
-        {"_ZN2ns4kernIfEEvPT_", "_ZN2ns4kernIfEEvPT_", "_ZN2ns4kernIfEEvPT_", "ns::kern"},
+        {"_ZN2ns4kernIfEEvPT_", "_ZN2ns4kernIfEEvPT_", "ns::kern<float>", "ns::kern"},
         {"_Z99short", "_Z99short", "_Z99short", "_Z99short"},
         {"gemm_128_decade", "gemm_128_decade", "gemm_128_decade", "gemm_128_decade"},
         {"my program", "my program", "my program", "my program"},

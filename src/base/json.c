@@ -1,5 +1,6 @@
 #include "base/json.h"
 
+#include "base/encoding.h"
 #include "base/file.h"
 #include "base/text.h"
 
@@ -9,23 +10,7 @@
 
 #define DUMP_FLAGS (JSON_INDENT(2) | JSON_REAL_PRECISION(15) | JSON_ENCODE_ANY)
 
-enum { RAW_BYTE_BASE = 0xEF00, FILE_LIMIT_BYTES = 256 << 20 };
-
-static void encode_bytes(struct strbuf *out, const char *bytes, size_t length)
-{
-    size_t start = 0;
-    for (size_t at = 0; at < length;) {
-        uint32_t point = 0;
-        size_t size = (unsigned char)bytes[at] < 0x80 ? 1 : utf8_decode(bytes + at, length - at, &point);
-        if (!size) {
-            strbuf_add_bytes(out, bytes + start, at - start);
-            utf8_encode(out, RAW_BYTE_BASE + (unsigned char)bytes[at]);
-            start = at + 1;
-        }
-        at += size ? size : 1;
-    }
-    strbuf_add_bytes(out, bytes + start, length - start);
-}
+enum { FILE_LIMIT_BYTES = 256 << 20 };
 
 json_t *json_text(const char *bytes)
 {
@@ -35,7 +20,7 @@ json_t *json_text(const char *bytes)
     if (value)
         return value;
     AUTO_STRBUF encoded = {0};
-    encode_bytes(&encoded, bytes, strlen(bytes));
+    encoding_escape(&encoded, bytes, strlen(bytes));
     return json_string(encoded.data);
 }
 
@@ -51,21 +36,7 @@ json_t *json_textf(const char *format, ...)
 
 char *json_bytes(const char *encoded)
 {
-    if (!encoded || !strchr(encoded, 0xEE))
-        return encoded ? xstrdup(encoded) : NULL;
-    AUTO_STRBUF bytes = {0};
-    for (size_t left = strlen(encoded); left;) {
-        uint32_t point = 0;
-        size_t size = utf8_decode(encoded, left, &point);
-        size = size ? size : 1;
-        if (point >= RAW_BYTE_BASE + 0x80 && point <= RAW_BYTE_BASE + 0xFF)
-            strbuf_add_char(&bytes, (char)(point - RAW_BYTE_BASE));
-        else
-            strbuf_add_bytes(&bytes, encoded, size);
-        encoded += size;
-        left -= size;
-    }
-    return strbuf_detach(&bytes);
+    return encoded ? encoding_unescape(encoded) : NULL;
 }
 
 json_t *json_finite(double value)
@@ -166,31 +137,19 @@ bool json_array_has_text(const json_t *array, const char *text)
     return false;
 }
 
-static void decode_utf16(struct strbuf *out, const unsigned char *bytes, size_t length, bool big_endian)
-{
-    uint32_t high = 0;
-    for (size_t at = 0; at + 1 < length; at += 2) {
-        uint32_t unit = (uint32_t)bytes[at + !big_endian] << 8 | bytes[at + big_endian];
-        if (unit >= 0xD800 && unit < 0xDC00) {
-            high = unit;
-            continue;
-        }
-        bool low = unit >= 0xDC00 && unit < 0xE000;
-        utf8_encode(out, !low ? unit : high ? 0x10000 + ((high & 0x3FF) << 10) + (unit & 0x3FF) : 0xFFFD);
-        high = 0;
-    }
-}
-
 bool json_read_bytes(const char *bytes, size_t length, const char *name, json_t **out, struct error *err)
 {
-    AUTO_STRBUF recoded = {0};
-    if (length >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0) {
-        bytes += 3;
-        length -= 3;
-    } else if (length >= 2 && (memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0)) {
-        decode_utf16(&recoded, (const unsigned char *)bytes + 2, length - 2, bytes[0] == '\xFE');
-        bytes = strbuf_text(&recoded);
-        length = recoded.length;
+    const struct encoding *encoding = encoding_of(bytes, length);
+    bytes += encoding->mark_length;
+    length -= encoding->mark_length;
+    AUTO_STRBUF converted = {0};
+    if (encoding->name) {
+        size_t used = 0;
+        const char *problem = encoding_convert(encoding, bytes, length, &used, &converted);
+        if (problem)
+            return fail(err, ERROR_INPUT, "%s: byte %zu: %s", name, encoding->mark_length + used, problem);
+        bytes = converted.data;
+        length = converted.length;
     }
     if (!length)
         return fail(err, ERROR_INPUT, "%s is empty, but should hold JSON", name);
@@ -199,7 +158,7 @@ bool json_read_bytes(const char *bytes, size_t length, const char *name, json_t 
     json_t *value = json_loadb(bytes, length, JSON_REJECT_DUPLICATES, &why);
     if (!value && json_error_code(&why) == json_error_invalid_utf8) {
         AUTO_STRBUF encoded = {0};
-        encode_bytes(&encoded, bytes, length);
+        encoding_escape(&encoded, bytes, length);
         value = json_loadb(encoded.data, encoded.length, JSON_REJECT_DUPLICATES, &why);
     }
     if (!value)

@@ -1,7 +1,7 @@
 /* Small JSON documents, through jansson.
  *
- * JSON must be UTF-8 and paths need not be, so a byte that is not valid UTF-8 is stored as the private-use character
- * U+EF00 + byte. `json_text` encodes that way and `json_bytes` decodes. Getters accept NULL and the wrong type. */
+ * JSON must be UTF-8 and paths need not be, so `json_text` encodes as `encoding_escape` does, and `json_bytes`
+ * decodes. Getters accept NULL and the wrong type. */
 #pragma once
 
 #include "base/error.h"
@@ -41,7 +41,7 @@ double json_get_double(const json_t *object, const char *key);
 bool json_get_bool(const json_t *object, const char *key);
 bool json_array_has_text(const json_t *array, const char *text);
 
-/* Reads a file of up to 256 MiB that a person may have edited: a byte-order mark and UTF-16 are accepted; a repeated
+/* Reads a file of up to 256 MiB that a person may have edited: a byte-order mark names its encoding; a repeated
  * key is refused. The caller owns *out. */
 bool json_read_file(const char *path, json_t **out, struct error *err);
 /* `name` is for messages. */

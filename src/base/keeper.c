@@ -1,6 +1,7 @@
 #include "base/keeper.h"
 
 #include "base/clock.h"
+#include "base/memory.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -31,12 +32,11 @@ static bool apply_limit(__rlimit_resource_t resource, uint64_t limit)
 
 static _Noreturn void become_child(const struct keeper_task *task, int failure_descriptor)
 {
-    const struct process_spec *spec = task->spec;
     bool ready = setpgid(0, 0) == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0;
     for (int stream = 0; ready && stream < 3; stream++)
         ready = task->streams[stream] == stream || dup2(task->streams[stream], stream) >= 0;
-    ready = ready && (!spec->working_folder || chdir(spec->working_folder) == 0) &&
-            apply_limit(RLIMIT_AS, spec->memory_limit_bytes) && apply_limit(RLIMIT_FSIZE, spec->file_limit_bytes);
+    ready = ready && (!task->working_folder || chdir(task->working_folder) == 0) &&
+            apply_limit(RLIMIT_AS, task->memory_limit_bytes) && apply_limit(RLIMIT_FSIZE, task->file_limit_bytes);
 
     /* A shell starts background jobs with SIGINT ignored, and the child would inherit that and never stop. */
     for (int number = 1; number < SIGSYS; number++)
@@ -47,7 +47,7 @@ static _Noreturn void become_child(const struct keeper_task *task, int failure_d
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     if (ready)
-        execve(task->program, spec->argv->items, task->environment);
+        execve(task->program, task->argv, task->environment);
     int cause = errno;
     send_bytes(failure_descriptor, &cause, sizeof(cause));
     _exit(127);
@@ -137,9 +137,9 @@ static bool reap(struct keeper_report *report)
 }
 
 /* Returns when the child has ended, or must be killed. */
-static void watch_child(const struct process_spec *spec, struct keeper_report *report)
+static void watch_child(const struct keeper_task *task, struct keeper_report *report)
 {
-    double deadline = spec->timeout_seconds > 0 ? clock_seconds() + spec->timeout_seconds : (double)INFINITY;
+    double deadline = task->timeout_seconds > 0 ? clock_seconds() + task->timeout_seconds : (double)INFINITY;
     while (reap(report) && report->pid) {
         int number = await_signal(deadline);
         if (number == SIGCHLD)
@@ -148,9 +148,9 @@ static void watch_child(const struct process_spec *spec, struct keeper_report *r
             return;
         report->timed_out = number == 0;
         report->stop_sent = true;
-        kill(-report->pid, spec->stop_signal ? spec->stop_signal : SIGTERM);
+        kill(-report->pid, task->stop_signal);
         kill(-report->pid, SIGCONT);
-        deadline = clock_seconds() + (spec->grace_seconds > 0 ? spec->grace_seconds : 3);
+        deadline = clock_seconds() + task->grace_seconds;
     }
 }
 
@@ -182,7 +182,7 @@ _Noreturn void keeper_main(const struct keeper_task *task)
     start_child(task, &report);
     send_bytes(task->report_descriptor, &report, sizeof(report));
     if (report.pid > 0) {
-        watch_child(task->spec, &report);
+        watch_child(task, &report);
         kill_descendants(&report);
     }
     send_bytes(task->report_descriptor, &report, sizeof(report));

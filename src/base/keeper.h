@@ -1,19 +1,25 @@
 /* The process between the supervisor and one child. Private to process.c. */
 #pragma once
 
-#include "base/process.h"
-
 #include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
 #include <sys/types.h>
 
 /* Asks a keeper to stop its child in the polite way. */
 #define KEEPER_STOP_SIGNAL SIGTERM
 
 struct keeper_task {
-    const struct process_spec *spec;
     const char *program;
+    char *const *argv;
     char *const *environment;
+    const char *working_folder; /* NULL: ours */
     int streams[3];
+    double timeout_seconds; /* 0: none, as for the two limits */
+    uint64_t memory_limit_bytes;
+    uint64_t file_limit_bytes;
+    int stop_signal;
+    double grace_seconds;
     int report_descriptor;
     pid_t supervisor;
 };

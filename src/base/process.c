@@ -138,15 +138,18 @@ static bool start(const struct process_spec *spec, const int captured[2], struct
     AUTO_CLOSE int errors = one_log ? -1 : open_output(spec->stderr_path, STDERR_FILENO, err);
     if (output < 0 || (!one_log && errors < 0))
         return false;
+    int error_log = one_log ? output : errors;
     struct keeper_task task = {
-        .spec = spec,
         .program = program,
+        .argv = spec->argv->items,
         .environment = spec->environment ? spec->environment->items : environ,
-        .streams = {spec->inherit_stdin && !isatty(STDIN_FILENO) ? STDIN_FILENO : input,
-                    captured[0] >= 0 ? captured[0] : output,
-                    captured[1] >= 0 ? captured[1]
-                    : one_log        ? output
-                                     : errors},
+        .working_folder = spec->working_folder,
+        .streams = {input, captured[0] >= 0 ? captured[0] : output, captured[1] >= 0 ? captured[1] : error_log},
+        .timeout_seconds = spec->timeout_seconds,
+        .memory_limit_bytes = spec->memory_limit_bytes,
+        .file_limit_bytes = spec->file_limit_bytes,
+        .stop_signal = spec->stop_signal ? spec->stop_signal : SIGTERM,
+        .grace_seconds = spec->grace_seconds > 0 ? spec->grace_seconds : 3,
     };
 
     struct process *process = xmalloc(sizeof(*process));

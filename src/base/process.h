@@ -2,7 +2,8 @@
  *
  * Each child leads its own process group under a keeper process that adopts all its descendants. When the child ends,
  * passes its deadline, or we are interrupted or killed, the keeper ends every one of them, whatever group or session
- * they moved to. Output goes straight to files, so none is held in memory and no open pipe can delay us. */
+ * they moved to. Output goes straight to files, so none is held in memory and no open pipe can delay us. Input is
+ * /dev/null. */
 #pragma once
 
 #include "base/error.h"
@@ -20,7 +21,6 @@ struct process_spec {
     const char *working_folder;       /* NULL: ours */
     const char *stdout_path;          /* NULL: discarded. Truncated first */
     const char *stderr_path;          /* may equal `stdout_path` */
-    bool inherit_stdin;               /* unless it is a terminal; the default is /dev/null */
 
     double timeout_seconds;      /* 0: none */
     int stop_signal;             /* sent to the group first; 0 means SIGTERM */

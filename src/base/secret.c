@@ -1,6 +1,6 @@
 #include "base/secret.h"
 
-#include "base/json.h"
+#include "base/encoding.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -137,8 +137,10 @@ json_t *secret_redact_words(const struct strvec *words)
     VECTOR_EACH (word, words) {
         bool is_value = text_starts_with(previous, "--") && !strchr(previous, '=') && secret_is_name(previous) &&
                         **word != '-' && !is_small_number(*word, strlen(*word));
-        AUTO_FREE char *redacted = secret_redact(*word);
-        json_array_append_new(array, json_text(is_value ? REDACTED : redacted));
+        AUTO_FREE char *redacted = is_value ? xstrdup(REDACTED) : secret_redact(*word);
+        AUTO_STRBUF escaped = {0};
+        encoding_escape(&escaped, redacted, strlen(redacted));
+        json_array_append_new(array, json_string(escaped.data));
         previous = *word;
     }
     return array;

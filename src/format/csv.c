@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "format/csv_rows.h"
 #include "format/number.h"
-#include "format/numeral.h"
+#include "format/spreadsheet.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -35,7 +35,7 @@ struct csv {
 static int next_significant(const char **cursor)
 {
     for (;;) {
-        unsigned char byte = (unsigned char)encoding_next_narrow(cursor);
+        unsigned char byte = (unsigned char)spreadsheet_next_narrow(cursor);
         if (!byte || isalnum(byte) || byte == '%' || byte & 0x80)
             return tolower(byte);
     }
@@ -187,11 +187,11 @@ const char *csv_cell(const struct csv *csv, size_t column)
 
 static void note_notation(struct notation *notation, const char *cell)
 {
-    struct numeral numeral = numeral_read(cell);
-    if (isnan(numeral.with_comma) && !isnan(numeral.with_point))
+    struct spreadsheet_number number = spreadsheet_read_number(cell);
+    if (isnan(number.with_comma) && !isnan(number.with_point))
         notation->decimal_points = true;
     /* 1,65E+09 may be a spreadsheet's spelling of a number that it misread. */
-    if (isnan(numeral.with_point) && !isnan(numeral.with_comma) && strchr(cell, ',') && !strpbrk(cell, "eE"))
+    if (isnan(number.with_point) && !isnan(number.with_comma) && strchr(cell, ',') && !strpbrk(cell, "eE"))
         notation->decimal_commas = true;
 }
 
@@ -212,36 +212,36 @@ static const struct notation *survey_notation(struct csv *csv)
 
 /* For 1,234 and 1.234, which fit both notations, and 16.500.000, which is also what a spreadsheet that expects decimal
  * commas makes of 16.500000. NAN if the file does not settle it. */
-static double settle(struct csv *csv, const char *cell, struct numeral numeral)
+static double settle(struct csv *csv, const char *cell, struct spreadsheet_number number)
 {
     const struct notation *seen = survey_notation(csv);
     if (strchr(cell, ',')) {
         if (seen->decimal_points)
-            return seen->decimal_commas ? NAN : numeral.with_point;
+            return seen->decimal_commas ? NAN : number.with_point;
         /* Spreadsheets turn to semicolons because the comma is taken. */
-        return seen->decimal_commas || csv->rows.delimiter == ';' ? numeral.with_comma : NAN;
+        return seen->decimal_commas || csv->rows.delimiter == ';' ? number.with_comma : NAN;
     }
     if (!seen->decimal_commas)
-        return numeral.with_point;
-    return seen->decimal_points ? NAN : numeral.with_comma;
+        return number.with_point;
+    return seen->decimal_points ? NAN : number.with_comma;
 }
 
 static double read_unusual_number(struct csv *csv, size_t column)
 {
     const char *cell = csv_cell(csv, column);
-    if (numeral_is_absent(cell))
+    if (spreadsheet_is_absent(cell))
         return NAN;
-    struct numeral numeral = numeral_read(cell);
-    if (isnan(numeral.with_point) && isnan(numeral.with_comma)) {
+    struct spreadsheet_number number = spreadsheet_read_number(cell);
+    if (isnan(number.with_point) && isnan(number.with_comma)) {
         csv_reject_row(csv, "column '%.80s': expected a number, found '%.80s'; use the file as the profiler wrote it",
                        csv_column_name(csv, column), cell);
         return NAN;
     }
-    if (isnan(numeral.with_comma) || numeral.with_point == numeral.with_comma)
-        return numeral.with_point;
-    if (isnan(numeral.with_point) && strchr(cell, ','))
-        return numeral.with_comma;
-    double value = settle(csv, cell, numeral);
+    if (isnan(number.with_comma) || number.with_point == number.with_comma)
+        return number.with_point;
+    if (isnan(number.with_point) && strchr(cell, ','))
+        return number.with_comma;
+    double value = settle(csv, cell, number);
     if (isnan(value))
         csv_reject_row(
             csv,
@@ -277,7 +277,7 @@ bool csv_row_is_unterminated(const struct csv *csv)
 
 static char *describe_place(const struct csv *csv)
 {
-    if (csv->rows.decoder.unit_bytes != 1)
+    if (!csv->rows.encoding || csv->rows.encoding->name)
         return xasprintf("%s:%" PRIu64, csv->path, csv->rows.line);
     return xasprintf("%s:%" PRIu64 ": byte %" PRIu64, csv->path, csv->rows.line, csv->rows.offset);
 }

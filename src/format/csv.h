@@ -1,12 +1,12 @@
-/* A streaming CSV reader that also takes files as spreadsheets and Windows leave them: a byte-order mark, UTF-16 or a
- * legacy encoding, CRLF or CR, semicolons or tabs, decimal commas, quotes, padding, empty rows, title rows. */
+/* A streaming CSV reader that also takes files as spreadsheets and Windows leave them: any encoding that
+ * a byte-order mark names, CRLF or CR, semicolons or tabs, decimal commas, quotes, padding, empty rows, title rows. */
 #pragma once
 
 #include "base/error.h"
 
 #include <stdint.h>
 
-enum { CSV_ROW_LIMIT_BYTES = 64 << 20, CSV_COLUMN_LIMIT = 65536, CSV_TITLE_ROW_LIMIT = 100 };
+enum { CSV_TITLE_ROW_LIMIT = 100 };
 
 struct csv;
 

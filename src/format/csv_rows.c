@@ -1,15 +1,14 @@
 #include "format/csv_rows.h"
 
-#include "format/csv.h"
-
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 void csv_rows_start(struct csv_rows *rows, int descriptor, char delimiter)
 {
     csv_rows_release(rows);
-    *rows = (struct csv_rows){.decoder = {.descriptor = descriptor}, .delimiter = delimiter};
+    *rows = (struct csv_rows){.descriptor = descriptor, .delimiter = delimiter};
 }
 
 void csv_rows_release(struct csv_rows *rows)
@@ -19,20 +18,44 @@ void csv_rows_release(struct csv_rows *rows)
     free(STEAL(&rows->cells.items));
 }
 
+/* Fills `input` with the next piece of the file as UTF-8; it is empty at the end. Returns a problem, or NULL. */
+static const char *read_piece(struct csv_rows *rows)
+{
+    struct strbuf *input = &rows->input;
+    strbuf_reserve(input, CSV_READ_BYTES);
+    ssize_t count = TEMP_FAILURE_RETRY(pread(rows->descriptor, input->data, CSV_READ_BYTES, (off_t)rows->read_offset));
+    if (count < 0)
+        return strerror(errno);
+    size_t used = input->length = (size_t)count;
+    input->data[used] = '\0';
+    if (!rows->encoding) {
+        rows->encoding = encoding_of(input->data, input->length);
+        rows->read_offset = rows->encoding->mark_length;
+        if (rows->read_offset) {
+            strbuf_truncate(input, 0);
+            return read_piece(rows);
+        }
+    }
+    const char *problem = NULL;
+    if (rows->encoding->name) {
+        AUTO_FREE char *raw = strbuf_detach(input);
+        problem = encoding_convert(rows->encoding, raw, (size_t)count, &used, input);
+    }
+    rows->read_offset += used;
+    /* A character that the end of this piece cut is whole at the start of the next. */
+    return used ? NULL : problem;
+}
+
 static bool refill(struct csv_rows *rows)
 {
     if (rows->problem)
         return false;
     rows->input_position = 0;
-    rows->input_offset += rows->input.length;
-    if (!decoder_read(&rows->decoder, &rows->input))
-        rows->problem = strerror(errno);
-    else if (rows->text.length > CSV_ROW_LIMIT_BYTES)
+    strbuf_truncate(&rows->input, 0);
+    if (rows->text.length > CSV_ROW_LIMIT_BYTES)
         rows->problem = "the row is longer than the limit of 64 MiB; look for a quote that is never closed";
-    if (rows->problem)
-        strbuf_truncate(&rows->input, 0);
-    else if (rows->decoder.unit_bytes == 1)
-        rows->input_offset = rows->decoder.offset - rows->input.length;
+    else
+        rows->problem = read_piece(rows);
     return rows->input.length > 0;
 }
 
@@ -44,21 +67,19 @@ static inline int peek(struct csv_rows *rows)
 }
 
 /* Copies text up to `stop`, a line break or the end, and returns which it met. */
-static int copy_until(struct csv_rows *rows, char stop, unsigned *bits_seen)
+static int copy_until(struct csv_rows *rows, char stop)
 {
     while (peek(rows) != EOF) {
         const char *start = rows->input.data + rows->input_position;
         const char *at = start;
-        unsigned bits = 0;
-        for (; *at != stop && *at != '\n' && *at != '\r' && *at; at++)
-            bits |= (unsigned char)*at;
-        *bits_seen |= bits;
+        while (*at != stop && *at != '\n' && *at != '\r' && *at)
+            at++;
         strbuf_add_bytes(&rows->text, start, (size_t)(at - start));
         rows->input_position += (size_t)(at - start);
         if (*at)
             return *at;
         if (rows->input_position < rows->input.length) {
-            rows->problem = "it holds a NUL byte, so it is damaged or not text; save a workbook as CSV";
+            rows->problem = "it holds a NUL byte, so it is damaged or not text; save a workbook as CSV, in UTF-8";
             break;
         }
     }
@@ -73,10 +94,10 @@ static void pass_line_break(struct csv_rows *rows)
     rows->line_breaks++;
 }
 
-static void copy_quoted(struct csv_rows *rows, unsigned *bits_seen)
+static void copy_quoted(struct csv_rows *rows)
 {
     rows->input_position++;
-    for (int met; (met = copy_until(rows, '"', bits_seen)) != EOF;) {
+    for (int met; (met = copy_until(rows, '"')) != EOF;) {
         if (met != '"') {
             pass_line_break(rows);
             strbuf_add_char(&rows->text, '\n');
@@ -125,16 +146,9 @@ static int read_cell(struct csv_rows *rows)
     for (; (next == ' ' || next == '\t') && next != rows->delimiter; next = peek(rows))
         rows->input_position++;
     struct csv_span cell = {.start = rows->text.length, .quoted = next == '"'};
-    unsigned bits_seen = 0;
     if (cell.quoted)
-        copy_quoted(rows, &bits_seen);
-    next = copy_until(rows, rows->delimiter, &bits_seen);
-    if (bits_seen & 0x80) {
-        size_t length = rows->text.length - cell.start;
-        AUTO_FREE char *raw = xstrndup(rows->text.data + cell.start, length);
-        strbuf_truncate(&rows->text, cell.start);
-        encoding_add_as_utf8(&rows->text, raw, length);
-    }
+        copy_quoted(rows);
+    next = copy_until(rows, rows->delimiter);
     cell.length = rows->text.length - cell.start;
     strbuf_add_char(&rows->text, '\0');
     trim(rows->text.data, &cell);
@@ -148,7 +162,7 @@ static int read_cell(struct csv_rows *rows)
 static void read_row(struct csv_rows *rows)
 {
     rows->line = rows->line_breaks + 1;
-    rows->offset = rows->input_offset + rows->input_position;
+    rows->offset = rows->read_offset - rows->input.length + rows->input_position;
     int next = read_cell(rows);
     for (; next == rows->delimiter; next = read_cell(rows)) {
         if (rows->cells.count == CSV_COLUMN_LIMIT) {

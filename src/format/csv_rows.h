@@ -1,7 +1,11 @@
-/* Splits delimited text into rows of trimmed, unquoted UTF-8 cells. Private to the CSV reader. */
+/* Splits delimited text into rows of trimmed, unquoted cells. Private to the CSV reader. */
 #pragma once
 
-#include "format/encoding.h"
+#include "base/encoding.h"
+
+#include <stdint.h>
+
+enum { CSV_READ_BYTES = 64 << 10, CSV_ROW_LIMIT_BYTES = 64 << 20, CSV_COLUMN_LIMIT = 65536 };
 
 struct csv_span {
     size_t start;
@@ -10,10 +14,11 @@ struct csv_span {
 };
 
 struct csv_rows {
-    struct decoder decoder;
+    int descriptor;
+    const struct encoding *encoding; /* NULL before the first read */
+    uint64_t read_offset;
     struct strbuf input;
     size_t input_position;
-    uint64_t input_offset;
     char delimiter;
     uint64_t line_breaks;
 
@@ -22,7 +27,7 @@ struct csv_rows {
     VECTOR(struct csv_span) cells;
     size_t filled_count; /* cells, less the empty ones at the end */
     uint64_t line;
-    uint64_t offset; /* in the file only if the decoder's unit is a byte */
+    uint64_t offset; /* in the file, unless its text is converted */
     bool unterminated;
     const char *problem; /* why the reading stopped early */
 };

@@ -5,13 +5,9 @@
 #include <math.h>
 #include <string.h>
 
-static void require_utf8(const char *text)
+static void require_trimmed(const char *cell)
 {
-    uint32_t code_point;
-    for (size_t step = 0; *text; text += step) {
-        step = utf8_decode(text, strnlen(text, 4), &code_point);
-        FUZZ_REQUIRE(step > 0);
-    }
+    FUZZ_REQUIRE(*cell != ' ' && !text_ends_with(cell, " ") && !strchr(cell, '\r'));
 }
 
 static void read_all(const char *path, const char *const *known_columns)
@@ -25,7 +21,7 @@ static void read_all(const char *path, const char *const *known_columns)
     FUZZ_REQUIRE(csv_find_column(csv, csv_column_name(csv, last)) <= last);
     while (csv_next_row(csv)) {
         for (size_t i = 0; i < csv_cell_count(csv); i++)
-            require_utf8(csv_cell(csv, i));
+            require_trimmed(csv_cell(csv, i));
         FUZZ_REQUIRE(!isinf(csv_number(csv, last)));
     }
     FUZZ_REQUIRE(csv_finish(csv, &err) || strstr(err.message, path));

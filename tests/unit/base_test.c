@@ -35,6 +35,8 @@ TEST(edited_json_is_read_or_refused_with_its_place)
     assert_true(json_read_bytes("\xEF\xBB\xBF{\"a\":1}", 10, "f", &marked, &err));
     assert_true(json_read_bytes("\xFF\xFE[\0\"\0\x3D\xD8\x00\xDE\"\0]\0", 14, "f", &wide, &err));
     assert_string_equal(json_string_value(json_array_get(wide, 0)), "\xF0\x9F\x98\x80");
+    assert_false(json_read_bytes("\xFF\xFE[\0\"\0\x00\xDE\"\0]\0", 12, "f", &bad, &err));
+    assert_contains(err.message, "f: byte 6: it is cut short, or not in the encoding");
     assert_false(json_read_bytes("{\"a\":1,\n\"a\":2}", 14, "f", &bad, &err));
     assert_contains(err.message, "f:2:");
 }

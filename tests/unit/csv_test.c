@@ -2,7 +2,7 @@
 
 #include "base/strbuf.h"
 #include "format/csv.h"
-#include "format/encoding.h"
+#include "format/csv_rows.h"
 
 #include <iconv.h>
 #include <math.h>
@@ -61,12 +61,23 @@ TEST(a_spreadsheets_dialects_all_give_the_same_rows)
         assert_string_equal(read_text(tables[i]), "add=16.5|mul=1234.25|");
 }
 
-TEST(other_encodings_become_utf8)
+TEST(a_byte_order_mark_names_the_encoding)
 {
-    const char *const encodings[] = {"UTF-16", "UTF-16LE", "UTF-16BE", "UTF-32", "GB18030"};
+    const char *const encodings[] = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"};
     for (size_t i = 0; i < ARRAY_SIZE(encodings); i++)
-        assert_string_equal(read_encoded("Op Name,Time(us)\r\n算子😀,2\r\n", encodings[i]), "算子😀=2|");
-    assert_string_equal(read_encoded("Op Name,Time(us)\ngröße µs €,2\n", "CP1252"), "größe µs €=2|");
+        assert_string_equal(read_encoded("\uFEFFOp Name,Time(us)\r\n算子😀,2\r\n", encodings[i]), "算子😀=2|");
+    assert_contains(read_encoded("Op Name,Time(us)\na,2\n", "UTF-16LE"), "in UTF-8");
+    assert_contains(read_bytes("\xFF\xFEO\0p\0N\0a\0m\0e\0\n\0a\0\x00\xDC\n\0", 22),
+                    "table.csv:2: it is cut short, or not in");
+    assert_contains(read_bytes("\xFF\xFEO\0p\0N\0a\0m\0e\0\n\0a", 17), "it is cut short");
+    assert_contains(read_bytes("\xFF\xFE", 2), "is empty");
+}
+
+TEST(a_legacy_code_page_gives_the_same_figures_and_keeps_its_bytes)
+{
+    assert_string_equal(read_encoded("Größen\nOp Name;Time(us)\nÄÖ_kernel;1\u00A0234,5\n", "CP1252"),
+                        "\xC4\xD6_kernel=1234.5|");
+    assert_string_equal(read_encoded("结果\nOp Name,Time(us)\n算子,2\n", "GB18030"), "\xCB\xE3\xD7\xD3=2|");
 }
 
 TEST(the_rest_of_the_file_settles_an_ambiguous_number)
@@ -113,9 +124,9 @@ TEST(a_row_reads_the_same_wherever_a_read_ends)
     const char rows[] = "\r\n \"a\"\"😀,\r\nb\" ,\"1,5\"\r\nc,2\r\n";
     for (size_t unit_bytes = 1; unit_bytes <= 2; unit_bytes++) {
         for (size_t edge = 0; edge < sizeof(rows); edge++) {
-            int padding = (int)(ENCODING_READ_BYTES / unit_bytes - edge - strlen(header));
+            int padding = (int)(CSV_READ_BYTES / unit_bytes - edge - strlen(header));
             AUTO_FREE char *text = xasprintf("%s%*s%s", header, padding, "", rows);
-            assert_string_equal(read_encoded(text, unit_bytes == 1 ? "UTF-8" : "UTF-16LE"), "a\"😀,\nb=1.5|c=2|");
+            assert_string_equal(read_encoded(text, unit_bytes == 1 ? "UTF-8" : "UTF-16"), "a\"😀,\nb=1.5|c=2|");
         }
     }
 }
@@ -137,7 +148,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_spreadsheets_dialects_all_give_the_same_rows),
-        cmocka_unit_test(other_encodings_become_utf8),
+        cmocka_unit_test(a_byte_order_mark_names_the_encoding),
+        cmocka_unit_test(a_legacy_code_page_gives_the_same_figures_and_keeps_its_bytes),
         cmocka_unit_test(the_rest_of_the_file_settles_an_ambiguous_number),
         cmocka_unit_test(a_number_that_stays_ambiguous_is_an_error),
         cmocka_unit_test(a_missing_value_is_not_zero),

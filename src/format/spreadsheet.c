@@ -1,7 +1,6 @@
-#include "format/numeral.h"
+#include "format/spreadsheet.h"
 
 #include "base/text.h"
-#include "format/encoding.h"
 #include "format/number.h"
 
 #include <math.h>
@@ -15,10 +14,11 @@ static size_t separator_length(const char *at, char group_mark)
 {
     if (*at == group_mark || *at == ' ' || *at == '\'')
         return 1;
-    static const char *const wide[] = {"\u00A0", "\u202F", "\u2009", "\u2019"};
-    for (size_t i = 0; i < ARRAY_SIZE(wide); i++)
-        if (text_starts_with(at, wide[i]))
-            return strlen(wide[i]);
+    /* The last two are the no-break space and the apostrophe in Windows' code pages. */
+    static const char *const marks[] = {"\u00A0", "\u202F", "\u2009", "\u2019", "\xA0", "\x92"};
+    for (size_t i = 0; i < ARRAY_SIZE(marks); i++)
+        if (text_starts_with(at, marks[i]))
+            return strlen(marks[i]);
     return 0;
 }
 
@@ -51,15 +51,16 @@ static double read_as(const char *at, char decimal_mark, char group_mark)
     return number_parse(plain.data, plain.length);
 }
 
-struct numeral numeral_read(const char *text)
+struct spreadsheet_number spreadsheet_read_number(const char *text)
 {
     AUTO_STRBUF narrow = {0};
     while (*text)
-        strbuf_add_char(&narrow, encoding_next_narrow(&text));
-    return (struct numeral){read_as(strbuf_text(&narrow), '.', ','), read_as(strbuf_text(&narrow), ',', '.')};
+        strbuf_add_char(&narrow, spreadsheet_next_narrow(&text));
+    return (struct spreadsheet_number){read_as(strbuf_text(&narrow), '.', ','),
+                                       read_as(strbuf_text(&narrow), ',', '.')};
 }
 
-bool numeral_is_absent(const char *text)
+bool spreadsheet_is_absent(const char *text)
 {
     static const char *const marks[] = {"",       "NA",  "N/A",  "#N/A", "-",    "--",   "\u2013",
                                         "\u2014", "nan", "-nan", "inf",  "-inf", "null", "none"};

@@ -4,7 +4,7 @@
 #include "backend/driver.h"
 #include "fuzz.h"
 
-#include "backend/msprof/planner.h"
+#include "backend/msprof/msprof.h"
 #include "profile/detail.h"
 #include "profile/summary.h"
 

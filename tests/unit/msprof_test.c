@@ -2,8 +2,8 @@
 #include "lib/unit.h"
 
 #include "backend/launcher.h"
-#include "backend/msprof/log.h"
-#include "backend/msprof/planner.h"
+#include "backend/msprof/findings.h"
+#include "backend/msprof/read/log.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "profile/detail.h"
@@ -237,25 +237,25 @@ TEST(a_malformed_section_adds_nothing_and_spares_the_others)
 
 TEST(every_phrase_is_found_wherever_it_lies_in_a_line)
 {
-    for (const struct phrase *phrase = phrases; phrase->text; phrase++) {
-        assert_true(strlen(phrase->text) >= PHRASE_MINIMUM_BYTES);
+    for (const struct symptom *symptom = msprof_symptoms; symptom->phrase; symptom++) {
+        assert_true(strlen(symptom->phrase) >= SYMPTOM_PHRASE_MINIMUM_BYTES);
         for (int indent = 0; indent < 16; indent++) {
-            AUTO_LOG log = {0};
-            AUTO_FREE char *line = xasprintf("%s[%s] %*s%s", indent % 2 ? "2026-01-02 03:04:05 " : "[INFO] no newline",
-                                             phrase->tag ? phrase->tag : "WARN", indent, "", phrase->text);
-            log_read_text(&log, line);
-            assert_non_null(log.lines[phrase - phrases]);
+            AUTO_MSPROF_LOG log = {0};
+            AUTO_FREE char *line = xasprintf("%s%s %*s%s", indent % 2 ? "2026-01-02 03:04:05 " : "[INFO] no newline",
+                                             symptom->prefix ? symptom->prefix : "[WARN]", indent, "", symptom->phrase);
+            msprof_log_read_text(&log, line);
+            assert_non_null(symptoms_message(&log.scan, symptom));
         }
     }
 }
 
 TEST(the_programs_own_words_are_no_phrase)
 {
-    AUTO_LOG log = {0};
-    log_read_text(&log, "unexpected argument -x\n[INFO]  cache miss value 3\n");
-    assert_null(log_find(&log, ~0U, BLOCK_ALL));
-    log_read_text(&log, "[WARN] cache miss value 3\n[INFO]  Profiling running finished. All task success.\n");
-    assert_null(log_find(&log, ~0U, BLOCK_ALL));
+    AUTO_MSPROF_LOG log = {0};
+    msprof_log_read_text(&log, "unexpected argument -x\n[INFO]  cache miss value 3\n");
+    assert_null(msprof_log_find(&log, SYMPTOM_ANY, BLOCK_ALL));
+    msprof_log_read_text(&log, "[WARN] cache miss value 3\n[INFO]  Profiling running finished. All task success.\n");
+    assert_null(msprof_log_find(&log, SYMPTOM_ANY, BLOCK_ALL));
 }
 
 TEST(a_line_is_found_on_either_side_of_any_buffer_edge)
@@ -264,11 +264,54 @@ TEST(a_line_is_found_on_either_side_of_any_buffer_edge)
         for (size_t before = 0; before < 40; before += 13) {
             AUTO_STRBUF text = {0};
             strbuf_format(&text, "%*s\n[WARN]  No profiling data dumped\n", (int)(edge - before), "");
-            AUTO_LOG log = {0};
-            log_read(&log, unit_text_file("edge.log", text.data));
-            assert_non_null(log_find(&log, EFFECT_BIT(EFFECT_EMPTIES), BLOCK_ALL));
+            AUTO_MSPROF_LOG log = {0};
+            msprof_log_read(&log, unit_text_file("edge.log", text.data));
+            assert_non_null(msprof_log_find(&log, SYMPTOM_EMPTIES, BLOCK_ALL));
         }
     }
+}
+
+static json_t *parse(const char *text)
+{
+    AUTO_STRBUF json = {0};
+    add_json(&json, text);
+    json_t *value = json_loads(json.data, 0, NULL);
+    assert_non_null(value);
+    return value;
+}
+
+TEST(findings_are_saved_as_they_were_loaded)
+{
+    static const char *const texts[] = {
+        "{}",
+        "{'captured_symbol':null,'conditions':{},'mendable_blocks':[]}",
+        "{'captured_symbol':'_Z1kv','conditions':{'replay_mode':'kernel','chip':'Ascend910B1'},'simt_evidence':false,"
+        "'simt_known':true,'operator_type':'mix','captured_kernels':'k','notes':['a'],'mendable_blocks':['source']}",
+        "{'kernel_scale_instrumentation':{'detected':true,'source_files':['/k.asc'],'binary_evidence':false,"
+        "'reason':'why'},'memory_info_file':'/memory_info.json','memory_info_candidates':2}",
+    };
+    for (size_t i = 0; i < ARRAY_SIZE(texts); i++) {
+        AUTO_FINDINGS findings = findings_new(&msprof_findings_type);
+        json_auto_t *loaded = parse(texts[i]);
+        findings_load(&findings, loaded);
+        findings_load(&findings, loaded);
+        json_auto_t *saved = findings_save(&findings);
+        assert_true(json_equal(loaded, saved));
+    }
+}
+
+TEST(later_findings_replace_only_what_they_hold)
+{
+    AUTO_FINDINGS findings = findings_new(&msprof_findings_type);
+    json_auto_t *earlier =
+        parse("{'operator_type':'mix','simt_evidence':true,'kernel_scale_instrumentation':{'detected':true}}");
+    json_auto_t *later = parse("{'operator_type':'cube','notes':7,'conditions':[],'captured_kernels':{}}");
+    assert_null(findings_capabilities(&findings).markers);
+    findings_load(&findings, earlier);
+    findings_load(&findings, later);
+    struct capabilities capabilities = findings_capabilities(&findings);
+    assert_string_equal(capabilities.operator_type, "cube");
+    assert_true(capabilities.simt_evidence && capabilities.markers->detected);
 }
 
 TEST(the_launcher_carries_every_short_word)
@@ -301,6 +344,8 @@ int main(void)
         cmocka_unit_test(every_phrase_is_found_wherever_it_lies_in_a_line),
         cmocka_unit_test(the_programs_own_words_are_no_phrase),
         cmocka_unit_test(a_line_is_found_on_either_side_of_any_buffer_edge),
+        cmocka_unit_test(findings_are_saved_as_they_were_loaded),
+        cmocka_unit_test(later_findings_replace_only_what_they_hold),
         cmocka_unit_test(the_launcher_carries_every_short_word),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

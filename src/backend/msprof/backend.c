@@ -1,17 +1,6 @@
-/* Huawei's operator profiler: `msprof op`, or `msopprof` itself. */
-#include "backend/msprof/bin.h"
-#include "backend/msprof/build.h"
-#include "backend/msprof/diagnose.h"
-#include "backend/msprof/doctor.h"
-#include "backend/msprof/invoke.h"
-#include "backend/msprof/judge.h"
-#include "backend/msprof/options.h"
-#include "backend/msprof/planner.h"
-#include "backend/msprof/probe.h"
-#include "backend/msprof/reading.h"
-#include "backend/msprof/survey.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "backend/msprof/msprof.h"
+
+#include "backend/msprof/findings.h"
 
 #include <signal.h>
 
@@ -23,21 +12,6 @@ static bool uses_device(const struct job *job)
     return !options->simulator;
 }
 
-static bool read_result(const struct native *native, struct profile *profile, struct error *err)
-{
-    return reading_read(native, profile, NULL, NULL, err);
-}
-
-static enum file_class classify(const char *path, const char *relative)
-{
-    /* The one small file in dump/ that a later reading uses. */
-    if (text_ends_with(relative, "/dump/op_basic_info.txt"))
-        return FILE_PLAIN;
-    if (text_matches_any(relative, LIST("*/dump/*", "*/tmp_dump/*", "*.o", "*.dump")))
-        return FILE_DUMP;
-    return text_ends_with(relative, ".bin") && bin_may_hold_source(path) ? FILE_SOURCE : FILE_PLAIN;
-}
-
 const struct backend msprof_backend = {
     .name = "msprof",
     .title = "Ascend msprof op",
@@ -45,6 +19,7 @@ const struct backend msprof_backend = {
     .build = &msprof_build_rules,
     .option_rows = msprof_option_rows,
     .options_size_bytes = sizeof(struct msprof_options),
+    .findings = &msprof_findings_type,
     .device_variable = "ASCEND_RT_VISIBLE_DEVICES",
     .reuse_variables = LIST("ASCEND_*", "ASCENDCL_*", "ACL_*", "CANN_*", "NPU_*", "HCCL_*", "TBE_*", "ATB_*"),
     .saved_variables =
@@ -77,8 +52,8 @@ const struct backend msprof_backend = {
     .judge = msprof_judge,
     .follow_up = msprof_follow_up,
     .diagnose = msprof_diagnose,
-    .recognise = layout_find_results,
-    .read = read_result,
-    .classify = classify,
+    .recognise = msprof_recognise,
+    .read = msprof_read,
+    .classify = msprof_classify,
     .examine = msprof_examine,
 };

@@ -1,4 +1,5 @@
-#include "backend/msprof/build.h"
+/* What a CMake build must be for its kernels to be measured. */
+#include "backend/msprof/msprof.h"
 
 #include "base/environment.h"
 #include "base/text.h"

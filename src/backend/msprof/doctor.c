@@ -1,8 +1,7 @@
-#include "backend/msprof/doctor.h"
+/* `doctor`'s lines for Ascend: toolkit, profiler, driver, chip, simulators, the toolkit's programs. */
+#include "backend/msprof/msprof.h"
 
-#include "backend/msprof/log.h"
-#include "backend/msprof/options.h"
-#include "backend/msprof/probe.h"
+#include "backend/msprof/read/log.h"
 #include "backend/msprof/toolkit.h"
 #include "base/environment.h"
 #include "base/path.h"
@@ -68,7 +67,7 @@ static char *find_refusal(const struct job *job)
         return xstrdup(why.message);
     AUTO_FREE char *output = path_resolve(NULL, scratch);
     AUTO_STRVEC argv = {0};
-    probe_start_command(job->profiler, false, &argv);
+    toolkit_start_command(job->profiler, false, &argv);
     strvec_format(&argv, "--output=%s", output);
     strvec_push(&argv, "/bin/true");
     struct process_spec spec = {.argv = &argv,
@@ -79,10 +78,10 @@ static char *find_refusal(const struct job *job)
     AUTO_STRBUF text = {0};
     if (!process_capture(&spec, &result, &text, NULL, &why))
         return xstrdup(why.message);
-    AUTO_LOG log = {0};
-    log_read_text(&log, strbuf_text(&text));
-    const struct phrase *phrase = log_find(&log, EFFECT_BIT(EFFECT_REFUSES), BLOCK_ALL);
-    return phrase ? xstrdup(phrase->cause) : NULL;
+    AUTO_MSPROF_LOG log = {0};
+    msprof_log_read_text(&log, strbuf_text(&text));
+    const struct symptom *symptom = msprof_log_find(&log, SYMPTOM_HOPELESS, BLOCK_ALL);
+    return symptom ? xstrdup(symptom->cause) : NULL;
 }
 
 static void examine_card(const struct job *job, const struct offer *offer, enum check_state if_wrong,
@@ -101,9 +100,9 @@ static void examine_card(const struct job *job, const struct offer *offer, enum 
                   refusal);
     else
         check_add(checks, "chip", CHECK_OK, "available", NULL, "%s, with %s",
-                  offer_is_950(offer) ? "950"
-                  : is_recent         ? "A2 or A3"
-                                      : "310P or 310B",
+                  offer_has_metrics(offer, "PCSampling") ? "950"
+                  : is_recent                            ? "A2 or A3"
+                                                         : "310P or 310B",
                   metrics);
 }
 

@@ -1,127 +1,144 @@
 #include "backend/msprof/findings.h"
 
-#include "backend/msprof/judge.h"
-#include "backend/msprof/options.h"
-#include "backend/msprof/symbol.h"
 #include "base/json.h"
-#include "base/message.h"
-#include "base/text.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#define FINDING_CAPTURED "captured_kernels"
-
-enum { NAMES_SHOWN = 8, ANALYSED_LAUNCH_LIMIT = 1000 };
-
-void findings_begin(const struct job *job, const struct log *log, json_t *findings)
+static void save_text(json_t *saved, const char *key, const char *text)
 {
-    const struct msprof_options *options = job ? job->options : NULL;
-    const char *filter = job ? job->capture->kernel_name : NULL;
-    /* A single simulated launch leaves no name behind. */
-    bool names_one = filter && options->simulator && !strpbrk(filter, "*|");
-    json_put_text(findings, FINDING_SYMBOL, log->analysed_symbol ? log->analysed_symbol : names_one ? filter : NULL);
-    if (!job)
-        return;
-    json_t *conditions = json_object();
-    if (!options->simulator)
-        json_put_text(conditions, "replay_mode", job->capture->replay_mode ? job->capture->replay_mode : "kernel");
-    else if (options->soc_version)
-        json_put_text(conditions, "chip", options->soc_version);
-    json_put(findings, FINDING_CONDITIONS, conditions);
+    if (text)
+        json_put_text(saved, key, text);
 }
 
-static void keep_true(const struct job *job, json_t *findings, const char *key, bool value)
+static void save_flag(json_t *saved, const char *key, enum finding_flag flag)
 {
-    json_put(findings, key,
-             json_boolean(value || json_get_bool(findings, key) || json_get_bool(job ? job->findings : NULL, key)));
+    if (flag != FLAG_UNASKED)
+        json_put(saved, key, json_boolean(flag == FLAG_TRUE));
 }
 
-void findings_add_launch(const struct job *job, const struct pass *pass, const struct launch_reading *launch,
-                         json_t *findings)
+static json_t *save_markers(const struct region_markers *markers)
 {
-    if (!launch->board)
-        return;
-    keep_true(job, findings, FINDING_SIMT, launch->board->basics.simt == SIMT_YES);
-    /* The canary sees the first launch only, which says nothing about the others. */
-    if (pass->blocks != BLOCK_BIT(BLOCK_DISCOVERY) || !job || job->capture->launch_count <= 1)
-        keep_true(job, findings, FINDING_SIMT_KNOWN, launch->board->basics.simt != SIMT_UNKNOWN);
-    const char *type = launch->kernel->type;
-    if (type && !json_object_get(findings, "operator_type"))
-        json_put_text(findings, "operator_type", type);
+    json_t *saved = json_pack("{sb so sb}", "detected", markers->detected, "source_files",
+                              json_texts(&markers->source_files), "binary_evidence", markers->in_binary);
+    save_text(saved, "reason", markers->reason);
+    return saved;
 }
 
-static char *list_kernels(const struct profile *profile)
+static json_t *save_blocks(block_set blocks)
 {
-    AUTO_STRBUF names = {0};
-    for (size_t i = 0; i < profile->kernels.count && i < NAMES_SHOWN; i++) {
-        const struct kernel *kernel = profile->kernels.items[i];
-        strbuf_add_item(&names, ", ", kernel->name);
-        if (kernel->symbol)
-            strbuf_format(&names, " (%s)", kernel->symbol);
+    json_t *ids = json_array();
+    BLOCK_EACH (block, blocks)
+        json_array_append_new(ids, json_string(block_rows[block].id));
+    return ids;
+}
+
+static json_t *save(const void *values)
+{
+    const struct msprof_findings *findings = values;
+    json_t *saved = json_object();
+    if (findings->has_markers)
+        json_put(saved, "kernel_scale_instrumentation", save_markers(&findings->markers));
+    save_text(saved, "memory_info_file", findings->memory_info_file);
+    if (findings->memory_info_candidates)
+        json_put(saved, "memory_info_candidates", json_integer(findings->memory_info_candidates));
+    if (findings->was_read)
+        json_put_text(saved, "captured_symbol", findings->captured_symbol);
+    if (findings->has_conditions) {
+        json_t *conditions = json_object();
+        save_text(conditions, "replay_mode", findings->replay_mode);
+        save_text(conditions, "chip", findings->simulated_chip);
+        json_put(saved, "conditions", conditions);
     }
-    if (profile->kernels.count > NAMES_SHOWN)
-        strbuf_format(&names, " and %zu more", profile->kernels.count - NAMES_SHOWN);
-    return strbuf_detach(&names);
-}
-
-/* Why the kernel captured may not be the one that the user meant; or NULL. */
-static char *describe_choice(const struct capture *capture, const struct profile *profile)
-{
-    const struct kernel *first = profile->kernels.items[0];
-    if (!capture->kernel_name)
-        return capture->launch_count > 1 || capture->launch_skip > 0
-                   ? NULL
-                   : xasprintf("no --kernel-name was given, so the first kernel launched was taken: %s; "
-                               "`msopprof-collect kernels` lists them all",
-                               first->name);
-    VECTOR_EACH (slot, &profile->kernels) {
-        const char *symbol = (*slot)->symbol ? (*slot)->symbol : (*slot)->name;
-        if (symbol_matched_by_prefix(capture->kernel_name, (*slot)->name, symbol))
-            return xasprintf("--kernel-name %s is a prefix, and captured %s", capture->kernel_name, symbol);
+    save_flag(saved, "simt_evidence", findings->simt);
+    save_flag(saved, "simt_known", findings->simt_known);
+    save_text(saved, "operator_type", findings->operator_type);
+    if (findings->captured_kernels) {
+        json_put_text(saved, "captured_kernels", findings->captured_kernels);
+        json_put(saved, "notes", json_texts(&findings->notes));
     }
-    return NULL;
+    if (findings->was_judged)
+        json_put(saved, "mendable_blocks", save_blocks(findings->mendable));
+    return saved;
 }
 
-static bool reached_launch_limit(const struct profile *profile)
+/* Returns whether the object holds the key. */
+static bool load_text(const json_t *saved, const char *key, char **text)
 {
-    VECTOR_EACH (kernel, &profile->kernels)
-        VECTOR_EACH (launch, &(*kernel)->launches)
-            if (launch->index == ANALYSED_LAUNCH_LIMIT - 1)
-                return true;
-    return false;
+    if (!json_object_get(saved, key))
+        return false;
+    free(*text);
+    *text = json_get_bytes(saved, key);
+    return true;
 }
 
-static bool warns_of_clock(const struct profile *profile)
+static void load_flag(const json_t *saved, const char *key, enum finding_flag *flag)
 {
-    VECTOR_EACH (warning, &profile->warnings)
-        if (text_starts_with(*warning, "low clock"))
-            return true;
-    return false;
+    if (json_object_get(saved, key))
+        *flag = json_get_bool(saved, key) ? FLAG_TRUE : FLAG_FALSE;
 }
 
-void findings_finish(const struct job *job, const struct log *log, struct profile *profile, json_t *findings)
+static void load_markers(const json_t *saved, struct region_markers *markers)
 {
-    if (!job || !profile->kernels.count)
-        return;
-    AUTO_FREE char *names = list_kernels(profile);
-    AUTO_FREE char *choice = describe_choice(job->capture, profile);
-    json_put_text(findings, FINDING_CAPTURED, names);
-    if (!json_equal(json_object_get(findings, FINDING_CAPTURED), json_object_get(job->findings, FINDING_CAPTURED))) {
-        message_note("captured %s", names);
-        if (choice)
-            message_note("%s", choice);
+    markers->detected = json_get_bool(saved, "detected");
+    markers->in_binary = json_get_bool(saved, "binary_evidence");
+    string_replace(&markers->reason, json_get_text(saved, "reason"));
+    strvec_release(&markers->source_files);
+    json_get_texts(saved, "source_files", &markers->source_files);
+}
+
+static void load(void *values, const json_t *saved)
+{
+    struct msprof_findings *findings = values;
+    const json_t *markers = json_object_get(saved, "kernel_scale_instrumentation");
+    const json_t *conditions = json_object_get(saved, "conditions");
+    const json_t *mendable = json_object_get(saved, "mendable_blocks");
+    if (markers) {
+        findings->has_markers = true;
+        load_markers(markers, &findings->markers);
     }
-
-    AUTO_STRVEC notes = {0};
-    const struct phrase *low_clock = log_find(log, EFFECT_BIT(EFFECT_WARNS), BLOCK_ALL);
-    if (choice)
-        strvec_push(&notes, choice);
-    if (job->capture->launch_count > ANALYSED_LAUNCH_LIMIT && reached_launch_limit(profile))
-        strvec_push(&notes, "the profiler analyses only the first 1,000 launches of each kernel");
-    if (low_clock && !warns_of_clock(profile))
-        strvec_take(&notes, log_explain(log, low_clock));
-    VECTOR_EACH (note, &notes)
-        profile_warn(profile, "%s", *note);
-    json_put(findings, FINDING_NOTES, json_texts(&notes));
+    load_text(saved, "memory_info_file", &findings->memory_info_file);
+    findings->memory_info_candidates = json_get_long(saved, "memory_info_candidates", findings->memory_info_candidates);
+    findings->was_read |= load_text(saved, "captured_symbol", &findings->captured_symbol);
+    if (conditions) {
+        findings->has_conditions = true;
+        string_replace(&findings->replay_mode, json_get_text(conditions, "replay_mode"));
+        string_replace(&findings->simulated_chip, json_get_text(conditions, "chip"));
+    }
+    load_flag(saved, "simt_evidence", &findings->simt);
+    load_flag(saved, "simt_known", &findings->simt_known);
+    load_text(saved, "operator_type", &findings->operator_type);
+    load_text(saved, "captured_kernels", &findings->captured_kernels);
+    if (json_object_get(saved, "notes"))
+        strvec_release(&findings->notes);
+    json_get_texts(saved, "notes", &findings->notes);
+    if (mendable) {
+        findings->was_judged = true;
+        findings->mendable = 0;
+        BLOCK_EACH (block, BLOCK_ALL)
+            findings->mendable |= json_array_has_text(mendable, block_rows[block].id) ? BLOCK_BIT(block) : 0;
+    }
 }
+
+static void release(void *values)
+{
+    struct msprof_findings *findings = values;
+    strvec_release(&findings->markers.source_files);
+    free(findings->markers.reason);
+    free(findings->memory_info_file);
+    free(findings->captured_symbol);
+    free(findings->replay_mode);
+    free(findings->simulated_chip);
+    free(findings->operator_type);
+    free(findings->captured_kernels);
+    strvec_release(&findings->notes);
+}
+
+static void describe(const void *values, struct capabilities *out)
+{
+    const struct msprof_findings *findings = values;
+    out->operator_type = findings->operator_type;
+    out->simt_evidence = findings->simt == FLAG_TRUE;
+    out->markers = findings->has_markers ? &findings->markers : NULL;
+}
+
+const struct findings_type msprof_findings_type = {sizeof(struct msprof_findings), save, load, release, describe};

@@ -1,12 +1,34 @@
-/* What a pass learnt that later passes need, and that a later reading could not get from the files alone. */
+/* What later passes need to know, and what a later reading could not get from a pass's files alone. */
 #pragma once
 
-#include "backend/msprof/log.h"
-#include "backend/msprof/reading.h"
+#include "backend/findings.h"
+#include "profile/feature.h"
 
-/* `job` is NULL for imported output. Call these before, during and after the reading of a pass's files. */
-void findings_begin(const struct job *job, const struct log *log, json_t *findings);
-void findings_add_launch(const struct job *job, const struct pass *pass, const struct launch_reading *launch,
-                         json_t *findings);
-/* Also tells the user which kernels were captured, and adds the notes to the profile's warnings. */
-void findings_finish(const struct job *job, const struct log *log, struct profile *profile, json_t *findings);
+/* In rising order, so that the greater of two is what both together know. */
+enum finding_flag { FLAG_UNASKED, FLAG_FALSE, FLAG_TRUE };
+
+struct msprof_findings {
+    /* From the operator tree. */
+    bool has_markers;
+    struct region_markers markers;
+    char *memory_info_file;
+    long memory_info_candidates; /* 0 unless the file was searched for */
+
+    /* From a pass's log and request. */
+    bool was_judged;
+    block_set mendable; /* the missing blocks that another metric, or a pass of their own, might give */
+    bool was_read;
+    char *captured_symbol; /* of the first launch */
+    bool has_conditions;
+    char *replay_mode;
+    char *simulated_chip;
+
+    /* From its files. */
+    enum finding_flag simt;
+    enum finding_flag simt_known; /* true once `Has Simt` has been read, whatever it said */
+    char *operator_type;
+    char *captured_kernels; /* their names, for people */
+    struct strvec notes;    /* warnings for the profile; they go with `captured_kernels` */
+};
+
+extern const struct findings_type msprof_findings_type;

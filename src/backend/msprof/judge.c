@@ -1,20 +1,14 @@
+/* A pass's verdict, from its log and its parsed files. */
 #include "backend/msprof/judge.h"
 
-#include "backend/msprof/blocks.h"
-#include "backend/msprof/findings.h"
-#include "backend/msprof/log.h"
-#include "backend/msprof/memory_info.h"
-#include "backend/msprof/options.h"
-#include "backend/msprof/survey.h"
 #include "base/json.h"
-#include "base/path.h"
 #include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* One block, over all launches. */
-struct score {
+struct block_score {
     size_t usable_count;
     size_t failing_count; /* not counting launches that cannot have the block */
     enum block_status status;
@@ -26,20 +20,20 @@ struct hearing {
     const struct job *job;
     const struct pass *pass;
     struct verdict *verdict;
-    struct log log;
-    struct score scores[BLOCK_COUNT];
+    struct msprof_findings *findings;
+    struct msprof_log log;
+    struct block_score scores[BLOCK_COUNT];
     size_t launch_count;
-    block_set mendable;
 };
 
 static void hearing_release(struct hearing *hearing)
 {
-    log_release(&hearing->log);
+    msprof_log_release(&hearing->log);
     BLOCK_EACH (block, BLOCK_ALL)
         free(hearing->scores[block].reason);
 }
 
-static void describe_launch(struct block_verdict *verdict, enum block block, const struct launch_reading *launch)
+static void describe_launch(struct block_verdict *verdict, enum block block, const struct parsed_launch *launch)
 {
     json_decref(verdict->coverage);
     json_decref(verdict->artifacts);
@@ -47,15 +41,16 @@ static void describe_launch(struct block_verdict *verdict, enum block block, con
     verdict->artifacts = block_artifacts(block, launch);
 }
 
-static void score_launch(struct hearing *hearing, enum block block, const struct launch_reading *launch)
+static void score_launch(struct hearing *hearing, enum block block, const struct parsed_launch *launch)
 {
-    struct score *score = &hearing->scores[block];
-    struct assessment assessment = block_assess(block, launch);
+    struct block_score *score = &hearing->scores[block];
+    struct block_assessment assessment = block_assess(block, launch);
     bool usable = status_is_usable(assessment.status);
     if (assessment.damage) {
         /* What we collected can be collected again. What a user brought cannot, so its sound part is kept. */
         usable &= !hearing->job;
-        assessment = (struct assessment){usable ? STATUS_PARTIAL : STATUS_FAILED, assessment.damage, assessment.damage};
+        assessment =
+            (struct block_assessment){usable ? STATUS_PARTIAL : STATUS_FAILED, assessment.damage, assessment.damage};
     }
     if (usable ? !score->usable_count : !hearing->launch_count)
         describe_launch(&hearing->verdict->blocks[block], block, launch);
@@ -73,7 +68,27 @@ static void score_launch(struct hearing *hearing, enum block block, const struct
     score->failing_count += failing;
 }
 
-static void hear_launch(const struct launch_reading *launch, void *context)
+static void raise_flag(enum finding_flag *flag, enum finding_flag earlier, bool value)
+{
+    *flag = value || *flag == FLAG_TRUE || earlier == FLAG_TRUE ? FLAG_TRUE : FLAG_FALSE;
+}
+
+static void note_board_launch(struct hearing *hearing, const struct parsed_launch *launch)
+{
+    static const struct msprof_findings none;
+    const struct job *job = hearing->job;
+    const struct msprof_findings *earlier = job ? job->findings : &none;
+    struct msprof_findings *findings = hearing->findings;
+    enum simt simt = launch->board->basics.simt;
+    raise_flag(&findings->simt, earlier->simt, simt == SIMT_YES);
+    /* The canary sees the first launch only, which says nothing about the others. */
+    if (hearing->pass->blocks != BLOCK_BIT(BLOCK_DISCOVERY) || !job || job->capture->launch_count <= 1)
+        raise_flag(&findings->simt_known, earlier->simt_known, simt != SIMT_UNKNOWN);
+    if (!findings->operator_type)
+        string_replace(&findings->operator_type, launch->kernel->type);
+}
+
+static void hear_launch(const struct parsed_launch *launch, void *context)
 {
     struct hearing *hearing = context;
     BLOCK_EACH (block, hearing->pass->blocks & PROFILED_BLOCKS)
@@ -84,7 +99,8 @@ static void hear_launch(const struct launch_reading *launch, void *context)
         return;
     verdict_add_launch(hearing->verdict, launch->place.device, kernel->symbol ? kernel->symbol : kernel->name,
                        launch->place.index, launch->path);
-    findings_add_launch(hearing->job, hearing->pass, launch, hearing->verdict->findings.values);
+    if (launch->board)
+        note_board_launch(hearing, launch);
 }
 
 static void set_status(struct hearing *hearing, block_set blocks, enum block_status status, char *owned_reason)
@@ -96,26 +112,26 @@ static void set_status(struct hearing *hearing, block_set blocks, enum block_sta
 /* The reason if the log or the exit says that the run as a whole failed; else NULL. */
 static char *find_failure(struct hearing *hearing, const struct process_result *process)
 {
-    const struct log *log = &hearing->log;
+    const struct msprof_log *log = &hearing->log;
     const struct msprof_options *options = hearing->job ? hearing->job->options : NULL;
     bool forgives_program = options && text_equal(options->kill, "on");
-    const struct phrase *phrase = log_find(log, EFFECT_BIT(EFFECT_REFUSES), BLOCK_ALL);
-    hearing->verdict->hopeless = phrase != NULL;
-    if (!phrase && process->timed_out) {
+    const struct symptom *symptom = msprof_log_find(log, SYMPTOM_HOPELESS, BLOCK_ALL);
+    hearing->verdict->hopeless = symptom != NULL;
+    if (!symptom && process->timed_out) {
         AUTO_FREE char *end = process_describe_end(process);
         return xasprintf("the profiler %s; shrink the case, or raise --timeout or --block-timeout", end);
     }
-    if (!phrase)
-        phrase = log_find(log, EFFECT_BIT(EFFECT_FAILS) | (forgives_program ? 0 : EFFECT_BIT(EFFECT_STOPS)), BLOCK_ALL);
-    if (phrase) {
+    if (!symptom)
+        symptom = msprof_log_find(log, SYMPTOM_FAILS | (forgives_program ? 0 : SYMPTOM_STOPS), BLOCK_ALL);
+    if (symptom) {
         /* An instrumented launch can break the program's own check of its results. */
-        if (phrase->effect == EFFECT_STOPS && phrase->tag)
-            hearing->mendable = BLOCK_ALL;
-        return log_explain(log, phrase);
+        if (symptom->effect == SYMPTOM_STOPS && symptom->prefix)
+            hearing->findings->mendable = BLOCK_ALL;
+        return msprof_log_explain(log, symptom);
     }
     if (log->finished && !process->return_code)
         return NULL;
-    hearing->mendable = BLOCK_ALL;
+    hearing->findings->mendable = BLOCK_ALL;
     AUTO_FREE char *end = process->return_code ? process_describe_end(process)
                                                : xstrdup("died before the end of its analysis, and its log was lost");
     return xasprintf("the profiler %s, so its files cannot be trusted; try --separate-passes, or another CANN release",
@@ -124,21 +140,21 @@ static char *find_failure(struct hearing *hearing, const struct process_result *
 
 static void judge_nothing(struct hearing *hearing, const char *why)
 {
-    const struct log *log = &hearing->log;
+    const struct msprof_log *log = &hearing->log;
     block_set blocks = hearing->pass->blocks;
-    const struct phrase *phrase = log_find(log, EFFECT_BIT(EFFECT_MISSES) | EFFECT_BIT(EFFECT_EMPTIES), BLOCK_ALL);
-    if (log->skipped_symbols.keys.count || (phrase && phrase->effect == EFFECT_MISSES)) {
+    const struct symptom *symptom = msprof_log_find(log, SYMPTOM_MISSES | SYMPTOM_EMPTIES, BLOCK_ALL);
+    if (log->skipped_symbols.keys.count || (symptom && symptom->effect == SYMPTOM_MISSES)) {
         hearing->verdict->hopeless = !log->analysed_symbol;
         if (hearing->verdict->hopeless) {
             set_status(hearing, blocks, STATUS_EMPTY,
-                       log_explain_miss(log, hearing->job ? hearing->job->capture->kernel_name : NULL));
+                       msprof_log_explain_miss(log, hearing->job ? hearing->job->capture->kernel_name : NULL));
             return;
         }
     }
-    if (!phrase)
-        hearing->mendable = blocks;
+    if (!symptom)
+        hearing->findings->mendable = blocks;
     set_status(hearing, blocks, STATUS_EMPTY,
-               phrase         ? log_explain(log, phrase)
+               symptom        ? msprof_log_explain(log, symptom)
                : hearing->job ? xstrdup("the profiler reported success but wrote no result; check the space in the "
                                         "output folder, then run again or pass --retries")
                               : xstrdup(why));
@@ -146,37 +162,38 @@ static void judge_nothing(struct hearing *hearing, const char *why)
 
 static void judge_missing_block(struct hearing *hearing, enum block block)
 {
-    const struct score *score = &hearing->scores[block];
+    const struct block_score *score = &hearing->scores[block];
     block_set bit = BLOCK_BIT(block);
     bool simulates =
         (bit & SIMULATED_BLOCKS) && hearing->pass->metric && strcasestr(hearing->pass->metric, "TimelineDetail");
-    unsigned effects = EFFECT_BIT(EFFECT_EXPLAINS) | (simulates ? EFFECT_BIT(EFFECT_PREVENTS) : 0);
-    const struct phrase *phrase = score->status == STATUS_EMPTY ? log_find(&hearing->log, effects, bit) : NULL;
-    bool prevented = phrase && phrase->effect == EFFECT_PREVENTS;
-    if (phrase)
-        set_status(hearing, bit, prevented ? STATUS_UNAVAILABLE : STATUS_EMPTY, log_explain(&hearing->log, phrase));
+    unsigned effects = SYMPTOM_EXPLAINS | (simulates ? SYMPTOM_PREVENTS : 0);
+    const struct symptom *symptom = score->status == STATUS_EMPTY ? msprof_log_find(&hearing->log, effects, bit) : NULL;
+    bool prevented = symptom && symptom->effect == SYMPTOM_PREVENTS;
+    if (symptom)
+        set_status(hearing, bit, prevented ? STATUS_UNAVAILABLE : STATUS_EMPTY,
+                   msprof_log_explain(&hearing->log, symptom));
     else
         set_status(hearing, bit, score->status, xstrdup(score->reason));
-    hearing->verdict->blocks[block].settled = simulates && (prevented || (!phrase && score->status == STATUS_EMPTY));
-    if (!phrase && (score->status == STATUS_EMPTY || score->damaged))
-        hearing->mendable |= bit;
+    hearing->verdict->blocks[block].settled = simulates && (prevented || (!symptom && score->status == STATUS_EMPTY));
+    if (!symptom && (score->status == STATUS_EMPTY || score->damaged))
+        hearing->findings->mendable |= bit;
 }
 
 static void judge_block(struct hearing *hearing, enum block block)
 {
-    const struct score *score = &hearing->scores[block];
-    const struct log *log = &hearing->log;
+    const struct block_score *score = &hearing->scores[block];
+    const struct msprof_log *log = &hearing->log;
     block_set bit = BLOCK_BIT(block);
-    const struct phrase *spoils = log_find(log, EFFECT_BIT(EFFECT_SPOILS), bit);
-    const struct phrase *limits = log_find(log, EFFECT_BIT(EFFECT_LIMITS), bit);
+    const struct symptom *spoils = msprof_log_find(log, SYMPTOM_SPOILS, bit);
+    const struct symptom *limits = msprof_log_find(log, SYMPTOM_LIMITS, bit);
     if (spoils)
-        set_status(hearing, bit, STATUS_FAILED, log_explain(log, spoils));
+        set_status(hearing, bit, STATUS_FAILED, msprof_log_explain(log, spoils));
     else if (!score->usable_count)
         judge_missing_block(hearing, block);
     else if (score->failing_count)
         set_status(hearing, bit, STATUS_PARTIAL, xstrdup(score->reason));
     else if (limits)
-        set_status(hearing, bit, STATUS_PARTIAL, log_explain(log, limits));
+        set_status(hearing, bit, STATUS_PARTIAL, msprof_log_explain(log, limits));
     else
         verdict_set(hearing->verdict, bit, STATUS_OK, NULL);
 }
@@ -196,18 +213,40 @@ static void soften_import(struct hearing *hearing)
     verdict_set(verdict, absent & hearing->pass->blocks, STATUS_UNAVAILABLE, "the imported output does not have it");
 }
 
+/* What the reading needs to know, and the files do not say. */
+static void note_circumstances(struct hearing *hearing)
+{
+    struct msprof_findings *findings = hearing->findings;
+    findings->was_read = true;
+    string_replace(&findings->captured_symbol, hearing->log.analysed_symbol);
+    if (!hearing->job)
+        return;
+    const struct msprof_options *options = hearing->job->options;
+    const struct capture *capture = hearing->job->capture;
+    findings->has_conditions = true;
+    if (!options->simulator) {
+        findings->replay_mode = xstrdup(capture->replay_mode ? capture->replay_mode : "kernel");
+        return;
+    }
+    string_replace(&findings->simulated_chip, options->soc_version);
+    /* A single simulated launch leaves no name behind. */
+    if (!findings->captured_symbol && capture->kernel_name && !strpbrk(capture->kernel_name, "*|"))
+        findings->captured_symbol = xstrdup(capture->kernel_name);
+}
+
 static void judge_files(struct hearing *hearing, const struct run *run, struct profile *profile)
 {
     struct verdict *verdict = hearing->verdict;
     block_set blocks = hearing->pass->blocks;
-    const struct phrase *spoils = log_find(&hearing->log, EFFECT_BIT(EFFECT_SPOILS), blocks);
-    findings_begin(hearing->job, &hearing->log, verdict->findings.values);
+    const struct symptom *spoils = msprof_log_find(&hearing->log, SYMPTOM_SPOILS, blocks);
+    note_circumstances(hearing);
     struct native native = {.path = run->location,
                             .blocks = blocks & ~(spoils ? spoils->blocks : 0),
-                            .findings = verdict->findings.values,
+                            .findings = hearing->findings,
                             .found_in = run->found_in};
     struct error why = {0};
-    reading_read(&native, profile, hear_launch, hearing, &why);
+    AUTO_RESULT_READER reader = {.native = &native, .profile = profile, .visit = hear_launch, .context = hearing};
+    result_reader_run(&reader, &why);
     if (!hearing->launch_count) {
         judge_nothing(hearing, why.message);
         return;
@@ -216,7 +255,8 @@ static void judge_files(struct hearing *hearing, const struct run *run, struct p
         judge_block(hearing, block);
     if (!hearing->job)
         soften_import(hearing);
-    findings_finish(hearing->job, &hearing->log, profile, verdict->findings.values);
+    else if (profile->kernels.count)
+        captured_announce(hearing->job, &hearing->log, profile, hearing->findings);
     json_object_update(verdict->gaps, profile->gaps);
 }
 
@@ -231,7 +271,8 @@ static void judge_memory_info(const struct job *job, const struct pass *pass, co
         return;
     }
     verdict_set(verdict, BLOCK_BIT(BLOCK_ONCHIP_MEMORY), STATUS_OK, NULL);
-    long candidate_count = json_get_long(job ? job->findings : NULL, FINDING_MEMORY_INFO_COUNT, 1);
+    const struct msprof_findings *findings = job ? job->findings : NULL;
+    long candidate_count = findings && findings->memory_info_candidates ? findings->memory_info_candidates : 1;
     block->coverage = json_pack("{sb sI}", "memory_info", 1, "candidate_count", (json_int_t)candidate_count);
     block->artifacts =
         json_pack("{sn sn s{} so}", "visualize_data", "trace", "csv", "memory_info", json_text(run->location));
@@ -240,7 +281,8 @@ static void judge_memory_info(const struct job *job, const struct pass *pass, co
 static void close_hearing(struct hearing *hearing)
 {
     struct verdict *verdict = hearing->verdict;
-    json_t *mendable = json_array();
+    hearing->findings->was_judged = true;
+    hearing->findings->mendable &= hearing->pass->blocks & PROFILED_BLOCKS;
     BLOCK_EACH (block, hearing->pass->blocks & PROFILED_BLOCKS) {
         struct block_verdict *outcome = &verdict->blocks[block];
         if (block != BLOCK_DISCOVERY && (outcome->status == STATUS_FAILED || !outcome->coverage)) {
@@ -250,10 +292,7 @@ static void close_hearing(struct hearing *hearing)
             json_decref(outcome->coverage);
             outcome->coverage = base;
         }
-        if (hearing->mendable & BLOCK_BIT(block))
-            json_array_append_new(mendable, json_string(block_rows[block].id));
     }
-    json_put(verdict->findings.values, FINDING_MENDABLE, mendable);
     VECTOR_EACH (warning, &hearing->log.warnings)
         verdict_add_warning(verdict, *warning, strlen(*warning));
 }
@@ -261,14 +300,14 @@ static void close_hearing(struct hearing *hearing)
 void msprof_judge(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,
                   struct profile *profile)
 {
-    if (pass->blocks == BLOCK_BIT(BLOCK_ONCHIP_MEMORY) ||
-        text_matches(path_name(run->location), LAYOUT_MEMORY_INFO_GLOB)) {
+    if (memory_info_is_meant(run->location, pass->blocks)) {
         judge_memory_info(job, pass, run, verdict, profile);
         return;
     }
-    AUTO(hearing_release) struct hearing hearing = {.job = job, .pass = pass, .verdict = verdict};
-    log_read(&hearing.log, run->stdout_path);
-    log_read(&hearing.log, run->stderr_path);
+    AUTO(hearing_release)
+    struct hearing hearing = {.job = job, .pass = pass, .verdict = verdict, .findings = verdict->findings.values};
+    msprof_log_read(&hearing.log, run->stdout_path);
+    msprof_log_read(&hearing.log, run->stderr_path);
     char *failure = run->process ? find_failure(&hearing, run->process) : NULL;
     if (failure)
         set_status(&hearing, pass->blocks, STATUS_FAILED, failure);

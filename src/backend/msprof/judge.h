@@ -1,13 +1,23 @@
-/* A pass's verdict, from its log and its parsed files. */
+/* What judge.c draws on. */
 #pragma once
 
-#include "backend/backend.h"
+#include "backend/msprof/findings.h"
+#include "backend/msprof/read/log.h"
+#include "backend/msprof/read/read.h"
 
-/* Findings. The first is true once `Has Simt` has been read, whatever it said. */
-#define FINDING_SIMT_KNOWN "simt_known"
-#define FINDING_SIMT "simt_evidence"
-/* The ids of the missing blocks that another metric, or a pass of their own, might give. */
-#define FINDING_MENDABLE "mendable_blocks"
+/* evidence.c: what one launch's files prove about a block. */
+struct block_assessment {
+    enum block_status status; /* ok, partial, empty or unavailable */
+    const char *reason;       /* unless ok */
+    const char *damage;       /* NULL, or the cut or malformed file that the block depends on */
+};
 
-void msprof_judge(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,
-                  struct profile *profile);
+struct block_assessment block_assess(enum block block, const struct parsed_launch *launch);
+/* The v2 `coverage` object. With no launch, it has the base keys only. */
+json_t *block_coverage(enum block block, const struct parsed_launch *launch);
+json_t *block_artifacts(enum block block, const struct parsed_launch *launch);
+
+/* captured.c: tells the user which kernels the profile has, of which there must be one, unless an earlier pass did.
+ * Doubts go into the findings and the profile's warnings. */
+void captured_announce(const struct job *job, const struct msprof_log *log, struct profile *profile,
+                       struct msprof_findings *findings);

@@ -1,0 +1,91 @@
+/* What the user should know about the kernels that a pass captured. */
+#include "backend/msprof/judge.h"
+
+#include "base/message.h"
+#include "base/text.h"
+
+#include <string.h>
+
+enum { NAMES_SHOWN = 8, ANALYSED_LAUNCH_LIMIT = 1000 };
+
+static char *list_kernels(const struct profile *profile)
+{
+    AUTO_STRBUF names = {0};
+    for (size_t i = 0; i < profile->kernels.count && i < NAMES_SHOWN; i++) {
+        const struct kernel *kernel = profile->kernels.items[i];
+        strbuf_add_item(&names, ", ", kernel->name);
+        if (kernel->symbol)
+            strbuf_format(&names, " (%s)", kernel->symbol);
+    }
+    if (profile->kernels.count > NAMES_SHOWN)
+        strbuf_format(&names, " and %zu more", profile->kernels.count - NAMES_SHOWN);
+    return strbuf_detach(&names);
+}
+
+/* Whether the filter has only plain names, none of them this kernel's. */
+static bool matched_by_prefix(const char *filter, const char *name, const char *symbol)
+{
+    AUTO_STRVEC names = {0};
+    strvec_split(&names, filter, "|");
+    const char *colon = strrchr(name, ':');
+    return !strchr(filter, '*') && !strvec_contains(&names, name) && !strvec_contains(&names, symbol) &&
+           !(colon && strvec_contains(&names, colon + 1));
+}
+
+/* Why the kernel captured may not be the one that the user meant; or NULL. */
+static char *describe_choice(const struct capture *capture, const struct profile *profile)
+{
+    const struct kernel *first = profile->kernels.items[0];
+    if (!capture->kernel_name)
+        return capture->launch_count > 1 || capture->launch_skip > 0
+                   ? NULL
+                   : xasprintf("no --kernel-name was given, so the first kernel launched was taken: %s; "
+                               "`msopprof-collect kernels` lists them all",
+                               first->name);
+    VECTOR_EACH (slot, &profile->kernels) {
+        const char *symbol = (*slot)->symbol ? (*slot)->symbol : (*slot)->name;
+        if (matched_by_prefix(capture->kernel_name, (*slot)->name, symbol))
+            return xasprintf("--kernel-name %s is a prefix, and captured %s", capture->kernel_name, symbol);
+    }
+    return NULL;
+}
+
+static bool reached_launch_limit(const struct profile *profile)
+{
+    VECTOR_EACH (kernel, &profile->kernels)
+        VECTOR_EACH (launch, &(*kernel)->launches)
+            if (launch->index == ANALYSED_LAUNCH_LIMIT - 1)
+                return true;
+    return false;
+}
+
+static bool warns_of_clock(const struct profile *profile)
+{
+    VECTOR_EACH (warning, &profile->warnings)
+        if (text_starts_with(*warning, "low clock"))
+            return true;
+    return false;
+}
+
+void captured_announce(const struct job *job, const struct msprof_log *log, struct profile *profile,
+                       struct msprof_findings *findings)
+{
+    const struct msprof_findings *earlier = job->findings;
+    AUTO_FREE char *choice = describe_choice(job->capture, profile);
+    findings->captured_kernels = list_kernels(profile);
+    if (!text_equal(findings->captured_kernels, earlier->captured_kernels)) {
+        message_note("captured %s", findings->captured_kernels);
+        if (choice)
+            message_note("%s", choice);
+    }
+
+    const struct symptom *low_clock = msprof_log_find(log, SYMPTOM_WARNS, BLOCK_ALL);
+    if (choice)
+        strvec_push(&findings->notes, choice);
+    if (job->capture->launch_count > ANALYSED_LAUNCH_LIMIT && reached_launch_limit(profile))
+        strvec_push(&findings->notes, "the profiler analyses only the first 1,000 launches of each kernel");
+    if (low_clock && !warns_of_clock(profile))
+        strvec_take(&findings->notes, msprof_log_explain(log, low_clock));
+    VECTOR_EACH (note, &findings->notes)
+        profile_warn(profile, "%s", *note);
+}

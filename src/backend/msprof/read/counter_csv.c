@@ -1,0 +1,366 @@
+/* The board's CSV files, and dump/op_basic_info.txt. */
+#include "backend/msprof/read/formats.h"
+
+#include "base/text.h"
+#include "format/lines.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+/* Cube cores and vector cores have columns of their own; a few columns serve both. */
+enum side { SIDE_CUBE, SIDE_VECTOR, SIDE_BOTH, SIDE_COUNT };
+
+enum fold {
+    FOLD_MEAN, /* over the cores of one side; the higher side counts, so that idle cube cores dilute nothing */
+    FOLD_SUM,
+    FOLD_MAXIMUM,
+};
+
+struct counter_rule {
+    enum csv_kind file;
+    enum fold fold;
+    const char *column; /* without the side's prefix */
+    const char *name;
+    const char *unit;
+    double scale;
+};
+
+#define PIPE(column, pipe)                                                                                             \
+    {CSV_PIPE_UTILIZATION, FOLD_MEAN, column "_ratio", "pipe_" pipe "_pct", "%", 100},                                 \
+    {                                                                                                                  \
+        CSV_PIPE_UTILIZATION, FOLD_MEAN, column "_time(us)", "pipe_" pipe "_us", "us", 1                               \
+    }
+
+static const struct counter_rule rules[] = {
+    PIPE("cube", "cube"),
+    PIPE("vec", "vector"),
+    PIPE("scalar", "scalar"),
+    PIPE("mte1", "mte1"),
+    PIPE("mte2", "mte2"),
+    PIPE("mte3", "mte3"),
+    PIPE("fixpipe", "fixpipe"),
+    {CSV_PIPE_UTILIZATION, FOLD_MAXIMUM, "total_cycles", "cycles", "cycles", 1},
+    {CSV_PIPE_UTILIZATION, FOLD_MEAN, "icache_miss_rate", "icache_miss_pct", "%", 100},
+    {CSV_ARITHMETIC, FOLD_SUM, "cube_fops", "cube_operations", "count", 1},
+    {CSV_ARITHMETIC, FOLD_SUM, "vec_fops", "vector_operations", "count", 1},
+    {CSV_L2_CACHE, FOLD_MEAN, "read_hit_rate(%)", "l2_read_hit_pct", "%", 1},
+    {CSV_L2_CACHE, FOLD_MEAN, "write_hit_rate(%)", "l2_write_hit_pct", "%", 1},
+    {CSV_L2_CACHE, FOLD_MEAN, "l2_cache_hit_rate(%)", "l2_hit_pct", "%", 1},
+    {CSV_MEMORY, FOLD_SUM, "read_main_memory_datas(KB)", "dram_read_bytes", "bytes", 1024},
+    {CSV_MEMORY, FOLD_SUM, "write_main_memory_datas(KB)", "dram_write_bytes", "bytes", 1024},
+    {CSV_CONFLICTS, FOLD_MEAN, "vec_total_cflt_ratio", "vector_conflict_pct", "%", 100},
+    {CSV_CONFLICTS, FOLD_MEAN, "cube_wait_ratio", "wait_cube_pct", "%", 100},
+    {CSV_CONFLICTS, FOLD_MEAN, "vec_wait_ratio", "wait_vector_pct", "%", 100},
+    {CSV_CONFLICTS, FOLD_MEAN, "mte1_wait_ratio", "wait_mte1_pct", "%", 100},
+    {CSV_CONFLICTS, FOLD_MEAN, "mte2_wait_ratio", "wait_mte2_pct", "%", 100},
+    {CSV_CONFLICTS, FOLD_MEAN, "mte3_wait_ratio", "wait_mte3_pct", "%", 100},
+};
+
+/* The columns of Memory.csv that describe a memory path. */
+static const struct {
+    long path;
+    const char *kilobytes;
+    const char *bandwidth;
+} path_rules[] = {
+    {0, "read_main_memory_datas(KB)", "main_mem_read_bw(GB/s)"},
+    {1, "write_main_memory_datas(KB)", "main_mem_write_bw(GB/s)"},
+    {2, "GM_to_L1_datas(KB)", NULL},
+    {9, "L0C_to_L1_datas(KB)", NULL},
+    {10, "L0C_to_GM_datas(KB)", NULL},
+    {12, "GM_to_UB_datas(KB)", "gm_to_ub_bw(GB/s)"},
+    {13, "UB_to_GM_datas(KB)", "ub_to_gm_bw(GB/s)"},
+};
+
+/* One quantity, in up to three columns. */
+struct counter_gauge {
+    size_t columns[SIDE_COUNT];
+    struct figure_tally tallies[SIDE_COUNT];
+};
+
+static struct counter_gauge gauge_find(const struct csv *csv, const char *column)
+{
+    static const char *const prefixes[SIDE_COUNT] = {"aic_", "aiv_", ""};
+    struct counter_gauge gauge = {.columns = {CSV_NO_COLUMN, CSV_NO_COLUMN, CSV_NO_COLUMN}};
+    for (enum side side = 0; side < SIDE_COUNT && column; side++) {
+        char name[64];
+        stpcpy(stpcpy(name, prefixes[side]), column);
+        gauge.columns[side] = csv_find_column(csv, name);
+    }
+    return gauge;
+}
+
+/* Returns the row's value, from whichever side has one. */
+static double gauge_read(struct counter_gauge *gauge, struct csv *csv)
+{
+    double found = NAN;
+    for (enum side side = 0; side < SIDE_COUNT; side++) {
+        double value = gauge->columns[side] == CSV_NO_COLUMN ? (double)NAN : csv_number(csv, gauge->columns[side]);
+        figure_tally_add(&gauge->tallies[side], value);
+        found = fmax(found, value);
+    }
+    return found;
+}
+
+static double gauge_fold(const struct counter_gauge *gauge, enum fold fold)
+{
+    double value = NAN;
+    for (const struct figure_tally *tally = gauge->tallies; tally < gauge->tallies + SIDE_COUNT; tally++)
+        value = fold == FOLD_SUM
+                    ? figure_add(value, figure_tally_sum(tally))
+                    : fmax(value, fold == FOLD_MEAN ? figure_tally_mean(tally) : figure_tally_maximum(tally));
+    return value;
+}
+
+bool counters_next_row(struct csv *csv)
+{
+    if (!csv_next_row(csv))
+        return false;
+    if (!csv_row_is_unterminated(csv) || csv_cell_count(csv) >= csv_column_count(csv))
+        return true;
+    csv_reject_row(csv, "the file is cut short after %zu of this row's %zu cells", csv_cell_count(csv),
+                   csv_column_count(csv));
+    return false;
+}
+
+void counters_keep_row(struct launch_data *data, const char *title, const char *core, const struct csv *csv)
+{
+    if (!launch_data_wants(data, DETAIL_TABLES))
+        return;
+    struct table *table = launch_data_table(data, title);
+    size_t leading = core ? 1 : 0;
+    if (!table->columns.count) {
+        if (core)
+            launch_data_add_text(data, &table->columns, "core");
+        for (size_t column = 0; column < csv_column_count(csv); column++)
+            launch_data_add_text(data, &table->columns, csv_column_name(csv, column));
+    }
+    if (!table_begin_row(table))
+        return;
+    if (core)
+        launch_data_add_text(data, &table->cells, core);
+    for (size_t column = 0; leading + column < table->columns.count; column++) {
+        const char *name = table->columns.items[leading + column];
+        bool in_place = column < csv_column_count(csv) && text_equal(csv_column_name(csv, column), name);
+        launch_data_add_text(data, &table->cells, csv_cell(csv, in_place ? column : csv_find_column(csv, name)));
+    }
+}
+
+static size_t find_either_column(const struct csv *csv, const char *name, const char *other_name)
+{
+    size_t column = csv_find_column(csv, name);
+    return column != CSV_NO_COLUMN ? column : csv_find_column(csv, other_name);
+}
+
+static const char *copy_cell(struct launch_data *data, const struct csv *csv, size_t column)
+{
+    return *csv_cell(csv, column) ? launch_data_copy(data, csv_cell(csv, column)) : NULL;
+}
+
+static double positive_cell(struct csv *csv, const char *column)
+{
+    double value = csv_number(csv, csv_find_column(csv, column));
+    return value > 0 ? value : (double)NAN;
+}
+
+static bool labels_total(const char *cell)
+{
+    static const char *const totals[] = {"[Tt][Oo][Tt][Aa][Ll]", "[Ss][Uu][Mm]", "合计", "总计", NULL};
+    return text_matches_any(cell, totals);
+}
+
+/* Passes over the rows that people add: units under the header, a total at the end. */
+static bool next_launch_row(struct csv *csv)
+{
+    while (counters_next_row(csv)) {
+        const char *name = csv_cell(csv, find_either_column(csv, "Op Name", "Kernel Name"));
+        const char *type = csv_cell(csv, find_either_column(csv, "Op Type", "Kernel Type"));
+        const char *duration = csv_cell(csv, csv_find_column(csv, "Task Duration(us)"));
+        bool is_units = !strpbrk(duration, "0123456789") && !*name;
+        if (!is_units && (*type || !labels_total(name)))
+            return true;
+    }
+    return false;
+}
+
+static void read_basic_info(struct launch_data *data, struct csv *csv, const struct csv_file *file)
+{
+    if (!next_launch_row(csv))
+        return;
+    struct launch_basics *basics = &data->basics;
+    basics->name = copy_cell(data, csv, find_either_column(csv, "Op Name", "Kernel Name"));
+    basics->type = copy_cell(data, csv, find_either_column(csv, "Op Type", "Kernel Type"));
+    basics->duration_us = positive_cell(csv, "Task Duration(us)");
+    basics->block_dim = positive_cell(csv, "Block Dim");
+    basics->mix_block_dim = positive_cell(csv, "Mix Block Dim");
+    basics->device = csv_number(csv, csv_find_column(csv, "Device Id"));
+    basics->clock_mhz = positive_cell(csv, "Current Freq");
+    basics->rated_clock_mhz = positive_cell(csv, "Rated Freq");
+    counters_keep_row(data, file->plain_name, NULL, csv);
+    data->counters.files |= 1U << CSV_BASIC_INFO;
+    if (next_launch_row(csv))
+        csv_reject_row(csv, "the profiler writes one row here; give each launch a folder of its own");
+}
+
+/* The gauges of one counter file. */
+struct counter_sheet {
+    size_t block_column;
+    size_t unit_column;
+    size_t core_count;
+    double last_block;
+    size_t vector_count; /* in that block so far */
+    struct counter_gauge time_us;
+    struct counter_gauge cycles;
+    struct counter_gauge measures[ARRAY_SIZE(rules)];
+    struct counter_gauge kilobytes[ARRAY_SIZE(path_rules)];
+};
+
+static void read_core(struct launch_data *data, struct csv *csv, struct counter_sheet *sheet)
+{
+    size_t earlier_vector_rows = sheet->time_us.tallies[SIDE_VECTOR].count;
+    double time_us = gauge_read(&sheet->time_us, csv);
+    double cycles = gauge_read(&sheet->cycles, csv);
+    double block = csv_number(csv, sheet->block_column);
+    if (isnan(time_us) || !launch_data_wants(data, DETAIL_CORES))
+        return;
+    /* A 310P has one row, and neither column. */
+    if (isnan(block) && sheet->core_count) {
+        csv_reject_row(csv, "this row has no block_id, so its core is unknown; use the file as the profiler wrote it");
+        return;
+    }
+    sheet->core_count++;
+    sheet->vector_count = block == sheet->last_block ? sheet->vector_count : 0;
+    sheet->last_block = block;
+    /* Without its name, the columns that a row fills tell the kind of core. */
+    char inferred[32] = "cube0";
+    if (sheet->time_us.tallies[SIDE_VECTOR].count > earlier_vector_rows)
+        snprintf(inferred, sizeof(inferred), "vector%zu", sheet->vector_count++);
+    const char *unit = csv_cell(csv, sheet->unit_column);
+    struct core_row *core = launch_data_core(data, block, *unit || isnan(block) ? unit : inferred);
+    if (isnan(core->time_us)) {
+        core->time_us = time_us;
+        core->cycles = cycles;
+    }
+}
+
+static void fold_sheet(struct launch_data *data, const struct counter_sheet *sheet, enum csv_kind kind)
+{
+    double busiest_pct = NAN;
+    for (size_t i = 0; i < ARRAY_SIZE(rules); i++) {
+        double value = gauge_fold(&sheet->measures[i], rules[i].fold) * rules[i].scale;
+        /* The files have six decimals; more would only show the rounding of the sums. */
+        launch_data_measure(data, rules[i].name, rules[i].unit, round(value * 1e6) / 1e6);
+        if (text_starts_with(rules[i].name, "pipe_"))
+            busiest_pct = fmax(busiest_pct, value);
+    }
+    data->counters.lost |= busiest_pct == 0;
+    data->counters.files |= 1U << kind;
+}
+
+static void read_counters(struct launch_data *data, struct csv *csv, const struct csv_file *file)
+{
+    struct counter_sheet sheet = {
+        .block_column = csv_find_column(csv, "block_id"),
+        .unit_column = csv_find_column(csv, "sub_block_id"),
+        .time_us = gauge_find(csv, "time(us)"),
+        .cycles = gauge_find(csv, "total_cycles"),
+    };
+    struct counter_gauge bandwidths[ARRAY_SIZE(path_rules)];
+    size_t path_count = file->kind == CSV_MEMORY ? ARRAY_SIZE(path_rules) : 0;
+    for (size_t i = 0; i < ARRAY_SIZE(rules); i++)
+        sheet.measures[i] = gauge_find(csv, rules[i].file == file->kind ? rules[i].column : NULL);
+    for (size_t i = 0; i < path_count; i++) {
+        sheet.kilobytes[i] = gauge_find(csv, path_rules[i].kilobytes);
+        bandwidths[i] = gauge_find(csv, path_rules[i].bandwidth);
+    }
+    size_t row_count = 0;
+    while (counters_next_row(csv)) {
+        const char *block = csv_cell(csv, sheet.block_column);
+        if (!isdigit((unsigned char)*block) && labels_total(block))
+            continue;
+        row_count++;
+        read_core(data, csv, &sheet);
+        for (size_t i = 0; i < ARRAY_SIZE(rules); i++)
+            gauge_read(&sheet.measures[i], csv);
+        for (size_t i = 0; i < path_count; i++) {
+            struct path_tally *path = memory_map_path(data, path_rules[i].path);
+            figure_tally_add(&path->bytes, gauge_read(&sheet.kilobytes[i], csv) * 1024);
+            figure_tally_add(&path->bandwidth_gb_per_s, gauge_read(&bandwidths[i], csv));
+        }
+        counters_keep_row(data, file->plain_name, NULL, csv);
+    }
+    if (row_count)
+        fold_sheet(data, &sheet, file->kind);
+}
+
+static bool read_csv(struct launch_data *data, const struct csv_file *file, struct error *err)
+{
+    static const char *const basic_columns[] = {"Op Name", "Kernel Name", NULL};
+    static const char *const counter_columns[] = {"block_id", "aic_time(us)", "aiv_time(us)",
+                                                  "aic_l2_cache_hit_rate(%)", NULL};
+    bool counts = file->kind < CSV_COUNTER_COUNT;
+    if (file->kind <= CSV_BASIC_INFO && (data->counters.files & (1U << file->kind)))
+        return fail(err, ERROR_INPUT, "%s is a second %s in one folder; give each launch a folder of its own",
+                    file->path, file->plain_name);
+    AUTO_CSV csv = NULL;
+    if (!csv_open(file->path,
+                  counts                         ? counter_columns
+                  : file->kind == CSV_BASIC_INFO ? basic_columns
+                                                 : NULL,
+                  &csv, err))
+        return false;
+    if (counts)
+        read_counters(data, csv, file);
+    else if (file->kind == CSV_BASIC_INFO)
+        read_basic_info(data, csv, file);
+    else
+        while (counters_next_row(csv))
+            counters_keep_row(data, file->plain_name, NULL, csv);
+    return csv_finish(csv, err);
+}
+
+static void read_facts(struct launch_data *data, const char *path)
+{
+    struct error ignored = {0};
+    AUTO_LINES lines = NULL;
+    if (!lines_open(path, &lines, &ignored))
+        return;
+    for (struct line line; lines_next_with(lines, '=', &line);) {
+        char *value = line.text;
+        const char *key = strsep(&value, "=");
+        if (!value || !*value)
+            continue;
+        if (text_equal(key, "Op Name"))
+            data->basics.symbol = launch_data_copy(data, value);
+        else if (text_equal(key, "Run Soc Version"))
+            data->basics.chip = launch_data_copy(data, value);
+        else if (text_equal(key, "Has Simt"))
+            data->basics.simt = text_equal(value, "0") ? SIMT_NO : SIMT_YES;
+    }
+}
+
+static unsigned parts_from(enum csv_kind kind)
+{
+    if (kind == CSV_BASIC_INFO)
+        return DETAIL_TABLES | DETAIL_FACTS;
+    return DETAIL_TABLES | (kind < CSV_COUNTER_COUNT ? DETAIL_CORES | DETAIL_MEMORY_PATHS : 0);
+}
+
+void counters_read(struct launch_data *data, const struct launch_files *files)
+{
+    if (files->facts && launch_data_needs(data, DETAIL_FACTS))
+        read_facts(data, files->facts);
+    VECTOR_EACH (file, &files->csvs) {
+        bool known = file->kind <= CSV_BASIC_INFO;
+        if (!(known ? launch_data_needs : launch_data_wants)(data, parts_from(file->kind)))
+            continue;
+        struct error err = {0};
+        struct launch_checkpoint checkpoint;
+        launch_data_save(data, &checkpoint);
+        if (read_csv(data, file, &err))
+            continue;
+        launch_data_restore(data, &checkpoint);
+        if (known)
+            launch_data_damage(data, file->kind == CSV_BASIC_INFO ? PROFILED_BLOCKS : REPLAYED_BLOCKS, err.message);
+    }
+}

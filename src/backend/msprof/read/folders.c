@@ -1,0 +1,156 @@
+#include "backend/msprof/read/folders.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "base/tree.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum {
+    STAMP_DIGITS = 17,
+    LAUNCH_DEPTH = 4, /* OPPROF_*, device, kernel, number */
+};
+
+const char *const csv_kind_names[] = {"PipeUtilization", "ArithmeticUtilization", "L2Cache",    "Memory", "MemoryL0",
+                                      "MemoryUB",        "ResourceConflictRatio", "OpBasicInfo"};
+
+static bool is_digits(const char *text, size_t length)
+{
+    return length && strspn(text, "0123456789") >= length;
+}
+
+size_t csv_stem_length(const char *name)
+{
+    size_t length = strlen(name);
+    if (length <= 4 || name[0] == '.' || strcasecmp(name + length - 4, ".csv") != 0)
+        return 0;
+    length -= 4;
+    bool stamped = length > STAMP_DIGITS + 1 && name[length - STAMP_DIGITS - 1] == '_' &&
+                   is_digits(name + length - STAMP_DIGITS, STAMP_DIGITS);
+    return stamped ? length - STAMP_DIGITS - 1 : length;
+}
+
+enum csv_kind csv_kind_of(const char *name)
+{
+    size_t length = csv_stem_length(name);
+    for (enum csv_kind kind = 0; kind <= CSV_BASIC_INFO; kind++)
+        if (strlen(csv_kind_names[kind]) == length && strncasecmp(name, csv_kind_names[kind], length) == 0)
+            return kind;
+    if (length && strstr(name, "_instr_exe"))
+        return CSV_SIMULATED_INSTRUCTIONS;
+    return length && strstr(name, "_code_exe") ? CSV_SIMULATED_LINES : CSV_OTHER;
+}
+
+static void add_csv(struct launch_files *files, const char *path)
+{
+    const char *name = path_name(path);
+    enum csv_kind kind = csv_kind_of(name);
+    const char *stem = kind <= CSV_BASIC_INFO ? csv_kind_names[kind] : name;
+    *ARENA_PUSH(&files->arena, &files->csvs) =
+        (struct csv_file){kind, arena_copy(&files->arena, path),
+                          arena_format(&files->arena, "%.*s.csv", (int)csv_stem_length(name), stem)};
+}
+
+static bool is_core_name(const char *name)
+{
+    return text_matches(name, "core[0-9]") || text_matches(name, "core[0-9]*.*core[0-9]");
+}
+
+static enum tree_step add_entry(const struct tree_entry *entry, void *context)
+{
+    struct launch_files *files = context;
+    struct arena *arena = &files->arena;
+    if (text_equal(entry->name, "simulator") && entry->kind == TREE_FOLDER)
+        files->simulator = arena_copy(arena, entry->path);
+    else if (text_equal(entry->name, "dump"))
+        files->facts = arena_format(arena, "%s/op_basic_info.txt", entry->path);
+    else if (entry->kind == TREE_FOLDER && is_core_name(entry->name))
+        *ARENA_PUSH(arena, &files->cores) = arena_copy(arena, entry->path);
+    else if (text_equal(entry->name, "visualize_data.bin"))
+        files->bin = arena_copy(arena, entry->path);
+    else if (text_equal(entry->name, "trace.json"))
+        files->trace = arena_copy(arena, entry->path);
+    else if (entry->kind != TREE_FOLDER && csv_stem_length(entry->name))
+        add_csv(files, entry->path);
+    return TREE_SKIP;
+}
+
+static int compare_paths(const void *left, const void *right)
+{
+    return strverscmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static int compare_csv_files(const void *left, const void *right)
+{
+    const struct csv_file *a = left;
+    const struct csv_file *b = right;
+    return a->kind != b->kind ? (int)a->kind - (int)b->kind : strcmp(a->path, b->path);
+}
+
+void launch_files_find(const char *path, struct launch_files *out)
+{
+    struct error ignored = {0};
+    if (path_is_folder(path))
+        tree_walk(path, add_entry, out, &ignored);
+    else if (csv_stem_length(path_name(path)))
+        add_csv(out, path);
+    else
+        out->bin = arena_copy(&out->arena, path);
+    AUTO_FREE char *folder = out->trace ? path_resolve(NULL, path) : NULL;
+    out->trace_is_simulated = folder && text_equal(path_name(folder), "simulator");
+    VECTOR_SORT(&out->csvs, compare_csv_files);
+    VECTOR_SORT(&out->cores, compare_paths);
+}
+
+void launch_files_release(struct launch_files *files)
+{
+    arena_release(&files->arena);
+    *files = (struct launch_files){0};
+}
+
+bool folder_is_launch(const char *folder)
+{
+    AUTO_LAUNCH_FILES files = {0};
+    AUTO_LAUNCH_FILES simulated = {0};
+    launch_files_find(folder, &files);
+    if (files.simulator)
+        launch_files_find(files.simulator, &simulated);
+    return files.bin || files.cores.count || files.trace_is_simulated || simulated.bin || simulated.cores.count ||
+           simulated.trace || (files.csvs.count && files.csvs.items[0].kind != CSV_OTHER);
+}
+
+static enum tree_step add_launch(const struct tree_entry *entry, void *launches)
+{
+    if (entry->kind != TREE_FOLDER || text_equal(entry->name, "dump") || text_equal(entry->name, "tmp_dump"))
+        return TREE_SKIP;
+    bool may_be_one = is_digits(entry->name, strlen(entry->name)) || text_starts_with(entry->name, "OPPROF_");
+    if (!may_be_one || !folder_is_launch(entry->path))
+        return entry->depth < LAUNCH_DEPTH ? TREE_CONTINUE : TREE_SKIP;
+    strvec_push(launches, entry->path);
+    return TREE_SKIP;
+}
+
+void folder_list_launches(const char *root, struct strvec *out)
+{
+    struct error ignored = {0};
+    if (path_is_file(root) || folder_is_launch(root))
+        strvec_push(out, root);
+    else
+        tree_walk(root, add_launch, out, &ignored);
+    VECTOR_SORT(out, compare_paths);
+}
+
+struct launch_place launch_place_of(const char *root, const char *launch_path)
+{
+    struct launch_place place = {.device = -1};
+    AUTO_STRVEC parts = {0};
+    if (text_starts_with(launch_path, root))
+        strvec_split(&parts, launch_path + strlen(root), "/");
+    if (parts.count < 2 || !text_to_long(parts.items[parts.count - 1], &place.index))
+        return place;
+    snprintf(place.symbol, sizeof(place.symbol), "%s", parts.items[parts.count - 2]);
+    if (parts.count > 2 && text_starts_with(parts.items[parts.count - 3], "device"))
+        text_to_long(parts.items[parts.count - 3] + strlen("device"), &place.device);
+    return place;
+}

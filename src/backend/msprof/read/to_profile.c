@@ -1,0 +1,257 @@
+/* Adds what launches hold to the profile: kernels, measures, hot lines, advice, warnings. */
+#include "backend/msprof/read/read.h"
+
+#include "backend/msprof/findings.h"
+#include "base/json.h"
+#include "base/mangling.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { WARNING_LIMIT = 10, UNEVEN_PCT = 20 };
+
+static const double LOW_CLOCK_SHARE = 0.95;
+
+static void warn(struct result_reader *reader, const char *text)
+{
+    size_t known_count = reader->profile->warnings.count;
+    if (reader->warning_count <= WARNING_LIMIT)
+        profile_warn(reader->profile, "%s",
+                     reader->warning_count < WARNING_LIMIT ? text : "further warnings are left out");
+    reader->warning_count += reader->profile->warnings.count - known_count;
+}
+
+static void warn_of_damage(struct result_reader *reader, const struct launch_data *data)
+{
+    BLOCK_EACH (block, reader->native->blocks)
+        if (data && data->damage[block])
+            warn(reader, data->damage[block]);
+}
+
+static void warn_of_figures(struct result_reader *reader, const struct launch_data *board)
+{
+    const struct launch_basics *basics = &board->basics;
+    if (board->counters.lost)
+        warn(reader, "every pipe counter is zero, which is how the profiler writes a lost replay round, so the "
+                     "counters are left out; " REMEDY_IDLE);
+    if (basics->name && isnan(basics->duration_us))
+        warn(reader, "the profiler lost the kernel's duration; " REMEDY_IDLE);
+    if (basics->clock_mhz <= LOW_CLOCK_SHARE * basics->rated_clock_mhz) {
+        AUTO_FREE char *text = xasprintf("low clock: %.0f MHz of a rated %.0f, so times are inflated; raise --warm-up",
+                                         basics->clock_mhz, basics->rated_clock_mhz);
+        warn(reader, text);
+    }
+}
+
+static bool has_figures(const struct launch_data *data)
+{
+    return data && (data->basics.name || data->measures.count || data->detail->cores.count ||
+                    data->detail->lines.count || data->source.instructions || data->trace.events);
+}
+
+static char *symbol_plain_name(const char *symbol)
+{
+    bool is_template = false;
+    char *name = mangling_decode(symbol, &is_template);
+    return name ? name : xstrdup(symbol);
+}
+
+static struct kernel *find_kernel(struct result_reader *reader, const struct parsed_launch *launch)
+{
+    const struct launch_basics *basics = &(launch->board ? launch->board : launch->simulated)->basics;
+    const char *symbol = launch->place.symbol[0] ? launch->place.symbol : NULL;
+    const struct msprof_findings *findings = reader->native->findings;
+    if (!symbol && reader->is_single && findings)
+        symbol = findings->captured_symbol;
+    symbol = symbol ? symbol : basics->symbol ? basics->symbol : basics->name;
+    symbol = symbol ? symbol : launch->board ? "kernel" : "simulated kernel";
+    AUTO_FREE char *name = symbol_plain_name(basics->name ? basics->name : symbol);
+    struct kernel *kernel = profile_kernel(reader->profile, name, symbol);
+    if (!kernel->type)
+        kernel->type = arena_copy(&reader->profile->arena, basics->type);
+    if (kernel->block_dim < 0)
+        kernel->block_dim = figure_to_long(basics->block_dim);
+    return kernel;
+}
+
+/* The kernel lasts as long as its slowest core, so that core is compared with the others of its kind. */
+static void add_core_measures(struct profile *profile, const struct detail *detail, measure_list *measures)
+{
+    struct figure_tally times[2] = {0};
+    VECTOR_EACH (core, &detail->cores)
+        figure_tally_add(&times[core->unit[0] == 'v'], core->time_us);
+    const struct figure_tally *slowest = &times[times[1].maximum > times[0].maximum];
+    measure_set(profile, measures, "core_time_max_us", "us", figure_tally_maximum(slowest));
+    measure_set(profile, measures, "core_time_mean_us", "us", round(figure_tally_mean(slowest) * 1e6) / 1e6);
+    if (slowest->count > 1)
+        measure_set(profile, measures, "core_imbalance_pct", "%",
+                    round(fmax(0, 1 - figure_tally_mean(slowest) / slowest->maximum) * 1e8) / 1e6);
+}
+
+static void add_measures(struct result_reader *reader, const struct launch_data *data, bool counts,
+                         measure_list *measures)
+{
+    struct profile *profile = reader->profile;
+    measure_set(profile, measures, "duration_us", "us", data->basics.duration_us);
+    reader->has_duration |= !isnan(data->basics.duration_us);
+    if (data->source.stall_samples > 0)
+        measure_set(profile, measures, "stall_samples", "count", data->source.stall_samples);
+    measure_set(profile, measures, "instructions", "count", measure_get(&data->measures, "instructions"));
+    if (!counts)
+        return;
+    add_core_measures(profile, data->detail, measures);
+    VECTOR_EACH (measure, &data->measures)
+        measure_set(profile, measures, measure->name, measure->unit, measure->value);
+}
+
+/* KernelScale's counters cover only the marked code, so they must not pass for the kernel's. */
+static void add_marked_measures(struct result_reader *reader, const struct launch_data *data, measure_list *measures)
+{
+    struct profile *profile = reader->profile;
+    VECTOR_EACH (measure, &data->measures)
+        measure_set(profile, measures, arena_format(&profile->arena, "marked_%s", measure->name), measure->unit,
+                    measure->value);
+}
+
+static void add_lines(struct result_reader *reader, struct kernel *kernel, const struct launch_data *data)
+{
+    struct profile *profile = reader->profile;
+    VECTOR_EACH (line, &data->detail->lines) {
+        if (!(line->cost > 0))
+            continue;
+        size_t path = intern_add_text(&reader->paths, line->file);
+        const uint64_t key[] = {(uintptr_t)kernel, path, (uint64_t)line->line};
+        size_t index = intern_add(&reader->line_keys, key, sizeof(key));
+        if (index == reader->line_places.count) {
+            *VECTOR_PUSH(&reader->line_places) = kernel->lines.count;
+            *ARENA_PUSH(&profile->arena, &kernel->lines) =
+                (struct line_cost){reader->paths.keys.items[path].bytes, line->line, 0, NULL};
+        }
+        kernel->lines.items[reader->line_places.items[index]].cost += line->cost;
+        profile->line_cost_unit = "instructions";
+    }
+    /* The simulator's instructions have costs even when there are no lines. */
+    if (data->source.costs_are_cycles)
+        profile->line_cost_unit = "cycles";
+}
+
+static void advise_on_balance(struct profile *profile, struct kernel *kernel, const measure_list *measures)
+{
+    if (!(measure_get(measures, "core_imbalance_pct") >= UNEVEN_PCT))
+        return;
+    AUTO_FREE char *text =
+        xasprintf("the slowest core takes %.1f us and the average core %.1f us: share the work more evenly",
+                  measure_get(measures, "core_time_max_us"), measure_get(measures, "core_time_mean_us"));
+    text_list_add(profile, &kernel->advice, text);
+}
+
+static void advise_on_stalls(struct profile *profile, struct kernel *kernel, const struct launch_data *data)
+{
+    const struct stall *top = NULL;
+    VECTOR_EACH (stall, &data->detail->stalls)
+        top = !top || stall->samples > top->samples ? stall : top;
+    if (!top)
+        return;
+    AUTO_FREE char *text = xasprintf("warps stall most on %s: %.0f%% of the samples", top->reason,
+                                     100 * top->samples / data->source.stall_samples);
+    text_list_add(profile, &kernel->advice, text);
+}
+
+/* Only the first launch advises: the others would repeat it with other figures. */
+static void add_advice(struct profile *profile, struct kernel *kernel, const struct launch_data *data, bool counts)
+{
+    advise_on_balance(profile, kernel, &kernel->launches.items[0].measures);
+    advise_on_stalls(profile, kernel, data);
+    if (!counts)
+        return;
+    kernel->limiter.verdict = arena_copy(&profile->arena, data->counters.bound);
+    VECTOR_EACH (advice, &data->advice)
+        text_list_add(profile, &kernel->advice, *advice);
+}
+
+/* Why the cache feature is missing although there are counters, or NULL. */
+static const char *explain_cache_gap(const struct launch_data *board)
+{
+    if (board->counters.cache_accesses > 0)
+        return NULL;
+    const char *chip = board->basics.chip;
+    if (chip && (strstr(chip, "950") || strstr(chip, "310")))
+        return "the map of L2 cache lines exists only on A2 and A3 chips";
+    return "the map of L2 cache lines is missing or all zeros: it needs the MemoryDetail metric (--feature cache) and "
+           "the toolkit's programs on PATH";
+}
+
+static void add_conditions(struct result_reader *reader, const struct parsed_launch *launch)
+{
+    json_t *conditions = reader->profile->conditions;
+    const struct launch_data *board = launch->board;
+    if (json_object_get(conditions, "mode"))
+        return;
+    json_put_text(conditions, "mode", board ? "device" : "simulator");
+    if (board && board->basics.chip)
+        json_put_text(conditions, "chip", board->basics.chip);
+    if (board && !isnan(board->basics.clock_mhz))
+        json_put(conditions, "clock_mhz", json_quantity(board->basics.clock_mhz));
+    if (board && board->counters.memory_rows && (reader->native->blocks & BLOCK_BIT(BLOCK_MEMORY_DETAIL)) &&
+        explain_cache_gap(board))
+        json_put_text(reader->profile->gaps, "cache", explain_cache_gap(board));
+}
+
+static void add_launch(struct result_reader *reader, struct parsed_launch *parsed)
+{
+    struct profile *profile = reader->profile;
+    const struct launch_data *board = parsed->board;
+    const struct launch_data *main = board ? board : parsed->simulated;
+    block_set blocks = reader->native->blocks;
+    warn_of_damage(reader, board);
+    warn_of_damage(reader, parsed->simulated);
+    if (!has_figures(board) && !has_figures(parsed->simulated))
+        return;
+    if (board)
+        warn_of_figures(reader, board);
+    add_conditions(reader, parsed);
+
+    struct kernel *kernel = find_kernel(reader, parsed);
+    parsed->kernel = kernel;
+    if (parsed->place.device < 0)
+        parsed->place.device = figure_to_long(main->basics.device);
+    struct launch *launch = kernel_add_launch(profile, kernel, parsed->place.index, parsed->place.device);
+    bool counts = !board || ((blocks & COUNTER_BLOCKS) && !board->counters.lost);
+    if (blocks == BLOCK_BIT(BLOCK_KERNEL_SCALE) && !main->counters.lost)
+        add_marked_measures(reader, main, &launch->measures);
+    add_measures(reader, main, counts, &launch->measures);
+    add_lines(reader, kernel, main->detail->lines.count || !parsed->simulated ? main : parsed->simulated);
+    /* A console log has advice though it serves no counter block. */
+    if (kernel->launches.count == 1)
+        add_advice(profile, kernel, main, counts || !parsed->files);
+    if (parsed->files)
+        launch_offer_detail(profile, launch, parsed, blocks);
+}
+
+void result_reader_add(struct result_reader *reader, struct parsed_launch *launch)
+{
+    add_launch(reader, launch);
+    if (reader->visit)
+        reader->visit(launch, reader->context);
+}
+
+void result_reader_finish(struct result_reader *reader)
+{
+    struct profile *profile = reader->profile;
+    bool is_simulated = text_equal(json_get_text(profile->conditions, "mode"), "simulator");
+    profile->main_metric = is_simulated && !reader->has_duration ? "instructions" : "duration_us";
+    if (is_simulated && !reader->has_duration && profile->kernels.count)
+        warn(reader, "the simulator's traces are not all here, so there is no duration");
+    /* The lines' paths live there. */
+    arena_absorb(&profile->arena, &reader->paths.arena);
+}
+
+void result_reader_release(struct result_reader *reader)
+{
+    intern_release(&reader->paths);
+    intern_release(&reader->line_keys);
+    free(reader->line_places.items);
+}

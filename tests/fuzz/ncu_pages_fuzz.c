@@ -1,4 +1,4 @@
-#include "backend/ncu/read.h"
+#include "backend/ncu/read/read.h"
 #include "fuzz.h"
 
 #include <string.h>

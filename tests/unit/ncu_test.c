@@ -1,5 +1,5 @@
 #include "backend/ncu/ncu.h"
-#include "backend/ncu/page.h"
+#include "backend/ncu/read/page.h"
 #include "lib/unit.h"
 
 #include <math.h>

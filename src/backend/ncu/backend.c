@@ -1,7 +1,7 @@
 /* NVIDIA Nsight Compute: one capture holds the sections of every feature, and `ncu --import` reads it. */
 #include "backend/ncu/ncu.h"
 
-#include "backend/ncu/read.h"
+#include "backend/ncu/read/read.h"
 
 #include <signal.h>
 
@@ -23,29 +23,27 @@ const struct backend ncu_backend = {
     .name = "ncu",
     .title = "NVIDIA Nsight Compute",
     .build = &ncu_build_rules,
-    .absent_features =
-        (const char *const[]){"instruction-timeline", "timeline-detail", "kernel-scale", "onchip-memory", NULL},
+    .absent_features = TEXT_LIST("instruction-timeline", "timeline-detail", "kernel-scale", "onchip-memory"),
     .offer_is_stable = true,
     .option_rows = option_rows,
     .options_size_bytes = sizeof(struct ncu_options),
     .device_variable = "CUDA_VISIBLE_DEVICES",
-    .reuse_variables =
-        (const char *const[]){"CUDA_*", "NVIDIA_*", "NV_COMPUTE_PROFILER_*", "CUBLAS_*", "CUDNN_*", NULL},
-    .saved_variables = (const char *const[]){"CUDA_HOME", "CUDA_PATH", NULL},
+    .reuse_variables = TEXT_LIST("CUDA_*", "NVIDIA_*", "NV_COMPUTE_PROFILER_*", "CUBLAS_*", "CUDNN_*"),
+    .saved_variables = TEXT_LIST("CUDA_HOME", "CUDA_PATH"),
     .stop_signal = SIGINT,
     .grace_seconds = 5,
     .metric_candidates =
         {
-            [BLOCK_DISCOVERY] = (const char *const[]){"LaunchStats", NULL},
-            [BLOCK_DETAILS] = (const char *const[]){"SpeedOfLight", "Occupancy", "WorkloadDistribution", NULL},
-            [BLOCK_ROOFLINE] = (const char *const[]){"SpeedOfLight_RooflineChart", "SpeedOfLight", NULL},
-            [BLOCK_TIMELINE] = (const char *const[]){"PmSampling", NULL},
-            [BLOCK_SOURCE] = (const char *const[]){"SourceCounters", NULL},
-            [BLOCK_WARP_STALL] = (const char *const[]){"SourceCounters", "WarpStateStats", "SchedulerStats", NULL},
-            [BLOCK_MEMORY_DETAIL] = (const char *const[]){"MemoryWorkloadAnalysis", "MemoryWorkloadAnalysis_Chart",
-                                                          "MemoryWorkloadAnalysis_Tables", "ComputeWorkloadAnalysis",
-                                                          "InstructionStats", "SpeedOfLight", NULL},
-            [BLOCK_RAW_DATA] = (const char *const[]){"SpeedOfLight", NULL},
+            [BLOCK_DISCOVERY] = TEXT_LIST("LaunchStats"),
+            [BLOCK_DETAILS] = TEXT_LIST("SpeedOfLight", "Occupancy", "WorkloadDistribution"),
+            [BLOCK_ROOFLINE] = TEXT_LIST("SpeedOfLight_RooflineChart", "SpeedOfLight"),
+            [BLOCK_TIMELINE] = TEXT_LIST("PmSampling"),
+            [BLOCK_SOURCE] = TEXT_LIST("SourceCounters"),
+            [BLOCK_WARP_STALL] = TEXT_LIST("SourceCounters", "WarpStateStats", "SchedulerStats"),
+            [BLOCK_MEMORY_DETAIL] =
+                TEXT_LIST("MemoryWorkloadAnalysis", "MemoryWorkloadAnalysis_Chart", "MemoryWorkloadAnalysis_Tables",
+                          "ComputeWorkloadAnalysis", "InstructionStats", "SpeedOfLight"),
+            [BLOCK_RAW_DATA] = TEXT_LIST("SpeedOfLight"),
         },
     .locate = ncu_locate,
     .probe = ncu_probe,

@@ -1,11 +1,12 @@
 #include "backend/ncu/ncu.h"
 
+#include "backend/kit/flags.h"
 #include "base/message.h"
 #include "base/text.h"
 
 static bool debugs_device(const struct strvec *flags)
 {
-    return backend_last_flag(flags, (const char *const[]){"-G", "--device-debug", NULL}) != NULL;
+    return flags_find_last(flags, TEXT_LIST("-G", "--device-debug")) != NULL;
 }
 
 static bool check_flags(const struct strvec *flags, const char *subject, UNUSED struct error *err)
@@ -21,14 +22,13 @@ static bool check_flags(const struct strvec *flags, const char *subject, UNUSED 
 static bool gives_lines(const struct strvec *flags, const char *compiler_id)
 {
     if (text_equal(compiler_id, "Clang"))
-        return backend_flags_give_lines(flags);
-    return debugs_device(flags) ||
-           backend_last_flag(flags, (const char *const[]){"-lineinfo", "--generate-line-info", NULL});
+        return flags_give_lines(flags);
+    return debugs_device(flags) || flags_find_last(flags, TEXT_LIST("-lineinfo", "--generate-line-info"));
 }
 
 const struct build_rules ncu_build_rules = {
-    .languages = (const char *const[]){"CUDA", NULL},
-    .device_sections = (const char *const[]){".nv_fatbin", NULL},
+    .languages = TEXT_LIST("CUDA"),
+    .device_sections = TEXT_LIST(".nv_fatbin"),
     .check_flags = check_flags,
     .gives_lines = gives_lines,
 };

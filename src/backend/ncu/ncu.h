@@ -1,7 +1,8 @@
-/* The capturing half of the Nsight Compute back end, as backend.c puts it together. read.h has the reading half. */
+/* Nsight Compute: the hooks that backend.c puts together, by the file that defines them. read/read.h has the rest. */
 #pragma once
 
 #include "backend/backend.h"
+#include "backend/kit/symptoms.h"
 
 struct ncu_options {
     char *set;
@@ -19,37 +20,39 @@ extern const struct build_rules ncu_build_rules;
 
 /* plan.c. In the offer, `metrics` holds the sections and `options` each set as "--set=NAME". */
 #define NCU_SET_PREFIX "--set="
-bool ncu_probe(const struct job *job, struct offer *out, struct error *err);
 bool ncu_replays_ranges(const struct capture *capture);
 bool ncu_plan(const struct job *job, block_set wanted, struct plan *out, struct error *err);
 
-/* capture.c */
+/* command.c */
 bool ncu_locate(const struct job *job, const char *requested, char **path, struct strvec *companions,
                 struct error *err);
+bool ncu_probe(const struct job *job, struct offer *out, struct error *err);
 bool ncu_invoke(const struct job *job, const struct pass *pass, const char *run_folder, const char *aside_folder,
                 struct invocation *out, struct error *err);
 bool ncu_finish(const struct job *job, const struct pass *pass, const char *run_folder, struct error *err);
 bool ncu_finish_import(const char *run_folder, const char *profiler, struct error *err);
 enum file_class ncu_classify(const char *path, const char *relative);
 
-/* messages.c */
-struct ncu_symptom {
-    const char *phrase;
-    const char *status; /* one word for programs */
-    const char *cause;
-    const char *fix;
-    bool hopeless;
+/* symptoms.c */
+struct ncu_log {
+    struct symptom_scan scan;
+    struct strvec errors; /* the first `==ERROR==` lines, without that mark */
+    size_t error_bytes;
 };
 
-/* Of those that the text shows and `known` (which may be NULL), the one that explains the others. */
-const struct ncu_symptom *ncu_find_symptom(const char *text, const struct ncu_symptom *known);
+#define AUTO_NCU_LOG AUTO(ncu_log_release) struct ncu_log
+
+/* Makes `log->scan` ready to be given files and texts. `verdict` gets ncu's warnings and errors, and may be NULL. */
+void ncu_log_init(struct ncu_log *log, struct verdict *verdict);
+void ncu_log_release(struct ncu_log *log);
+extern const struct symptom ncu_symptoms[];
 extern const char NCU_PERMISSION_FIX[];
 
 /* judge.c */
 void ncu_judge(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,
                struct profile *profile);
 
-/* examine.c */
+/* doctor.c */
 void ncu_examine(const struct job *job, const char *requested, check_list *checks);
 /* Takes the texts of the driver's `params` file and of /proc/self/status. */
 bool ncu_policy_denies_counters(const char *driver_parameters, const char *process_status, bool is_root);

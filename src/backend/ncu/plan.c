@@ -1,43 +1,12 @@
-/* Which sections this ncu has, and which of them a request needs. */
+/* Which sections a request needs, in how many captures. */
 #include "backend/ncu/ncu.h"
 
-#include "backend/ncu/program.h"
+#include "backend/kit/tool.h"
 #include "base/text.h"
 
 #include <string.h>
 
 enum { SECTION_LIMIT = 32, FILTER_LIMIT_BYTES = 4096 };
-
-/* The identifier is the first cell of each row after the header. */
-static bool list_identifiers(const struct job *job, const char *option, const char *prefix, struct strvec *out,
-                             struct error *err)
-{
-    AUTO_STRBUF answer = {0};
-    if (!ncu_ask(job->profiler, job->environment, (const char *const[]){option, "--csv", NULL}, &answer, err))
-        return false;
-    AUTO_STRVEC rows = {0};
-    strvec_split(&rows, strbuf_text(&answer), "\r\n");
-    VECTOR_EACH (row, &rows)
-        if (**row == '"' && !text_starts_with(*row, "\"Identifier\""))
-            strvec_format(out, "%s%.*s", prefix, (int)strcspn(*row + 1, "\""), *row + 1);
-    return out->count || fail(err, ERROR_INPUT,
-                              "`%s %s` lists nothing; name the ncu of a whole Nsight Compute "
-                              "installation with --profiler",
-                              job->profiler, option);
-}
-
-bool ncu_probe(const struct job *job, struct offer *out, struct error *err)
-{
-    AUTO_STRBUF version = {0};
-    if (!ncu_ask(job->profiler, job->environment, (const char *const[]){"--version", NULL}, &version, err))
-        return fail_within(err, "Nsight Compute 2023.1 or later is needed");
-    if (!strstr(strbuf_text(&version), "Nsight Compute"))
-        return fail(err, ERROR_INPUT, "%s is not NVIDIA Nsight Compute; name the right ncu with --profiler",
-                    job->profiler);
-    out->help_text = strbuf_detach(&version);
-    return list_identifiers(job, "--list-sections", "", &out->metrics, err) &&
-           list_identifiers(job, "--list-sets", NCU_SET_PREFIX, &out->options, err);
-}
 
 /* ncu only warns of an unknown set, and then measures nothing. */
 static bool check_set(const struct offer *offer, const char *set, struct error *err)
@@ -97,10 +66,18 @@ static bool check_capture(const struct job *job, struct error *err)
     if (filter && ncu_replays_ranges(capture))
         return fail(err, ERROR_INPUT, "--replay-mode %s measures whole ranges, so --kernel-name cannot choose in them",
                     capture->replay_mode);
-    const char *version = strstr(job->offer->help_text ? job->offer->help_text : "", "Version ");
-    if (options->compress && version && strverscmp(version, "Version 2025.4") < 0)
+    AUTO_FREE char *version = tool_version(job->offer->help_text, "Version ");
+    if (options->compress && version && strverscmp(version, "2025.4") < 0)
         return fail(err, ERROR_INPUT, "--compress-report needs ncu 2025.4 or later; leave it out");
     return true;
+}
+
+static void list_sections(const struct offer *offer, block_set blocks, struct strvec *out)
+{
+    BLOCK_EACH (block, blocks)
+        for (const char *const *section = ncu_backend.metric_candidates[block]; *section; section++)
+            if (strvec_contains(&offer->metrics, *section))
+                strvec_push_unique(out, *section);
 }
 
 static void add_pass(const struct job *job, block_set blocks, const struct strvec *choice, struct plan *out)
@@ -108,11 +85,10 @@ static void add_pass(const struct job *job, block_set blocks, const struct strve
     if (!blocks)
         return;
     AUTO_STRVEC sections = {0};
-    strvec_extend(&sections, choice);
-    BLOCK_EACH (block, choice->count ? 0 : blocks | BLOCK_BIT(BLOCK_DISCOVERY))
-        for (const char *const *section = ncu_backend.metric_candidates[block]; *section; section++)
-            if (strvec_contains(&job->offer->metrics, *section))
-                strvec_push_unique(&sections, *section);
+    if (choice->count)
+        strvec_extend(&sections, choice);
+    else
+        list_sections(job->offer, blocks | BLOCK_BIT(BLOCK_DISCOVERY), &sections);
     AUTO_FREE char *metric = strvec_join(&sections, ",");
     /* The durations come from one pass: that of the first block asked for, which is the same after reuse. */
     block_set asked = blocks;

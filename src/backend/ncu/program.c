@@ -1,16 +1,16 @@
 #include "backend/ncu/program.h"
 
+#include "backend/kit/tool.h"
+#include "backend/ncu/ncu.h"
 #include "base/environment.h"
-#include "base/file.h"
 #include "base/path.h"
-#include "base/scratch.h"
+#include "base/secret.h"
 #include "base/text.h"
-#include "format/lines.h"
 
 #include <glob.h>
 #include <string.h>
 
-enum { QUESTION_TIMEOUT_SECONDS = 60, ANSWER_LIMIT_BYTES = 64 << 20, ERROR_TEXT_LIMIT_BYTES = 1000 };
+enum { ANSWER_LIMIT_BYTES = 64 << 20 };
 
 static char *newest_match(const char *pattern)
 {
@@ -44,8 +44,7 @@ static char *find_installed(const struct strvec *environment)
 bool ncu_find_program(const struct strvec *environment, const char *requested, char **path, struct error *err)
 {
     *path = requested ? NULL : find_installed(environment);
-    const struct job job = {.environment = environment};
-    return *path || backend_locate_program(&job, requested, "ncu", "install NVIDIA Nsight Compute", path, err);
+    return *path || tool_locate(environment, requested, "ncu", "install NVIDIA Nsight Compute", path, err);
 }
 
 char *ncu_install_folder(const char *program)
@@ -68,59 +67,43 @@ void ncu_adjust_environment(struct strvec *environment)
     environment_set(environment, "NV_COMPUTE_PROFILER_DISABLE_STOCK_FILE_DEPLOYMENT", "1");
 }
 
-bool ncu_run_isolated(const struct process_spec *spec, const struct strvec *environment, struct process_result *result,
-                      struct error *err)
+void ncu_isolate(struct process_spec *spec, struct strvec *environment)
 {
-    AUTO_STRVEC own = {0};
-    strvec_extend(&own, environment);
-    ncu_adjust_environment(&own);
-    environment_set(&own, "LC_ALL", "C");
+    ncu_adjust_environment(environment);
+    environment_set(environment, "LC_ALL", "C");
     /* Newer versions also read a file that renames kernels, from the home and working folders. */
-    environment_set(&own, "HOME", "/nonexistent");
-    environment_set(&own, "XDG_CONFIG_HOME", NULL);
-    struct process_spec isolated = *spec;
-    isolated.environment = &own;
-    isolated.working_folder = "/";
-    return process_run(&isolated, result, err);
+    environment_set(environment, "HOME", "/nonexistent");
+    environment_set(environment, "XDG_CONFIG_HOME", NULL);
+    spec->environment = environment;
+    spec->working_folder = "/";
 }
 
-char *ncu_error_lines(const char *path)
+static char *last_line_of(const char *text)
 {
-    static const char mark[] = "==ERROR==";
-    AUTO_LINES lines = NULL;
-    struct error ignored;
-    if (!lines_open(path, &lines, &ignored))
-        return NULL;
-    AUTO_STRBUF text = {0};
-    for (struct line line; text.length < ERROR_TEXT_LIMIT_BYTES && lines_next_with(lines, '=', &line);)
-        if (text_starts_with(line.text, mark))
-            strbuf_format(&text, "%s%.600s", text.length ? " " : "", text_trim(line.text + strlen(mark)));
-    return STEAL(&text.data);
+    AUTO_FREE char *redacted = secret_redact(text);
+    char *lines = text_trim(redacted);
+    char *line_break = strrchr(lines, '\n');
+    return xstrdup(line_break ? text_trim(line_break) : lines);
 }
 
-bool ncu_ask(const char *program, const struct strvec *environment, const char *const *words, struct strbuf *out,
-             struct error *err)
+bool ncu_ask(const struct job *job, const char *const *words, struct strbuf *out, struct error *err)
 {
-    AUTO_SCRATCH char *folder = scratch_new(err);
-    if (!folder)
-        return false;
-    AUTO_FREE char *output = path_join(folder, "answer");
     AUTO_STRVEC argv = {0};
-    ncu_start_command(&argv, program);
-    for (const char *const *word = words; *word; word++)
-        strvec_push(&argv, *word);
-    const struct process_spec spec = {.argv = &argv,
-                                      .stdout_path = output,
-                                      .stderr_path = output,
-                                      .timeout_seconds = QUESTION_TIMEOUT_SECONDS,
-                                      .file_limit_bytes = ANSWER_LIMIT_BYTES};
-    struct process_result result;
-    if (!ncu_run_isolated(&spec, environment, &result, err) || !file_read(output, ANSWER_LIMIT_BYTES, out, err))
+    AUTO_STRVEC environment = {0};
+    ncu_start_command(&argv, job->profiler);
+    strvec_extend(&environment, job->environment);
+    struct process_spec spec = {.argv = &argv, .file_limit_bytes = ANSWER_LIMIT_BYTES};
+    ncu_isolate(&spec, &environment);
+    AUTO_TOOL_ANSWER answer = {0};
+    if (!tool_ask(spec, words, &answer, err))
         return false;
-    AUTO_FREE char *errors = ncu_error_lines(output);
-    if (result.return_code == 0 && !errors)
+    strbuf_format(out, "%s%s", answer.output, answer.errors);
+    AUTO_NCU_LOG log = {0};
+    ncu_log_init(&log, NULL);
+    symptoms_scan_text(&log.scan, answer.output);
+    symptoms_scan_text(&log.scan, answer.errors);
+    if (answer.succeeded && !log.errors.count)
         return true;
-    AUTO_FREE char *end = process_describe_end(&result);
-    AUTO_FREE char *last_line = file_tail(output, 1);
-    return fail(err, ERROR_INPUT, "`%s %s` %s: %s", program, words[0], end, errors ? errors : text_trim(last_line));
+    AUTO_FREE char *said = log.errors.count ? strvec_join(&log.errors, " ") : last_line_of(strbuf_text(out));
+    return fail(err, ERROR_INPUT, "`%s %s` %s: %s", job->profiler, words[0], answer.ending, said);
 }

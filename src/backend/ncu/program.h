@@ -12,11 +12,8 @@ char *ncu_install_folder(const char *program);
 void ncu_start_command(struct strvec *argv, const char *program);
 /* Keeps ncu from writing to the user's home folder. */
 void ncu_adjust_environment(struct strvec *environment);
-/* Runs `spec` with its argv, limits and output, out of reach of the user's locale, home and working folder. */
-bool ncu_run_isolated(const struct process_spec *spec, const struct strvec *environment, struct process_result *result,
-                      struct error *err);
+/* Puts `spec` out of reach of the user's locale, home and working folder. It then borrows `environment`, which starts
+ * as a copy of the user's. */
+void ncu_isolate(struct process_spec *spec, struct strvec *environment);
 /* Runs ncu with `words`, which end with NULL, and appends both its streams to `out`. Fails unless it ends well. */
-bool ncu_ask(const char *program, const struct strvec *environment, const char *const *words, struct strbuf *out,
-             struct error *err);
-/* The `==ERROR==` lines of a file, without that mark, joined; NULL if there are none. The caller frees it. */
-char *ncu_error_lines(const char *path);
+bool ncu_ask(const struct job *job, const char *const *words, struct strbuf *out, struct error *err);

@@ -1,6 +1,6 @@
-#include "backend/ncu/read.h"
+/* The report's launches as kernels, and what it lacks. */
+#include "backend/ncu/read/read.h"
 
-#include "backend/ncu/pages.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -45,7 +45,7 @@ static void record_chip(const struct ncu_raw *raw, json_t *conditions)
 }
 
 static void add_launch(const struct ncu_raw *raw, const struct detail_source *like, struct profile *profile,
-                       struct reading *reading)
+                       struct ncu_reading *reading)
 {
     struct kernel *kernel = profile_kernel(profile, ncu_raw_text(raw, "Kernel Name"), NULL);
     if (!kernel->launches.count) {
@@ -72,7 +72,7 @@ static void add_launch(const struct ncu_raw *raw, const struct detail_source *li
 }
 
 static bool read_launches(struct ncu_report *report, const struct detail_source *like, struct profile *profile,
-                          struct reading *reading, struct error *err)
+                          struct ncu_reading *reading, struct error *err)
 {
     AUTO_NCU_RAW raw = {0};
     if (!ncu_raw_open(&raw, report, PAGE_RAW, 0, err))
@@ -178,7 +178,7 @@ static bool tolerate(bool succeeded, const char **reason, struct profile *profil
     return succeeded || err->kind != ERROR_INTERRUPTED;
 }
 
-static void warn_of_unstudied(const struct reading *reading, struct profile *profile)
+static void warn_of_unstudied(const struct ncu_reading *reading, struct profile *profile)
 {
     if (reading->views.count > profile->kernels.count)
         profile_warn(profile, "source lines and advice are those of each kernel's first launch, while metrics cover "
@@ -190,8 +190,8 @@ static void warn_of_unstudied(const struct reading *reading, struct profile *pro
                      STUDIED_KERNEL_LIMIT, profile->kernels.count);
 }
 
-static bool study_kernels(struct ncu_report *report, block_set blocks, struct profile *profile, struct reading *reading,
-                          struct error *err)
+static bool study_kernels(struct ncu_report *report, block_set blocks, struct profile *profile,
+                          struct ncu_reading *reading, struct error *err)
 {
     size_t count = profile->kernels.count;
     AUTO_FREE struct ranked_kernel *ranked = xcalloc(count, sizeof(*ranked));
@@ -225,7 +225,7 @@ static bool has_measure(const struct profile *profile, const char *name)
     return false;
 }
 
-const char *ncu_find_gap(const struct reading *reading, const struct profile *profile, enum block block)
+const char *ncu_find_gap(const struct ncu_reading *reading, const struct profile *profile, enum block block)
 {
     struct launch_view any = {0};
     VECTOR_EACH (view, &reading->views) {
@@ -264,7 +264,7 @@ const char *ncu_find_gap(const struct reading *reading, const struct profile *pr
     }
 }
 
-static void record_gaps(const struct reading *reading, block_set blocks, struct profile *profile)
+static void record_gaps(const struct ncu_reading *reading, block_set blocks, struct profile *profile)
 {
     static const char *const parts[][3] = {{"occupancy", "occupancy_pct", "Occupancy"},
                                            {"compute", "instructions_per_cycle", "ComputeWorkloadAnalysis"},
@@ -282,7 +282,7 @@ static void record_gaps(const struct reading *reading, block_set blocks, struct 
     }
 }
 
-bool ncu_read_report(struct ncu_report *report, block_set blocks, struct profile *profile, struct reading *out,
+bool ncu_read_report(struct ncu_report *report, block_set blocks, struct profile *profile, struct ncu_reading *out,
                      struct error *err)
 {
     struct detail_source source = {.load = ncu_load_program,
@@ -306,7 +306,7 @@ bool ncu_read_report(struct ncu_report *report, block_set blocks, struct profile
 bool ncu_read(const struct native *native, struct profile *profile, struct error *err)
 {
     AUTO_NCU_REPORT report = {.location = native->path, .profiler = native->profiler};
-    struct reading reading = {0};
+    struct ncu_reading reading = {0};
     return ncu_read_report(&report, native->blocks, profile, &reading, err);
 }
 

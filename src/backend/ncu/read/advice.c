@@ -1,5 +1,5 @@
 /* The results of ncu's rules, as advice. */
-#include "backend/ncu/pages.h"
+#include "backend/ncu/read/read.h"
 
 #include "base/text.h"
 
@@ -11,7 +11,7 @@ enum { RULES_PER_KERNEL_LIMIT = 100 };
 /* A local estimate is of one unit's efficiency, and is often large where it matters little. */
 enum rank { RANK_GLOBAL, RANK_LOCAL, RANK_FINDING, RANK_REMARK };
 
-struct rule {
+struct rule_result {
     struct kernel *kernel;
     enum rank rank;
     double speedup_pct;
@@ -25,8 +25,8 @@ struct rule_columns {
 
 static int compare_rules(const void *left, const void *right)
 {
-    const struct rule *a = left;
-    const struct rule *b = right;
+    const struct rule_result *a = left;
+    const struct rule_result *b = right;
     if (a->rank != b->rank)
         return a->rank > b->rank ? 1 : -1;
     if (a->rank <= RANK_LOCAL && a->speedup_pct != b->speedup_pct)
@@ -34,15 +34,16 @@ static int compare_rules(const void *left, const void *right)
     return (a->order > b->order) - (a->order < b->order);
 }
 
-static struct rule read_rule(const struct ncu_page *page, const struct rule_columns *columns, struct arena *arena)
+static struct rule_result read_rule(const struct ncu_page *page, const struct rule_columns *columns,
+                                    struct arena *arena)
 {
     /* The description may hold what looks like a separator. */
     size_t extra = page->cells.count > columns->width ? page->cells.count - columns->width : 0;
     bool has_estimates = columns->speedup != PAGE_NO_COLUMN && columns->speedup_type != PAGE_NO_COLUMN;
     AUTO_FREE char *description = ncu_page_join(page, columns->description, columns->description + extra);
     const char *name = ncu_page_cell(page, columns->name);
-    struct rule rule = {.speedup_pct = has_estimates ? ncu_cell_number(ncu_page_cell(page, columns->speedup + extra))
-                                                     : (double)NAN};
+    struct rule_result rule = {
+        .speedup_pct = has_estimates ? ncu_cell_number(ncu_page_cell(page, columns->speedup + extra)) : (double)NAN};
     if (isnan(rule.speedup_pct)) {
         rule.rank = text_equal(ncu_page_cell(page, columns->type), "INF") ? RANK_REMARK : RANK_FINDING;
         rule.text = arena_format(arena, "%s: %s", name, description);
@@ -68,13 +69,13 @@ bool ncu_read_advice(struct ncu_report *report, struct kernel *const *kernels, s
                                          ncu_page_find(&page, "Estimated Speedup Type"),
                                          ncu_page_find(&page, "Estimated Speedup")};
     AUTO(arena_release) struct arena arena = {0};
-    VECTOR(struct rule) rules = {0};
+    VECTOR(struct rule_result) rules = {0};
     while (ncu_page_next_row(&page)) {
         long id = -1;
         if (!*ncu_page_cell(&page, columns.description) || !text_to_long(ncu_page_cell(&page, 0), &id) || id < 0 ||
             (size_t)id >= launch_count || !kernels[id])
             continue;
-        struct rule rule = read_rule(&page, &columns, &arena);
+        struct rule_result rule = read_rule(&page, &columns, &arena);
         rule.kernel = kernels[id];
         rule.order = rules.count;
         *ARENA_PUSH(&arena, &rules) = rule;

@@ -1,8 +1,9 @@
-/* The capture command, and the pages that are stored beside its report. */
+/* What ncu offers, the capture command, and the pages that are stored beside its report. */
 #include "backend/ncu/ncu.h"
 
+#include "backend/kit/tool.h"
 #include "backend/ncu/program.h"
-#include "backend/ncu/read.h"
+#include "backend/ncu/read/read.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
@@ -25,6 +26,37 @@ bool ncu_locate(const struct job *job, const char *requested, char **path, struc
             strvec_push(companions, program);
     }
     return true;
+}
+
+/* The identifier is the first cell of each row after the header. */
+static bool list_identifiers(const struct job *job, const char *option, const char *prefix, struct strvec *out,
+                             struct error *err)
+{
+    AUTO_STRBUF answer = {0};
+    if (!ncu_ask(job, TEXT_LIST(option, "--csv"), &answer, err))
+        return false;
+    AUTO_STRVEC rows = {0};
+    strvec_split(&rows, strbuf_text(&answer), "\r\n");
+    VECTOR_EACH (row, &rows)
+        if (**row == '"' && !text_starts_with(*row, "\"Identifier\""))
+            strvec_format(out, "%s%.*s", prefix, (int)strcspn(*row + 1, "\""), *row + 1);
+    return out->count || fail(err, ERROR_INPUT,
+                              "`%s %s` lists nothing; name the ncu of a whole Nsight Compute "
+                              "installation with --profiler",
+                              job->profiler, option);
+}
+
+bool ncu_probe(const struct job *job, struct offer *out, struct error *err)
+{
+    AUTO_STRBUF version = {0};
+    if (!ncu_ask(job, TEXT_LIST("--version"), &version, err))
+        return fail_within(err, "Nsight Compute 2023.1 or later is needed");
+    if (!strstr(strbuf_text(&version), "Nsight Compute"))
+        return fail(err, ERROR_INPUT, "%s is not NVIDIA Nsight Compute; name the right ncu with --profiler",
+                    job->profiler);
+    out->help_text = strbuf_detach(&version);
+    return list_identifiers(job, "--list-sections", "", &out->metrics, err) &&
+           list_identifiers(job, "--list-sets", NCU_SET_PREFIX, &out->options, err);
 }
 
 static char *regex_of_globs(const char *globs)
@@ -77,14 +109,12 @@ bool ncu_invoke(const struct job *job, const struct pass *pass, const char *run_
     const struct capture *capture = job->capture;
     struct strvec *argv = &out->argv;
     /* ncu 2026.1 expands macros such as %p in the report's name, but takes the log's name as it is. */
-    AUTO_STRBUF report = {0};
-    for (const char *at = run_folder; *at; at++)
-        strbuf_add_bytes(&report, *at == '%' ? "%%" : at, *at == '%' ? 2 : 1);
-    strbuf_add(&report, options->compress ? "/" REPORT_STEM ".ncu-repz" : "/" REPORT_STEM ".ncu-rep");
+    AUTO_FREE char *folder = tool_escape_percent(run_folder);
+    AUTO_FREE char *report = path_join(folder, options->compress ? REPORT_STEM ".ncu-repz" : REPORT_STEM ".ncu-rep");
     AUTO_FREE char *log = path_join(run_folder, REPORT_LOG);
 
     ncu_start_command(argv, job->profiler);
-    strvec_push_all(argv, "--export", report.data, "--log-file", log, "--target-processes", "all", "--replay-mode",
+    strvec_push_all(argv, "--export", report, "--log-file", log, "--target-processes", "all", "--replay-mode",
                     capture->replay_mode ? capture->replay_mode : "kernel", NULL);
     if (options->cache_control)
         strvec_push_all(argv, "--cache-control", options->cache_control, NULL);
@@ -114,7 +144,7 @@ static bool store_pages(struct ncu_report *report, block_set blocks, struct erro
         return true;
     report->keeps_pages = true;
     AUTO_PROFILE profile = profile_new(ncu_backend.name);
-    struct reading reading = {0};
+    struct ncu_reading reading = {0};
     if (!ncu_read_report(report, blocks, profile, &reading, err))
         return err->kind != ERROR_INTERRUPTED;
     VECTOR_EACH (view, &reading.studied) {

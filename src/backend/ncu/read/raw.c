@@ -1,4 +1,4 @@
-#include "backend/ncu/raw.h"
+#include "backend/ncu/read/raw.h"
 
 #include "base/text.h"
 

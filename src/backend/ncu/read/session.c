@@ -1,4 +1,5 @@
-#include "backend/ncu/pages.h"
+/* The session page: versions and settings. */
+#include "backend/ncu/read/read.h"
 
 #include "base/json.h"
 #include "base/text.h"

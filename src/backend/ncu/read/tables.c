@@ -1,4 +1,5 @@
-#include "backend/ncu/pages.h"
+/* One launch's section tables and sampled series. */
+#include "backend/ncu/read/read.h"
 
 #include "base/text.h"
 

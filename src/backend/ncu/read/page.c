@@ -1,4 +1,4 @@
-#include "backend/ncu/page.h"
+#include "backend/ncu/read/page.h"
 
 #include "base/file.h"
 #include "base/text.h"

@@ -1,8 +1,9 @@
 /* Being installed, reading reports, having a driver and being allowed to count are four separate things. */
 #include "backend/ncu/ncu.h"
 
+#include "backend/kit/tool.h"
 #include "backend/ncu/program.h"
-#include "backend/ncu/raw.h"
+#include "backend/ncu/read/raw.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -15,20 +16,12 @@
 
 static const char REINSTALL[] = "install NVIDIA Nsight Compute 2023.1 or later, or name its ncu with --profiler";
 
-static bool examine_executable(const struct job *job, check_list *checks)
-{
-    AUTO(offer_release) struct offer offer = {0};
-    struct error err = {0};
-    if (!ncu_probe(job, &offer, &err)) {
-        check_add(checks, "executable", CHECK_FAILED, "degraded", REINSTALL, "%s", err.message);
-        return false;
-    }
-    const char *version = strstr(offer.help_text, "Version ");
-    version = version ? version : "unknown version";
-    check_add(checks, "executable", CHECK_OK, "available", NULL, "%s, %.*s, %zu sections", job->profiler,
-              (int)strcspn(version, "\n"), version, offer.metrics.count);
-    return true;
-}
+static const struct profiler_check executable_check = {.name = "executable",
+                                                       .locate = ncu_locate,
+                                                       .missing_fix = REINSTALL,
+                                                       .probe = ncu_probe,
+                                                       .broken_status = "degraded",
+                                                       .broken_fix = REINSTALL};
 
 static enum tree_step find_sample(const struct tree_entry *entry, void *context)
 {
@@ -53,7 +46,7 @@ static void examine_reading(const struct job *job, check_list *checks)
     AUTO_NCU_RAW raw = {0};
     bool is_open = ncu_raw_open(&raw, &report, PAGE_RAW, 0, &err);
     if (is_open && ncu_raw_next_launch(&raw) && ncu_raw_number(&raw, "gpu__time_duration.sum") > 0)
-        check_add(checks, "report_reading", CHECK_OK, "available", NULL, "read the sample %s", path_name(sample));
+        check_available(checks, "report_reading", "read the sample %s", path_name(sample));
     else
         check_add(checks, "report_reading", CHECK_FAILED, "degraded", REINSTALL, "%s",
                   is_open ? "a sample report gave no launch with a duration" : err.message);
@@ -63,15 +56,14 @@ static bool examine_driver(const struct job *job, check_list *checks)
 {
     AUTO_STRBUF answer = {0};
     struct error err = {0};
-    bool works =
-        ncu_ask(job->profiler, job->environment, (const char *const[]){"--query-metrics", NULL}, &answer, &err);
-    const struct ncu_symptom *symptom = works ? NULL : ncu_find_symptom(err.message, NULL);
+    bool works = ncu_ask(job, TEXT_LIST("--query-metrics"), &answer, &err);
+    const struct symptom *symptom = works ? NULL : symptoms_find_in(ncu_symptoms, err.message);
     /* Only a driver can refuse the counters; the next check reports that. */
     if (works || (symptom && text_equal(symptom->status, "permission_required"))) {
-        check_add(checks, "driver", CHECK_OK, "available", NULL, "the CUDA driver answers");
+        check_available(checks, "driver", "the CUDA driver answers");
         return true;
     }
-    check_add(checks, "driver", CHECK_FAILED, "degraded", symptom ? symptom->fix : "check the GPU with nvidia-smi",
+    check_add(checks, "driver", CHECK_FAILED, "degraded", symptom ? symptom->remedy : "check the GPU with nvidia-smi",
               "%s", err.message);
     return false;
 }
@@ -105,14 +97,13 @@ static void examine_permission(const struct job *job, check_list *checks)
     }
     AUTO_STRBUF answer = {0};
     struct error err = {0};
-    bool works = ncu_ask(job->profiler, job->environment,
-                         (const char *const[]){"--launch-count=1", "--", "/bin/true", NULL}, &answer, &err);
-    const struct ncu_symptom *symptom = ncu_find_symptom(strbuf_text(&answer), NULL);
+    bool works = ncu_ask(job, TEXT_LIST("--launch-count=1", "--", "/bin/true"), &answer, &err);
+    const struct symptom *symptom = symptoms_find_in(ncu_symptoms, strbuf_text(&answer));
     if (symptom && text_equal(symptom->status, "permission_required"))
-        check_add(checks, name, CHECK_FAILED, symptom->status, symptom->fix, "%s", symptom->cause);
+        check_add(checks, name, CHECK_FAILED, symptom->status, symptom->remedy, "%s", symptom->cause);
     else if (!works)
-        check_add(checks, name, CHECK_FAILED, "degraded", symptom ? symptom->fix : "run ncu by hand to see why", "%s",
-                  err.message);
+        check_add(checks, name, CHECK_FAILED, "degraded", symptom ? symptom->remedy : "run ncu by hand to see why",
+                  "%s", err.message);
     else
         check_add(checks, name, CHECK_NOTE, "not_exercised", NULL,
                   "nothing forbids it, but only profiling a kernel proves it");
@@ -120,19 +111,15 @@ static void examine_permission(const struct job *job, check_list *checks)
 
 void ncu_examine(const struct job *job, const char *requested, check_list *checks)
 {
-    AUTO_FREE char *path = NULL;
-    struct error err = {0};
-    if (!ncu_find_program(job->environment, requested, &path, &err)) {
-        check_add(checks, "executable", CHECK_FAILED, "missing", REINSTALL, "%s", err.message);
+    AUTO_CHECKED_PROFILER ncu = {0};
+    if (!check_profiler(&executable_check, job, requested, &ncu, checks))
         return;
-    }
-    struct job located = *job;
-    located.profiler = path;
-    if (!examine_executable(&located, checks))
-        return;
-    examine_reading(&located, checks);
-    if (examine_driver(&located, checks))
-        examine_permission(&located, checks);
+    AUTO_FREE char *version = tool_version(ncu.offer.help_text, "Version ");
+    check_available(checks, "executable", "%s, %s%s, %zu sections", ncu.path, version ? "Version " : "unknown version",
+                    version ? version : "", ncu.offer.metrics.count);
+    examine_reading(&ncu.job, checks);
+    if (examine_driver(&ncu.job, checks))
+        examine_permission(&ncu.job, checks);
     else
         check_add(checks, "counter_permission", CHECK_NOTE, "not_exercised", NULL,
                   "it cannot be tried without a driver");

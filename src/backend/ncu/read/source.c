@@ -1,4 +1,5 @@
-#include "backend/ncu/pages.h"
+/* The source pages: lines, instructions and source text. */
+#include "backend/ncu/read/read.h"
 
 #include "base/text.h"
 
@@ -33,7 +34,7 @@ struct stall_column {
     size_t column;
 };
 
-struct source_reader {
+struct source_page_reader {
     struct detail *detail;
     struct ncu_page page;
     const char *file;
@@ -54,7 +55,7 @@ struct source_reader {
     bool is_cut;
 };
 
-static void source_reader_release(struct source_reader *reader)
+static void source_reader_release(struct source_page_reader *reader)
 {
     ncu_page_release(&reader->page);
     free(reader->stalls.items);
@@ -72,7 +73,7 @@ static const char *stall_reason(struct detail *detail, const char *abbreviation)
     return arena_copy(&detail->arena, abbreviation);
 }
 
-static void read_header(struct source_reader *reader)
+static void read_header(struct source_page_reader *reader)
 {
     static const char prefix[] = "stall_";
     const struct ncu_page *page = &reader->page;
@@ -94,13 +95,13 @@ static void read_header(struct source_reader *reader)
 }
 
 /* Source text may hold what looks like a separator, so the cells after it are counted from the right. */
-static const char *cell_from_right(const struct source_reader *reader, size_t column)
+static const char *cell_from_right(const struct source_page_reader *reader, size_t column)
 {
     return column < reader->width ? ncu_page_cell(&reader->page, column + reader->page.cells.count - reader->width)
                                   : "";
 }
 
-static double number_at(const struct source_reader *reader, size_t column)
+static double number_at(const struct source_page_reader *reader, size_t column)
 {
     return ncu_cell_number(cell_from_right(reader, column));
 }
@@ -128,7 +129,7 @@ static void add_measure(struct detail *detail, measure_list *measures, const cha
 }
 
 /* A line that several functions share is listed under each. */
-static void read_line(struct source_reader *reader)
+static void read_line(struct source_page_reader *reader)
 {
     struct detail *detail = reader->detail;
     double samples = number_at(reader, reader->samples);
@@ -153,7 +154,7 @@ static void read_line(struct source_reader *reader)
 }
 
 /* An inlined instruction is listed under each line that it belongs to; it counts once. */
-static void read_instruction(struct source_reader *reader, const char *address)
+static void read_instruction(struct source_page_reader *reader, const char *address)
 {
     reader->is_cut |= reader->instructions.count == INSTRUCTION_LIMIT;
     if (reader->instructions.count == INSTRUCTION_LIMIT ||
@@ -183,7 +184,7 @@ static bool is_file_row(const struct ncu_page *page)
     return text_equal(ncu_page_cell(page, 0), "File Path") || text_equal(ncu_page_cell(page, 0), "File Name");
 }
 
-static bool read_counter_page(struct source_reader *reader, struct ncu_report *report, enum page_kind kind,
+static bool read_counter_page(struct source_page_reader *reader, struct ncu_report *report, enum page_kind kind,
                               long launch_id, struct error *err)
 {
     struct ncu_page *page = &reader->page;
@@ -218,7 +219,7 @@ static int compare_addresses(const void *left, const void *right)
 
 bool ncu_read_source_counters(struct ncu_report *report, long launch_id, struct detail *out, struct error *err)
 {
-    AUTO(source_reader_release) struct source_reader reader = {.detail = out, .first_line = out->lines.count};
+    AUTO(source_reader_release) struct source_page_reader reader = {.detail = out, .first_line = out->lines.count};
     if (!read_counter_page(&reader, report, PAGE_SOURCE, launch_id, err))
         return false;
     if (!reader.instructions.count && out->wanted & DETAIL_INSTRUCTIONS &&
@@ -232,20 +233,20 @@ bool ncu_read_source_counters(struct ncu_report *report, long launch_id, struct 
     return true;
 }
 
-struct text_reader {
+struct source_text_reader {
     struct intern wanted_files;
     const char *path; /* NULL while a file that has no measured line is passed over */
     struct strbuf text;
     long line_count;
 };
 
-static void text_reader_release(struct text_reader *reader)
+static void text_reader_release(struct source_text_reader *reader)
 {
     intern_release(&reader->wanted_files);
     strbuf_release(&reader->text);
 }
 
-static void end_file(struct text_reader *reader, struct detail *out)
+static void end_file(struct source_text_reader *reader, struct detail *out)
 {
     if (reader->path && reader->text.length)
         *ARENA_PUSH(&out->arena, &out->files) =
@@ -259,7 +260,7 @@ bool ncu_read_source_text(struct ncu_report *report, long launch_id, struct deta
     AUTO_NCU_PAGE page = {0};
     if (!ncu_report_open_page(report, PAGE_TEXT, launch_id, &page, err))
         return false;
-    AUTO(text_reader_release) struct text_reader reader = {0};
+    AUTO(text_reader_release) struct source_text_reader reader = {0};
     VECTOR_EACH (line, &out->lines)
         intern_add_text(&reader.wanted_files, line->file);
     while (ncu_page_next_row(&page)) {

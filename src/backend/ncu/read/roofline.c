@@ -1,11 +1,11 @@
 /* ncu prints a roofline's inputs, not its points. These are the sums of its roofline sections. */
-#include "backend/ncu/launch.h"
+#include "backend/ncu/read/read.h"
 
 #include "base/text.h"
 
 #include <math.h>
 
-static const struct precision {
+static const struct float_precision {
     const char *name;
     char letter;  /* as in fadd, fmul, ffma */
     double lanes; /* numbers that one instruction works on */
@@ -18,7 +18,7 @@ static const struct precision {
 };
 
 /* The first row of a level that the report holds is used. */
-static const struct level {
+static const struct memory_level {
     const char *name;
     const char *traffic;
     const char *clock;
@@ -37,7 +37,7 @@ static double per_cycle(const struct ncu_raw *raw, char letter, const char *oper
                              operation);
 }
 
-static double achieved_ops_per_s(const struct ncu_raw *raw, const struct precision *precision)
+static double achieved_ops_per_s(const struct ncu_raw *raw, const struct float_precision *precision)
 {
     char letter = precision->letter;
     double operations =
@@ -49,7 +49,7 @@ static double achieved_ops_per_s(const struct ncu_raw *raw, const struct precisi
     return operations * precision->lanes * ncu_raw_number(raw, "smsp__cycles_elapsed.avg.per_second");
 }
 
-static double peak_ops_per_s(const struct ncu_raw *raw, const struct precision *precision)
+static double peak_ops_per_s(const struct ncu_raw *raw, const struct float_precision *precision)
 {
     return 2 * precision->lanes *
            ncu_raw_number_at(raw, "sm__sass_thread_inst_executed_op_%cfma_pred_on.sum.peak_sustained",
@@ -59,14 +59,15 @@ static double peak_ops_per_s(const struct ncu_raw *raw, const struct precision *
 
 void ncu_launch_read_rooflines(const struct ncu_raw *raw, struct arena *arena, struct launch_view *view)
 {
-    for (const struct precision *precision = precisions; precision < precisions + ARRAY_SIZE(precisions); precision++) {
+    for (const struct float_precision *precision = precisions; precision < precisions + ARRAY_SIZE(precisions);
+         precision++) {
         struct roofline point = {.chart = precision->name,
                                  .compute_name = precision->name,
                                  .peak_ops_per_s = peak_ops_per_s(raw, precision),
                                  .achieved_ops_per_s = achieved_ops_per_s(raw, precision)};
         if (!(point.peak_ops_per_s > 0) || isnan(point.achieved_ops_per_s))
             continue;
-        for (const struct level *level = levels; level < levels + ARRAY_SIZE(levels); level++) {
+        for (const struct memory_level *level = levels; level < levels + ARRAY_SIZE(levels); level++) {
             double bytes_per_s = level->bytes_each * ncu_raw_number_at(raw, "%s.sum.per_second", level->traffic);
             point.bandwidth_bytes_per_s = level->bytes_each *
                                           ncu_raw_number_at(raw, "%s.sum.peak_sustained", level->traffic) *
@@ -87,8 +88,8 @@ void ncu_launch_add_roofline_measures(const struct launch_view *view, struct pro
         for (size_t i = 0; i < ARRAY_SIZE(precisions); i++) {
             if (point->chart != precisions[i].name || point->bandwidth_name != levels[0].name)
                 continue;
-            measure_set(profile, out, precisions[i].rate_measure, "GFLOP/s", point->achieved_ops_per_s / 1e9);
-            measure_set(profile, out, precisions[i].intensity_measure, "FLOP/byte", point->intensity_ops_per_byte);
+            measure_record(profile, out, precisions[i].rate_measure, point->achieved_ops_per_s / 1e9);
+            measure_record(profile, out, precisions[i].intensity_measure, point->intensity_ops_per_byte);
         }
     }
 }

@@ -1,4 +1,5 @@
-#include "backend/ncu/launch.h"
+/* What one row of the raw page says of its launch. */
+#include "backend/ncu/read/read.h"
 
 #include "base/text.h"
 
@@ -12,37 +13,36 @@
 /* Names differ between chips, so a measure may have several rows: the first that the report holds is used. */
 static const struct {
     const char *name;
-    const char *unit;
     const char *metric;
     double divisor;
 } measure_rows[] = {
-    {"duration_us", "us", "gpu__time_duration.sum", 1e3},
-    {"cycles", "cycles", "gpc__cycles_elapsed.max", 1},
-    {"instructions", "count", "smsp__inst_executed.sum", 1},
-    {"instructions", "count", "inst_executed", 1},
-    {"instructions_per_cycle", "ratio", "sm__inst_executed.avg.per_cycle_active", 1},
-    {"occupancy_pct", "%", "sm__warps_active" ACTIVE, 1},
-    {"theoretical_occupancy_pct", "%", "sm__maximum_warps_per_active_cycle_pct", 1},
-    {"issue_active_pct", "%", "smsp__issue_active" ACTIVE, 1},
-    {"warp_cycles_per_instruction", "cycles", "smsp__average_warp_latency_per_inst_issued.ratio", 1},
-    {"active_threads_per_warp", "count", "smsp__thread_inst_executed_per_inst_executed.ratio", 1},
-    {"l1_hit_pct", "%", "l1tex__t_sector_hit_rate.pct", 1},
-    {"l2_hit_pct", "%", "lts__t_sector_hit_rate.pct", 1},
-    {"dram_gb_per_s", "GB/s", "dram__bytes.sum.per_second", 1e9},
-    {"dram_read_bytes", "bytes", "dram__bytes_read.sum", 1},
-    {"dram_read_bytes", "bytes", "dram__bytes_op_read.sum", 1},
-    {"dram_write_bytes", "bytes", "dram__bytes_write.sum", 1},
-    {"dram_write_bytes", "bytes", "dram__bytes_op_write.sum", 1},
-    {"shared_bank_conflicts", "count", "l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum", 1},
-    {"excess_global_sectors", "count", "derived__memory_l2_theoretical_sectors_global_excessive", 1},
-    {"local_loads", "count", "sass__inst_executed_local_loads", 1},
-    {"local_stores", "count", "sass__inst_executed_local_stores", 1},
-    {"stall_samples", "count", "smsp__pcsamp_sample_count", 1},
-    {"threads", "count", "launch__thread_count", 1},
-    {"threads_per_block", "count", "launch__block_size", 1},
-    {"registers_per_thread", "count", "launch__registers_per_thread", 1},
-    {"shared_memory_per_block_bytes", "bytes", "launch__shared_mem_per_block", 1},
-    {"waves_per_sm", "count", "launch__waves_per_multiprocessor", 1},
+    {"duration_us", "gpu__time_duration.sum", 1e3},
+    {"cycles", "gpc__cycles_elapsed.max", 1},
+    {"instructions", "smsp__inst_executed.sum", 1},
+    {"instructions", "inst_executed", 1},
+    {"instructions_per_cycle", "sm__inst_executed.avg.per_cycle_active", 1},
+    {"occupancy_pct", "sm__warps_active" ACTIVE, 1},
+    {"theoretical_occupancy_pct", "sm__maximum_warps_per_active_cycle_pct", 1},
+    {"issue_active_pct", "smsp__issue_active" ACTIVE, 1},
+    {"warp_cycles_per_instruction", "smsp__average_warp_latency_per_inst_issued.ratio", 1},
+    {"active_threads_per_warp", "smsp__thread_inst_executed_per_inst_executed.ratio", 1},
+    {"l1_hit_pct", "l1tex__t_sector_hit_rate.pct", 1},
+    {"l2_hit_pct", "lts__t_sector_hit_rate.pct", 1},
+    {"dram_gb_per_s", "dram__bytes.sum.per_second", 1e9},
+    {"dram_read_bytes", "dram__bytes_read.sum", 1},
+    {"dram_read_bytes", "dram__bytes_op_read.sum", 1},
+    {"dram_write_bytes", "dram__bytes_write.sum", 1},
+    {"dram_write_bytes", "dram__bytes_op_write.sum", 1},
+    {"shared_bank_conflicts", "l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum", 1},
+    {"excess_global_sectors", "derived__memory_l2_theoretical_sectors_global_excessive", 1},
+    {"local_loads", "sass__inst_executed_local_loads", 1},
+    {"local_stores", "sass__inst_executed_local_stores", 1},
+    {"stall_samples", "smsp__pcsamp_sample_count", 1},
+    {"threads", "launch__thread_count", 1},
+    {"threads_per_block", "launch__block_size", 1},
+    {"registers_per_thread", "launch__registers_per_thread", 1},
+    {"shared_memory_per_block_bytes", "launch__shared_mem_per_block", 1},
+    {"waves_per_sm", "launch__waves_per_multiprocessor", 1},
 };
 
 /* `whole` is the summary that the unit is a part of. */
@@ -115,12 +115,12 @@ void ncu_launch_read_measures(const struct ncu_raw *raw, struct profile *profile
 {
     for (size_t i = 0; i < ARRAY_SIZE(measure_rows); i++)
         if (isnan(measure_get(out, measure_rows[i].name)))
-            measure_set(profile, out, measure_rows[i].name, measure_rows[i].unit,
-                        ncu_raw_number(raw, measure_rows[i].metric) / measure_rows[i].divisor);
+            measure_record(profile, out, measure_rows[i].name,
+                           ncu_raw_number(raw, measure_rows[i].metric) / measure_rows[i].divisor);
     for (size_t i = 0; i < ARRAY_SIZE(pipe_rows); i++) {
         double whole_pct = pipe_rows[i].whole ? measure_get(out, pipe_rows[i].whole) : (double)NAN;
         if (isnan(measure_get(out, pipe_rows[i].name)))
-            measure_set(profile, out, pipe_rows[i].name, "%", read_pipe(raw, pipe_rows[i].stem, whole_pct));
+            measure_record(profile, out, pipe_rows[i].name, read_pipe(raw, pipe_rows[i].stem, whole_pct));
     }
 }
 

@@ -1,6 +1,5 @@
-#include "backend/ncu/read.h"
-
-#include "backend/ncu/pages.h"
+/* The bulky part of a launch, and of the whole program. */
+#include "backend/ncu/read/read.h"
 
 #include <math.h>
 
@@ -56,7 +55,7 @@ bool ncu_load_program(const struct detail_source *source, struct detail *out, UN
 {
     if (!(out->wanted & DETAIL_TABLES))
         return true;
-    const struct reading *reading = source->data;
+    const struct ncu_reading *reading = source->data;
     AUTO_INTERN ranges = {0};
     AUTO_FREE struct range_total {
         size_t launch_count;

@@ -1,7 +1,7 @@
 /* The raw page: a row of names, a row of units, then one row for each launch. */
 #pragma once
 
-#include "backend/ncu/report.h"
+#include "backend/ncu/read/report.h"
 #include "base/intern.h"
 
 struct ncu_raw {

@@ -5,7 +5,7 @@
  * first three pages cover every launch. */
 #pragma once
 
-#include "backend/ncu/page.h"
+#include "backend/ncu/read/page.h"
 #include "base/strvec.h"
 
 #define REPORT_STEM "report"

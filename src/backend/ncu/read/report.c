@@ -1,5 +1,6 @@
-#include "backend/ncu/report.h"
+#include "backend/ncu/read/report.h"
 
+#include "backend/ncu/ncu.h"
 #include "backend/ncu/program.h"
 #include "base/environment.h"
 #include "base/file.h"
@@ -60,10 +61,13 @@ char *ncu_report_stored_page(const char *location, enum page_kind kind, long lau
 static bool check_import(const char *file, const struct process_spec *spec, const struct process_result *result,
                          struct error *err)
 {
-    AUTO_FREE char *errors = ncu_error_lines(spec->stdout_path);
-    if (!errors)
-        errors = ncu_error_lines(spec->stderr_path);
-    if (errors)
+    AUTO_NCU_LOG log = {0};
+    ncu_log_init(&log, NULL);
+    symptoms_scan_file(&log.scan, spec->stdout_path);
+    if (!log.errors.count)
+        symptoms_scan_file(&log.scan, spec->stderr_path);
+    AUTO_FREE char *errors = strvec_join(&log.errors, " ");
+    if (log.errors.count)
         return fail(err, ERROR_INPUT,
                     "ncu cannot read %s: %s Check that the file is whole, has the suffix it was "
                     "written with, and is not from a newer Nsight Compute",
@@ -90,11 +94,13 @@ static bool import_page(const struct ncu_report *report, enum page_kind kind, lo
                     page_rows[kind].name);
     if (!status.st_size)
         return fail(err, ERROR_INPUT, "%s is empty, not a report; copy or capture it again", found);
-    AUTO_STRVEC ours = {0};
-    environment_inherit(&ours);
-    const struct strvec *environment = report->environment ? report->environment : &ours;
+    AUTO_STRVEC environment = {0};
+    if (report->environment)
+        strvec_extend(&environment, report->environment);
+    else
+        environment_inherit(&environment);
     AUTO_FREE char *program = NULL;
-    if (!ncu_find_program(environment, report->profiler, &program, err))
+    if (!ncu_find_program(&environment, report->profiler, &program, err))
         return fail_within(err, "only NVIDIA's ncu can read %s", found);
 
     /* The last link is kept, because the suffix decides how ncu opens the file. */
@@ -112,17 +118,18 @@ static bool import_page(const struct ncu_report *report, enum page_kind kind, lo
     }
     uint64_t size_bytes = (uint64_t)status.st_size * (text_ends_with(file, "z") ? COMPRESSION_RATIO : 1);
     AUTO_FREE char *stderr_path = path_join(report->scratch, "stderr");
-    const struct process_spec spec = {.argv = &argv,
-                                      .stdout_path = path,
-                                      .stderr_path = stderr_path,
-                                      .timeout_seconds = BASE_TIMEOUT_SECONDS + (double)(size_bytes >> 20),
-                                      .memory_limit_bytes =
-                                          ((uint64_t)BASE_MEMORY_MIB << 20) + MEMORY_PER_REPORT_BYTE * size_bytes,
-                                      .file_limit_bytes = PAGE_LIMIT_BYTES,
-                                      .heartbeat_seconds = 30,
-                                      .label = "ncu --import"};
+    struct process_spec spec = {.argv = &argv,
+                                .stdout_path = path,
+                                .stderr_path = stderr_path,
+                                .timeout_seconds = BASE_TIMEOUT_SECONDS + (double)(size_bytes >> 20),
+                                .memory_limit_bytes =
+                                    ((uint64_t)BASE_MEMORY_MIB << 20) + MEMORY_PER_REPORT_BYTE * size_bytes,
+                                .file_limit_bytes = PAGE_LIMIT_BYTES,
+                                .heartbeat_seconds = 30,
+                                .label = "ncu --import"};
+    ncu_isolate(&spec, &environment);
     struct process_result result;
-    return ncu_run_isolated(&spec, environment, &result, err) && check_import(found, &spec, &result, err);
+    return process_run(&spec, &result, err) && check_import(found, &spec, &result, err);
 }
 
 /* A failure is stored too, so that an import that timed out is not waited for again by every reader. */

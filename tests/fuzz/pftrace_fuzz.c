@@ -1,4 +1,4 @@
-#include "backend/rocprofv3/rocprofv3.h"
+#include "backend/rocprofv3/read/read.h"
 #include "fuzz.h"
 #include "profile/detail.h"
 

@@ -1,4 +1,4 @@
-#include "backend/rocprofv3/busy.h"
+#include "backend/rocprofv3/read/busy.h"
 #include "lib/unit.h"
 
 #include <stdlib.h>

@@ -2,33 +2,17 @@
 
 #include "base/file.h"
 #include "base/json.h"
-#include "base/path.h"
 #include "base/text.h"
-#include "format/lines.h"
 
 #include <string.h>
 
-/* rocprofv3 becomes the program, so an exit status is its own only beside one of these lines. */
-static char *find_own_failure(const char *stderr_path)
-{
-    AUTO_LINES lines = NULL;
-    struct error ignored;
-    if (!lines_open(stderr_path, &lines, &ignored))
-        return NULL;
-    for (struct line line; lines_next_with(lines, ':', &line);)
-        if (text_starts_with(line.text, "Fatal error:") || text_matches(line.text, "rocprofv3: error:*") ||
-            text_matches(line.text, "\\[rocprofv3\\] Fatal error:*"))
-            return xstrndup(line.text, strnlen(line.text, 500));
-    return NULL;
-}
-
-static void judge_failed_run(const struct pass *pass, const struct run *run, const struct tally *tally,
+static void judge_failed_run(const struct pass *pass, const struct run *run, const struct trace_tally *tally,
                              struct verdict *verdict)
 {
-    AUTO_FREE char *own_failure = tally->slice_count ? NULL : find_own_failure(run->stderr_path);
-    if (own_failure) {
+    AUTO_FREE char *refusal = tally->slice_count ? NULL : rocprofv3_find_refusal(run->stderr_path);
+    if (refusal) {
         verdict->hopeless = true;
-        verdict_set(verdict, pass->blocks, STATUS_FAILED, "rocprofv3 refused to run: %s", own_failure);
+        verdict_set(verdict, pass->blocks, STATUS_FAILED, "%s", refusal);
         return;
     }
     AUTO_FREE char *end = process_describe_end(run->process);
@@ -60,7 +44,7 @@ static json_t *list_artifacts(const char *trace)
     return artifacts;
 }
 
-static long count_slices(const struct tally *tally, enum slice_kind kind)
+static long count_slices(const struct trace_tally *tally, enum slice_kind kind)
 {
     long count = 0;
     VECTOR_EACH (row, &tally->activities)
@@ -68,7 +52,7 @@ static long count_slices(const struct tally *tally, enum slice_kind kind)
     return count;
 }
 
-static json_t *describe_coverage(const struct tally *tally)
+static json_t *describe_coverage(const struct trace_tally *tally)
 {
     json_t *coverage = json_object();
     json_put(coverage, "processes", json_texts(&tally->reader.processes));
@@ -80,7 +64,7 @@ static json_t *describe_coverage(const struct tally *tally)
     return coverage;
 }
 
-static void judge_content(const struct pass *pass, const struct tally *tally, const char *trace,
+static void judge_content(const struct pass *pass, const struct trace_tally *tally, const char *trace,
                           struct verdict *verdict)
 {
     const struct strvec *problems = &tally->reader.problems;
@@ -101,22 +85,30 @@ static void judge_content(const struct pass *pass, const struct tally *tally, co
     }
 }
 
+static void record_choice(const struct capture *capture, const struct pass *pass, struct launch_choice *out)
+{
+    *out = (struct launch_choice){.is_recorded = true,
+                                  .skip = capture->launch_skip > 0 ? capture->launch_skip : 0,
+                                  .warm_up = capture->warm_up > 0 ? capture->warm_up : 0,
+                                  .count = capture->launch_count > 0 ? capture->launch_count : 0};
+    string_replace(&out->kernel_name, capture->kernel_name);
+    /* A listing of the kernels is not cut at a number of launches. */
+    if (pass->blocks == BLOCK_BIT(BLOCK_DISCOVERY))
+        out->count = -1;
+}
+
 void rocprofv3_judge(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,
                      struct profile *profile)
 {
-    /* A listing of the kernels is not cut at a number of launches. */
-    json_auto_t *record = job ? launch_filter_record(job->capture) : NULL;
-    if (pass->blocks == BLOCK_BIT(BLOCK_DISCOVERY))
-        json_object_del(record, "count");
-    if (record)
-        json_put_shared(verdict->findings.values, LAUNCH_FILTER_FINDING, record);
-
+    struct launch_choice *choice = verdict->findings.values;
+    if (job)
+        record_choice(job->capture, pass, choice);
     AUTO_STRVEC traces = {0};
     pftrace_list_files(run->location, &traces);
     AUTO_LAUNCH_FILTER filter = {0};
     AUTO_TALLY tally = {.filter = &filter};
     struct error err = {0};
-    bool is_read = launch_filter_init(&filter, record, &err) && tally_read(&tally, run->location, &err);
+    bool is_read = launch_filter_init(&filter, choice, &err) && tally_read(&tally, run->location, &err);
     if (run->process && run->process->return_code != 0) {
         judge_failed_run(pass, run, &tally, verdict);
     } else if (!traces.count) {

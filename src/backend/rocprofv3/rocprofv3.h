@@ -1,49 +1,41 @@
-/* The parts of the rocprofv3 back end, as backend.c puts them together. */
+/* rocprofv3: the hooks that backend.c puts together, by the file that defines them. read/read.h has the rest. */
 #pragma once
 
 #include "backend/backend.h"
-#include "backend/rocprofv3/tally.h"
+#include "backend/rocprofv3/read/read.h"
 
 struct rocprofv3_options {
     struct strvec domains;
 };
 
-/* What one trace can serve. */
-#define ROCPROFV3_BLOCKS                                                                                               \
-    (BLOCK_BIT(BLOCK_DETAILS) | BLOCK_BIT(BLOCK_TIMELINE) | BLOCK_BIT(BLOCK_MEMORY_DETAIL) | BLOCK_BIT(BLOCK_RAW_DATA))
+/* findings.c: they are a `struct launch_choice`. */
+extern const struct findings_type rocprofv3_findings_type;
 
 /* build.c */
 extern const struct build_rules rocprofv3_build_rules;
 
-/* capture.c */
+/* plan.c */
+struct trace_domain {
+    const char *name; /* asked for as --NAME-trace; NULL after the last */
+    block_set blocks; /* those that want it when the user chooses none */
+};
+
+extern const struct trace_domain rocprofv3_domains[];
+bool rocprofv3_plan(const struct job *job, block_set wanted, struct plan *out, struct error *err);
+
+/* command.c */
 bool rocprofv3_locate(const struct job *job, const char *requested, char **path, struct strvec *companions,
                       struct error *err);
 bool rocprofv3_probe(const struct job *job, struct offer *out, struct error *err);
-bool rocprofv3_plan(const struct job *job, block_set wanted, struct plan *out, struct error *err);
 bool rocprofv3_invoke(const struct job *job, const struct pass *pass, const char *run_folder, const char *aside_folder,
                       struct invocation *out, struct error *err);
-/* Why no trace can serve the block. */
-const char *rocprofv3_why_unavailable(enum block block);
+
+/* symptoms.c: rocprofv3's own reason for not running the program, or NULL. The caller frees it. */
+char *rocprofv3_find_refusal(const char *stderr_path);
 
 /* judge.c */
 void rocprofv3_judge(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,
                      struct profile *profile);
 
-/* examine.c */
+/* doctor.c */
 void rocprofv3_examine(const struct job *job, const char *requested, check_list *checks);
-
-/* read.c */
-void rocprofv3_recognise(const char *path, struct strvec *results);
-bool rocprofv3_read(const struct native *native, struct profile *profile, struct error *err);
-/* Fails, saying what the trace holds instead, if the tally has no chosen launch. */
-bool rocprofv3_fill_profile(struct tally *tally, const char *location, block_set blocks, struct profile *profile,
-                            struct error *err);
-
-/* companions.c: the CSV files that rocprofv3 writes beside a trace. They only add to it, so a bad one is passed over.
- */
-void rocprofv3_read_companions(const char *location, struct profile *profile);
-/* The path of the file of the same process that ends in `ending`, or NULL. The caller frees it. */
-char *rocprofv3_find_companion(const char *trace, const char *ending);
-
-/* detail.c: of the whole program; `source->path` is the location. */
-bool rocprofv3_load_detail(const struct detail_source *source, struct detail *out, struct error *err);

@@ -1,5 +1,5 @@
 /* The whole program's timeline, tables and counters. */
-#include "backend/rocprofv3/rocprofv3.h"
+#include "backend/rocprofv3/read/read.h"
 
 #include "base/text.h"
 #include "profile/detail.h"
@@ -12,7 +12,7 @@ enum { SERIES_LIMIT = 32, SERIES_POINT_LIMIT = 20000 };
 
 #define TRACE_PARTS (DETAIL_FACTS | DETAIL_TIMELINE | DETAIL_TABLES | DETAIL_MEMORY_PATHS | DETAIL_SERIES)
 
-struct drawing {
+struct trace_drawing {
     struct detail *detail;
     size_t first_series;
     bool has_origin;
@@ -20,7 +20,7 @@ struct drawing {
     bool series_cut;
 };
 
-static double microseconds_at(struct drawing *drawing, uint64_t time_ns)
+static double microseconds_at(struct trace_drawing *drawing, uint64_t time_ns)
 {
     if (!drawing->has_origin)
         drawing->origin_ns = time_ns;
@@ -73,7 +73,7 @@ static void describe_host_slice(const struct slice *slice, struct span_texts *te
 
 static void draw_slice(const struct slice *slice, const char *name, void *context)
 {
-    struct drawing *drawing = context;
+    struct trace_drawing *drawing = context;
     struct span_texts texts;
     texts.note[0] = '\0';
     if (slice->kind == SLICE_KERNEL || slice->kind == SLICE_COPY)
@@ -92,7 +92,7 @@ static void draw_slice(const struct slice *slice, const char *name, void *contex
 
 static void draw_counter(const struct counter_point *point, void *context)
 {
-    struct drawing *drawing = ((struct tally *)context)->context;
+    struct trace_drawing *drawing = ((struct trace_tally *)context)->context;
     struct detail *detail = drawing->detail;
     /* The copy counters only redraw the copies, rounded. */
     if (text_starts_with(point->track, "COPY BYTES") || !isfinite(point->value))
@@ -117,7 +117,7 @@ static void add_number(struct detail *detail, struct table *table, int decimals,
     detail_add_cell(detail, table, isfinite(value) ? arena_format(&detail->arena, "%.*f", decimals, value) : "");
 }
 
-static void add_timing(struct detail *detail, struct table *table, const struct timing *timing)
+static void add_timing(struct detail *detail, struct table *table, const struct slice_timing *timing)
 {
     add_number(detail, table, 0, (double)timing->count);
     add_number(detail, table, 3, timing->total_ns / 1e3);
@@ -127,19 +127,19 @@ static void add_timing(struct detail *detail, struct table *table, const struct 
 
 static int compare_activities(const void *left, const void *right)
 {
-    const struct activity_row *a = *(struct activity_row *const *)left;
-    const struct activity_row *b = *(struct activity_row *const *)right;
+    const struct tallied_activity *a = *(struct tallied_activity *const *)left;
+    const struct tallied_activity *b = *(struct tallied_activity *const *)right;
     if (a->timing.total_ns != b->timing.total_ns)
         return a->timing.total_ns < b->timing.total_ns ? 1 : -1;
     return strcmp(a->name, b->name);
 }
 
-static void add_activity_table(struct detail *detail, const struct tally *tally, enum slice_kind kind,
+static void add_activity_table(struct detail *detail, const struct trace_tally *tally, enum slice_kind kind,
                                const char *title)
 {
     struct table *table = NULL;
     VECTOR_EACH (slot, &tally->activities) {
-        const struct activity_row *row = *slot;
+        const struct tallied_activity *row = *slot;
         if (row->kind != kind)
             continue;
         if (!table)
@@ -156,7 +156,7 @@ static void add_activity_table(struct detail *detail, const struct tally *tally,
     }
 }
 
-static void add_tables(struct detail *detail, struct tally *tally)
+static void add_tables(struct detail *detail, struct trace_tally *tally)
 {
     struct table *table = detail_add_table(detail, "Devices", "Agent", "Busy (us)", "Idle (us)", "Busy (%)", NULL);
     VECTOR_EACH (device, &tally->devices) {
@@ -173,10 +173,10 @@ static void add_tables(struct detail *detail, struct tally *tally)
     add_activity_table(detail, tally, SLICE_MARKER, "Marked ranges");
 }
 
-static void add_memory_paths(struct detail *detail, const struct tally *tally)
+static void add_memory_paths(struct detail *detail, const struct trace_tally *tally)
 {
     VECTOR_EACH (slot, &tally->activities) {
-        const struct activity_row *row = *slot;
+        const struct tallied_activity *row = *slot;
         const char *direction = copy_direction(row->name);
         if (row->kind == SLICE_COPY && !text_equal(direction, "other"))
             *ARENA_PUSH(&detail->arena, &detail->memory_paths) = (struct memory_path){
@@ -193,7 +193,7 @@ bool rocprofv3_load_detail(const struct detail_source *source, struct detail *ou
 {
     if (!(out->wanted & TRACE_PARTS))
         return true;
-    struct drawing drawing = {.detail = out, .first_series = out->series.count};
+    struct trace_drawing drawing = {.detail = out, .first_series = out->series.count};
     const struct launch_filter everything = {0};
     AUTO_TALLY tally = {.filter = &everything,
                         .observe_slice = out->wanted & DETAIL_TIMELINE ? draw_slice : NULL,

@@ -1,8 +1,10 @@
 /* Field numbers are those of Perfetto's TracePacket, TrackEvent and DebugAnnotation messages. */
-#include "backend/rocprofv3/trace.h"
+#include "backend/rocprofv3/read/perfetto.h"
 
-#include "backend/rocprofv3/trace_state.h"
+#include "backend/rocprofv3/read/perfetto_state.h"
 #include "base/path.h"
+#include "base/text.h"
+#include "base/tree.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -13,7 +15,7 @@
 enum { EVENT_BEGIN = 1, EVENT_END = 2, EVENT_COUNTER = 4 };
 enum { FIRST_PRIVATE_CLOCK = 64, OPEN_SLICE_LIMIT = 65536 };
 
-struct scan {
+struct packet_scan {
     struct trace_state state;
     size_t open_count;
     uint64_t packet_count;
@@ -28,7 +30,7 @@ struct scan {
 };
 
 /* A part is absent while its number is 0. */
-struct packet {
+struct trace_packet {
     struct protobuf_field event, interned_data, descriptor, defaults, snapshot;
     uint64_t sequence_id;
     uint64_t timestamp;
@@ -38,7 +40,7 @@ struct packet {
     bool is_first;
 };
 
-struct event {
+struct track_event {
     uint64_t type;
     uint64_t track;
     double counter_value;
@@ -64,7 +66,7 @@ static int64_t last_number_in(const char *text, size_t length)
     return number;
 }
 
-static void read_annotation(struct trace_state *state, const struct sequence *sequence,
+static void read_annotation(struct trace_state *state, const struct trace_sequence *sequence,
                             const struct protobuf_field *annotation, struct slice *slice)
 {
     const struct trace_name *name = NULL;
@@ -88,14 +90,14 @@ static void read_annotation(struct trace_state *state, const struct sequence *se
         slice->values[name->key] = value;
 }
 
-static void add_category(struct event *event, struct trace_name *category)
+static void add_category(struct track_event *event, struct trace_name *category)
 {
     if (!event->category || event->category->kind == SLICE_OTHER)
         event->category = category;
 }
 
-static void read_event(struct trace_state *state, const struct sequence *sequence, const struct protobuf_field *message,
-                       struct event *event)
+static void read_event(struct trace_state *state, const struct trace_sequence *sequence,
+                       const struct protobuf_field *message, struct track_event *event)
 {
     PROTOBUF_EACH (field, message, &state->malformed) {
         switch (field.number) {
@@ -136,7 +138,7 @@ static void read_event(struct trace_state *state, const struct sequence *sequenc
     }
 }
 
-static void begin_slice(struct scan *scan, struct track *track, struct event *event)
+static void begin_slice(struct packet_scan *scan, struct trace_track *track, struct track_event *event)
 {
     struct slice *slice = &event->slice;
     slice->kind = event->category ? event->category->kind : SLICE_OTHER;
@@ -155,7 +157,7 @@ static void begin_slice(struct scan *scan, struct track *track, struct event *ev
         scan->state.excess = "65,536 slices open at once";
 }
 
-static bool end_slice(struct scan *scan, struct track *track, uint64_t end_ns, struct error *err)
+static bool end_slice(struct packet_scan *scan, struct trace_track *track, uint64_t end_ns, struct error *err)
 {
     if (!track->open.count) {
         scan->unpaired_count++;
@@ -176,10 +178,10 @@ static bool end_slice(struct scan *scan, struct track *track, uint64_t end_ns, s
     return scan->state.reader->visit_slice(slice, scan->state.reader->context, err);
 }
 
-static bool handle_event(struct scan *scan, const struct sequence *sequence, const struct protobuf_field *message,
-                         uint64_t time_ns, struct error *err)
+static bool handle_event(struct packet_scan *scan, const struct trace_sequence *sequence,
+                         const struct protobuf_field *message, uint64_t time_ns, struct error *err)
 {
-    struct event event;
+    struct track_event event;
     event.type = 0;
     event.track = sequence->default_track;
     event.counter_value = NAN;
@@ -192,7 +194,7 @@ static bool handle_event(struct scan *scan, const struct sequence *sequence, con
 
     scan->has_ending = false;
     const struct trace_reader *reader = scan->state.reader;
-    struct track *track = pftrace_track(&scan->state, event.track);
+    struct trace_track *track = pftrace_track(&scan->state, event.track);
     if (event.type == EVENT_END)
         return end_slice(scan, track, time_ns, err);
     if (event.type == EVENT_BEGIN)
@@ -205,7 +207,7 @@ static bool handle_event(struct scan *scan, const struct sequence *sequence, con
     return true;
 }
 
-static void read_statistics(struct scan *scan, const struct protobuf_field *statistics)
+static void read_statistics(struct packet_scan *scan, const struct protobuf_field *statistics)
 {
     scan->has_ending = true;
     PROTOBUF_EACH (field, statistics, &scan->state.malformed) {
@@ -217,7 +219,7 @@ static void read_statistics(struct scan *scan, const struct protobuf_field *stat
     }
 }
 
-static void split_packet(struct scan *scan, const struct protobuf_field *message, struct packet *packet)
+static void split_packet(struct packet_scan *scan, const struct protobuf_field *message, struct trace_packet *packet)
 {
     PROTOBUF_EACH (field, message, &scan->state.malformed) {
         switch (field.number) {
@@ -272,7 +274,7 @@ static void split_packet(struct scan *scan, const struct protobuf_field *message
 }
 
 /* UINT64_MAX for a clock that cannot be related to the others. */
-static uint64_t advance_clock(struct sequence *sequence, const struct packet *packet)
+static uint64_t advance_clock(struct trace_sequence *sequence, const struct trace_packet *packet)
 {
     uint64_t clock = packet->clock ? packet->clock : sequence->default_clock;
     if (clock < FIRST_PRIVATE_CLOCK)
@@ -283,17 +285,17 @@ static uint64_t advance_clock(struct sequence *sequence, const struct packet *pa
     return sequence->delta_now_ns;
 }
 
-static bool handle_packet(struct scan *scan, const struct protobuf_field *message, struct error *err)
+static bool handle_packet(struct packet_scan *scan, const struct protobuf_field *message, struct error *err)
 {
     struct trace_state *state = &scan->state;
-    struct packet packet = {0};
+    struct trace_packet packet = {0};
     split_packet(scan, message, &packet);
     if (state->malformed)
         return true;
     scan->packet_count += packet.sequence_id != 0;
 
     size_t known_count = state->sequences.count;
-    struct sequence *sequence = pftrace_sequence(state, packet.sequence_id);
+    struct trace_sequence *sequence = pftrace_sequence(state, packet.sequence_id);
     /* Perfetto also sets the mark on the first packet of each writer. */
     scan->lost |= packet.follows_loss && !packet.is_first && state->sequences.count == known_count;
     if (packet.clears)
@@ -310,7 +312,7 @@ static bool handle_packet(struct scan *scan, const struct protobuf_field *messag
     return !packet.event.number || handle_event(scan, sequence, &packet.event, time_ns, err);
 }
 
-static void report_problems(const struct scan *scan, const struct protobuf_file *file, const char *name)
+static void report_problems(const struct packet_scan *scan, const struct protobuf_file *file, const char *name)
 {
     struct strvec *problems = &scan->state.reader->problems;
     if (scan->state.malformed || file->end == PROTOBUF_MALFORMED)
@@ -340,9 +342,25 @@ static void report_problems(const struct scan *scan, const struct protobuf_file 
             strvec_format(problems, "%s holds %" PRIu64 " %s", name, left_out[i].count, left_out[i].what);
 }
 
-static void scan_release(struct scan *scan)
+static void scan_release(struct packet_scan *scan)
 {
     pftrace_state_release(&scan->state);
+}
+
+void pftrace_list_files(const char *location, struct strvec *out)
+{
+    AUTO_STRVEC names = {0};
+    struct error ignored;
+    bool is_folder = path_is_folder(location);
+    if (is_folder)
+        tree_list_names(location, &names, &ignored);
+    else
+        strvec_push(&names, location);
+    VECTOR_EACH (name, &names) {
+        AUTO_FREE char *path = path_join(is_folder ? location : "", *name);
+        if (text_ends_with(path, ".pftrace") && path_is_file(path))
+            strvec_take(out, STEAL(&path));
+    }
 }
 
 bool pftrace_read(struct trace_reader *reader, const char *path, struct error *err)
@@ -350,7 +368,7 @@ bool pftrace_read(struct trace_reader *reader, const char *path, struct error *e
     AUTO_PROTOBUF_FILE file = {0};
     if (!protobuf_file_open(&file, path, err))
         return false;
-    AUTO(scan_release) struct scan scan = {.state = {.reader = reader, .pid = -1}};
+    AUTO(scan_release) struct packet_scan scan = {.state = {.reader = reader, .pid = -1}};
     for (struct protobuf_field field; !scan.state.malformed && protobuf_file_next(&file, &field);) {
         if (field.number != 1 || field.wire != PROTOBUF_BYTES)
             scan.state.malformed = true;

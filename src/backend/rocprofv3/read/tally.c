@@ -1,8 +1,6 @@
-#include "backend/rocprofv3/tally.h"
+#include "backend/rocprofv3/read/tally.h"
 
-#include "base/path.h"
 #include "base/text.h"
-#include "base/tree.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,7 +8,7 @@
 
 enum { SAMPLE_LIMIT_IN_ALL = 1 << 19, SAMPLE_FLOOR_PER_KERNEL = 1024 };
 
-static void timing_add(struct timing *timing, uint64_t duration_ns)
+static void timing_add(struct slice_timing *timing, uint64_t duration_ns)
 {
     double value = (double)duration_ns;
     if (!timing->count++ || value < timing->minimum_ns)
@@ -38,7 +36,7 @@ long slice_device(const struct slice *slice)
     return strstr(slice->name->text, "DEVICE_TO") ? slice->values[KEY_SOURCE_AGENT] : -1;
 }
 
-static void occupy_device(struct tally *tally, const struct slice *slice)
+static void occupy_device(struct trace_tally *tally, const struct slice *slice)
 {
     long agent = slice_device(slice);
     if (agent < 0 && slice->kind != SLICE_KERNEL)
@@ -65,13 +63,13 @@ static size_t length_without_suffix(const char *symbol)
     return strlen(symbol);
 }
 
-static struct kernel_row *find_kernel(struct tally *tally, struct trace_name *name)
+static struct tallied_kernel *find_kernel(struct trace_tally *tally, struct trace_name *name)
 {
     if (name->rows[SLICE_KERNEL])
         return name->rows[SLICE_KERNEL];
     size_t index = intern_add(&tally->kernel_names, name->text, length_without_suffix(name->text));
     if (index == tally->kernels.count) {
-        struct kernel_row *row = arena_allocate(&tally->arena, sizeof(*row));
+        struct tallied_kernel *row = arena_allocate(&tally->arena, sizeof(*row));
         row->name = tally->kernel_names.keys.items[index].bytes;
         row->is_chosen = launch_filter_takes_kernel(tally->filter, row->name);
         *VECTOR_PUSH(&tally->kernels) = row;
@@ -81,7 +79,7 @@ static struct kernel_row *find_kernel(struct tally *tally, struct trace_name *na
 }
 
 /* Reservoir sampling with a fixed seed, so that one trace always gives one median. */
-static void sample_duration(struct tally *tally, struct kernel_row *row, uint64_t duration_ns)
+static void sample_duration(struct trace_tally *tally, struct tallied_kernel *row, uint64_t duration_ns)
 {
     if (tally->sample_count < SAMPLE_LIMIT_IN_ALL || row->durations_ns.count < SAMPLE_FLOOR_PER_KERNEL) {
         *VECTOR_PUSH(&row->durations_ns) = (double)duration_ns;
@@ -94,14 +92,14 @@ static void sample_duration(struct tally *tally, struct kernel_row *row, uint64_
         row->durations_ns.items[place] = (double)duration_ns;
 }
 
-static bool launch_counts(const struct tally *tally, struct kernel_row *row)
+static bool launch_counts(const struct trace_tally *tally, struct tallied_kernel *row)
 {
-    const struct launch_filter *filter = tally->filter;
-    return row->is_chosen && (long)tally->all_kernels.count > filter->skip && row->seen_count++ >= filter->warm_up &&
-           (filter->count <= 0 || (long)tally->chosen_count < filter->count);
+    const struct launch_choice *choice = &tally->filter->choice;
+    return row->is_chosen && (long)tally->all_kernels.count > choice->skip && row->seen_count++ >= choice->warm_up &&
+           (choice->count <= 0 || (long)tally->chosen_count < choice->count);
 }
 
-static void add_launch(struct tally *tally, struct kernel_row *row, const struct slice *slice)
+static void add_launch(struct trace_tally *tally, struct tallied_kernel *row, const struct slice *slice)
 {
     timing_add(&tally->all_kernels, slice->duration_ns);
     if (!launch_counts(tally, row))
@@ -119,12 +117,12 @@ static void add_launch(struct tally *tally, struct kernel_row *row, const struct
     }
 }
 
-static void add_activity(struct tally *tally, const struct slice *slice)
+static void add_activity(struct trace_tally *tally, const struct slice *slice)
 {
-    struct activity_row *row = slice->name->rows[slice->kind];
+    struct tallied_activity *row = slice->name->rows[slice->kind];
     if (!row) {
         row = slice->name->rows[slice->kind] = arena_allocate(&tally->arena, sizeof(*row));
-        *row = (struct activity_row){slice->kind, slice->category, slice->name->text, .bytes = 0};
+        *row = (struct tallied_activity){slice->kind, slice->category, slice->name->text, .bytes = 0};
         *VECTOR_PUSH(&tally->activities) = row;
     }
     timing_add(&row->timing, slice->duration_ns);
@@ -133,11 +131,11 @@ static void add_activity(struct tally *tally, const struct slice *slice)
 
 static bool visit_slice(const struct slice *slice, void *context, struct error *err)
 {
-    struct tally *tally = context;
+    struct trace_tally *tally = context;
     const char *name = slice->name->text;
     tally->slice_count++;
     if (slice->kind == SLICE_KERNEL) {
-        struct kernel_row *row = find_kernel(tally, slice->name);
+        struct tallied_kernel *row = find_kernel(tally, slice->name);
         if (tally->kernels.count > TALLY_KERNEL_LIMIT)
             return fail(err, ERROR_INPUT, "more than 50,000 distinct kernels, which is the limit; trace a shorter run");
         name = row->name;
@@ -152,23 +150,7 @@ static bool visit_slice(const struct slice *slice, void *context, struct error *
     return true;
 }
 
-void pftrace_list_files(const char *location, struct strvec *out)
-{
-    AUTO_STRVEC names = {0};
-    struct error ignored;
-    bool is_folder = path_is_folder(location);
-    if (is_folder)
-        tree_list_names(location, &names, &ignored);
-    else
-        strvec_push(&names, location);
-    VECTOR_EACH (name, &names) {
-        AUTO_FREE char *path = path_join(is_folder ? location : "", *name);
-        if (text_ends_with(path, ".pftrace") && path_is_file(path))
-            strvec_take(out, STEAL(&path));
-    }
-}
-
-bool tally_read(struct tally *tally, const char *location, struct error *err)
+bool tally_read(struct trace_tally *tally, const char *location, struct error *err)
 {
     AUTO_STRVEC files = {0};
     pftrace_list_files(location, &files);
@@ -189,7 +171,7 @@ bool tally_read(struct tally *tally, const char *location, struct error *err)
     return readable_count > 0;
 }
 
-void tally_release(struct tally *tally)
+void tally_release(struct trace_tally *tally)
 {
     VECTOR_EACH (row, &tally->kernels) {
         free((*row)->durations_ns.items);

@@ -1,9 +1,9 @@
 /* The accelerator summary. Its memory grows with the number of distinct names, never with the length of the run. */
 #pragma once
 
-#include "backend/rocprofv3/busy.h"
 #include "backend/rocprofv3/filter.h"
-#include "backend/rocprofv3/trace.h"
+#include "backend/rocprofv3/read/busy.h"
+#include "backend/rocprofv3/read/perfetto.h"
 
 enum {
     TALLY_KERNEL_LIMIT = 50000,
@@ -12,7 +12,7 @@ enum {
     TALLY_LISTED_IN_ALL = 10000,
 };
 
-struct timing {
+struct slice_timing {
     uint64_t count;
     double total_ns;
     double minimum_ns;
@@ -25,11 +25,11 @@ struct listed_launch {
     long device;
 };
 
-struct kernel_row {
+struct tallied_kernel {
     const char *name;
     bool is_chosen;
     long seen_count; /* warm-up included */
-    struct timing timing;
+    struct slice_timing timing;
     int64_t values[KEY_COUNT]; /* of the first launch that counts */
     bool grid_varies;
     VECTOR(double) durations_ns; /* all of them, or a uniform sample of a very long run's */
@@ -37,29 +37,29 @@ struct kernel_row {
 };
 
 /* A direction of copying, a function of an API, or a marked range. */
-struct activity_row {
+struct tallied_activity {
     enum slice_kind kind;
     const char *category;
     const char *name;
-    struct timing timing;
+    struct slice_timing timing;
     double bytes; /* NAN unless it is a copy and the trace says */
 };
 
-struct device_row {
+struct tallied_device {
     long agent;
     struct busy_time busy;
 };
 
-struct tally {
+struct trace_tally {
     const struct launch_filter *filter;
     void (*observe_slice)(const struct slice *slice, const char *name, void *context); /* optional; sees every slice */
     void *context;
 
     struct trace_reader reader;
-    VECTOR(struct kernel_row *) kernels; /* chosen or not */
-    VECTOR(struct activity_row *) activities;
-    VECTOR(struct device_row) devices;
-    struct timing all_kernels;
+    VECTOR(struct tallied_kernel *) kernels; /* chosen or not */
+    VECTOR(struct tallied_activity *) activities;
+    VECTOR(struct tallied_device) devices;
+    struct slice_timing all_kernels;
     uint64_t chosen_count;
     uint64_t slice_count;
 
@@ -70,15 +70,13 @@ struct tally {
     struct arena arena;
 };
 
-#define AUTO_TALLY AUTO(tally_release) struct tally
+#define AUTO_TALLY AUTO(tally_release) struct trace_tally
 
 /* `location` is a trace, or a folder with one for each process. `reader.visit_counter` may be set before; it is given
  * the tally as its context. One unreadable trace among readable ones is a problem, not an error. */
-bool tally_read(struct tally *tally, const char *location, struct error *err);
-void tally_release(struct tally *tally);
+bool tally_read(struct trace_tally *tally, const char *location, struct error *err);
+void tally_release(struct trace_tally *tally);
 
-/* Appends the traces at `location`, in order. */
-void pftrace_list_files(const char *location, struct strvec *out);
 /* "host_to_device" for the name of a copy; "other" for an unknown one. */
 const char *copy_direction(const char *name);
 /* The GPU that a kernel or copy occupied; -1 if unknown. */

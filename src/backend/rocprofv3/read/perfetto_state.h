@@ -1,7 +1,7 @@
 /* What earlier packets of a trace have defined: names, tracks and clocks. Private to the trace reader. */
 #pragma once
 
-#include "backend/rocprofv3/trace.h"
+#include "backend/rocprofv3/read/slice.h"
 #include "format/protobuf.h"
 
 enum name_table { TABLE_CATEGORIES, TABLE_EVENTS, TABLE_ANNOTATIONS, TABLE_STRINGS, TABLE_COUNT };
@@ -12,7 +12,7 @@ struct interned_name {
 };
 
 /* One writer's packets. */
-struct sequence {
+struct trace_sequence {
     VECTOR(struct interned_name) tables[TABLE_COUNT]; /* by rising id */
     uint64_t default_clock;
     uint64_t default_track;
@@ -21,7 +21,7 @@ struct sequence {
     uint64_t delta_now_ns;
 };
 
-struct track {
+struct trace_track {
     const char *name;
     long pid;
     long tid;
@@ -45,23 +45,24 @@ struct trace_state {
     size_t interned_count;
     struct number_index sequence_ids;
     struct number_index track_ids;
-    VECTOR(struct sequence) sequences;
-    VECTOR(struct track) tracks;
+    VECTOR(struct trace_sequence) sequences;
+    VECTOR(struct trace_track) tracks;
 };
 
 /* These two find or add. The pointer is valid until the next call. */
-struct sequence *pftrace_sequence(struct trace_state *state, uint64_t id);
-struct track *pftrace_track(struct trace_state *state, uint64_t uuid);
+struct trace_sequence *pftrace_sequence(struct trace_state *state, uint64_t id);
+struct trace_track *pftrace_track(struct trace_state *state, uint64_t uuid);
 struct trace_name *pftrace_name_of(struct trace_state *state, const void *bytes, size_t length);
 /* NULL if it was never defined. */
-struct trace_name *sequence_find_name(const struct sequence *sequence, enum name_table table, uint64_t id);
-void sequence_clear(struct trace_state *state, struct sequence *sequence);
+struct trace_name *sequence_find_name(const struct trace_sequence *sequence, enum name_table table, uint64_t id);
+void sequence_clear(struct trace_state *state, struct trace_sequence *sequence);
 
 /* Each takes the packet's field of that name. */
-void pftrace_read_interned_data(struct trace_state *state, struct sequence *sequence,
+void pftrace_read_interned_data(struct trace_state *state, struct trace_sequence *sequence,
                                 const struct protobuf_field *data);
-void pftrace_read_defaults(struct trace_state *state, struct sequence *sequence, const struct protobuf_field *defaults);
-void pftrace_read_clock_snapshot(struct trace_state *state, struct sequence *sequence,
+void pftrace_read_defaults(struct trace_state *state, struct trace_sequence *sequence,
+                           const struct protobuf_field *defaults);
+void pftrace_read_clock_snapshot(struct trace_state *state, struct trace_sequence *sequence,
                                  const struct protobuf_field *snapshot);
 void pftrace_read_track_descriptor(struct trace_state *state, const struct protobuf_field *descriptor);
 

@@ -1,5 +1,5 @@
 /* From the tally of a trace to the profile. */
-#include "backend/rocprofv3/rocprofv3.h"
+#include "backend/rocprofv3/read/read.h"
 
 #include "base/json.h"
 #include "base/path.h"
@@ -16,21 +16,20 @@ enum { NAMES_SHOWN = 5 };
 static const struct {
     enum slice_key key;
     const char *name;
-    const char *unit;
 } launch_shape_rows[] = {
-    {KEY_GRID_SIZE, "threads", "count"},
-    {KEY_WORKGROUP_SIZE, "threads_per_block", "count"},
-    {KEY_LDS_BYTES, "shared_memory_per_block_bytes", "bytes"},
-    {KEY_SCRATCH_BYTES, "scratch_per_thread_bytes", "bytes"},
-    {KEY_VECTOR_REGISTERS, "registers_per_thread", "count"},
-    {KEY_ACCUMULATOR_REGISTERS, "accumulator_registers", "count"},
-    {KEY_SCALAR_REGISTERS, "scalar_registers", "count"},
+    {KEY_GRID_SIZE, "threads"},
+    {KEY_WORKGROUP_SIZE, "threads_per_block"},
+    {KEY_LDS_BYTES, "shared_memory_per_block_bytes"},
+    {KEY_SCRATCH_BYTES, "scratch_per_thread_bytes"},
+    {KEY_VECTOR_REGISTERS, "registers_per_thread"},
+    {KEY_ACCUMULATOR_REGISTERS, "accumulator_registers"},
+    {KEY_SCALAR_REGISTERS, "scalar_registers"},
 };
 
 static int compare_totals(const void *left, const void *right)
 {
-    const struct kernel_row *a = *(struct kernel_row *const *)left;
-    const struct kernel_row *b = *(struct kernel_row *const *)right;
+    const struct tallied_kernel *a = *(struct tallied_kernel *const *)left;
+    const struct tallied_kernel *b = *(struct tallied_kernel *const *)right;
     if (a->timing.total_ns != b->timing.total_ns)
         return a->timing.total_ns < b->timing.total_ns ? 1 : -1;
     return strcmp(a->name, b->name);
@@ -45,21 +44,21 @@ static int compare_launches(const void *left, const void *right)
     return (a->start_ns > b->start_ns) - (a->start_ns < b->start_ns);
 }
 
-static void add_launches(struct profile *profile, struct kernel *kernel, struct kernel_row *row)
+static void add_launches(struct profile *profile, struct kernel *kernel, struct tallied_kernel *row)
 {
     VECTOR_SORT(&row->launches, compare_launches);
     long index = 0;
     VECTOR_EACH (listed, &row->launches) {
         index = listed > row->launches.items && listed[-1].device == listed->device ? index + 1 : 0;
         struct launch *launch = kernel_add_launch(profile, kernel, index, listed->device);
-        measure_set(profile, &launch->measures, "duration_us", "us", (double)listed->duration_ns / 1e3);
+        measure_record(profile, &launch->measures, "duration_us", (double)listed->duration_ns / 1e3);
     }
     if (row->launches.count < row->timing.count)
         profile_warn(profile, "at most 1,000 launches of a kernel, and 10,000 in all, are listed one by one; "
                               "the figures cover every launch");
 }
 
-static void add_kernel(struct profile *profile, const struct tally *tally, struct kernel_row *row)
+static void add_kernel(struct profile *profile, const struct trace_tally *tally, struct tallied_kernel *row)
 {
     struct kernel *kernel = profile_kernel(profile, row->name, NULL);
     kernel->type = text_starts_with(row->name, "__amd_rocclr_") ? "runtime" : "hip";
@@ -74,31 +73,29 @@ static void add_kernel(struct profile *profile, const struct tally *tally, struc
 
     metric_list *metrics = &kernel->metrics;
     double median_ns = spread_of(row->durations_ns.items, row->durations_ns.count).median;
-    metric_add_sample(profile, metrics, "duration_us", "us", median_ns / 1e3);
-    metric_add_sample(profile, metrics, "total_duration_us", "us", row->timing.total_ns / 1e3);
-    metric_add_sample(profile, metrics, "min_duration_us", "us", row->timing.minimum_ns / 1e3);
-    metric_add_sample(profile, metrics, "max_duration_us", "us", row->timing.maximum_ns / 1e3);
-    metric_add_sample(profile, metrics, "launches", "count", (double)row->timing.count);
-    metric_add_sample(profile, metrics, "kernel_time_pct", "%",
-                      100 * row->timing.total_ns / tally->all_kernels.total_ns);
+    metric_record(profile, metrics, "duration_us", median_ns / 1e3);
+    metric_record(profile, metrics, "total_duration_us", row->timing.total_ns / 1e3);
+    metric_record(profile, metrics, "min_duration_us", row->timing.minimum_ns / 1e3);
+    metric_record(profile, metrics, "max_duration_us", row->timing.maximum_ns / 1e3);
+    metric_record(profile, metrics, "launches", (double)row->timing.count);
+    metric_record(profile, metrics, "kernel_time_pct", 100 * row->timing.total_ns / tally->all_kernels.total_ns);
     for (size_t i = 0; i < ARRAY_SIZE(launch_shape_rows); i++)
         if (row->values[launch_shape_rows[i].key] >= 0)
-            metric_add_sample(profile, metrics, launch_shape_rows[i].name, launch_shape_rows[i].unit,
-                              (double)row->values[launch_shape_rows[i].key]);
+            metric_record(profile, metrics, launch_shape_rows[i].name, (double)row->values[launch_shape_rows[i].key]);
     if (row->durations_ns.count < row->timing.count)
         profile_warn(profile, "the run has too many launches to keep every duration, so medians come from a uniform "
                               "sample; counts, totals, minima and maxima are exact");
 }
 
 /* Adds to the whole program's metric called `stem`_`ending`. */
-static void accumulate(struct profile *profile, const char *stem, const char *ending, const char *unit, double value)
+static void accumulate(struct profile *profile, const char *stem, const char *ending, double value)
 {
     AUTO_FREE char *name = xasprintf("%s_%s", stem, ending);
     const struct metric *known = metric_find(&profile->metrics, name);
     if (known && isfinite(value))
         known->samples.items[0] += value;
     else if (!known)
-        metric_add_sample(profile, &profile->metrics, arena_copy(&profile->arena, name), unit, value);
+        metric_record(profile, &profile->metrics, arena_copy(&profile->arena, name), value);
 }
 
 static bool is_metric_word(const char *text)
@@ -106,24 +103,24 @@ static bool is_metric_word(const char *text)
     return strlen(text) <= 32 && !text[strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_")];
 }
 
-static void add_activities(struct profile *profile, const struct tally *tally)
+static void add_activities(struct profile *profile, const struct trace_tally *tally)
 {
     enum { METRIC_LIMIT = 100 };
     VECTOR_EACH (slot, &tally->activities) {
-        const struct activity_row *row = *slot;
+        const struct tallied_activity *row = *slot;
         if (row->kind == SLICE_COPY) {
             AUTO_FREE char *stem = xasprintf("copy_%s", copy_direction(row->name));
-            accumulate(profile, stem, "count", "count", (double)row->timing.count);
-            accumulate(profile, stem, "bytes", "bytes", row->bytes);
-            accumulate(profile, stem, "us", "us", row->timing.total_ns / 1e3);
+            accumulate(profile, stem, "count", (double)row->timing.count);
+            accumulate(profile, stem, "bytes", row->bytes);
+            accumulate(profile, stem, "us", row->timing.total_ns / 1e3);
         } else if (row->kind == SLICE_CALL && is_metric_word(row->category) && profile->metrics.count < METRIC_LIMIT) {
-            accumulate(profile, row->category, "calls", "count", (double)row->timing.count);
-            accumulate(profile, row->category, "us", "us", row->timing.total_ns / 1e3);
+            accumulate(profile, row->category, "calls", (double)row->timing.count);
+            accumulate(profile, row->category, "us", row->timing.total_ns / 1e3);
         }
     }
 }
 
-static void add_device_time(struct profile *profile, struct tally *tally)
+static void add_device_time(struct profile *profile, struct trace_tally *tally)
 {
     double busy_ns = 0;
     double span_ns = 0;
@@ -135,14 +132,21 @@ static void add_device_time(struct profile *profile, struct tally *tally)
             profile_warn(profile, "the run is too long to find every overlap between kernels and copies, so the "
                                   "device's busy time is an upper bound");
     }
-    metric_add_sample(profile, &profile->metrics, "kernel_launches", "count", (double)tally->all_kernels.count);
-    metric_add_sample(profile, &profile->metrics, "kernel_time_us", "us", tally->all_kernels.total_ns / 1e3);
-    metric_add_sample(profile, &profile->metrics, "device_busy_us", "us", busy_ns / 1e3);
-    metric_add_sample(profile, &profile->metrics, "device_idle_us", "us", (span_ns - busy_ns) / 1e3);
-    metric_add_sample(profile, &profile->metrics, "device_busy_pct", "%", 100 * busy_ns / span_ns);
+    metric_record(profile, &profile->metrics, "kernel_launches", (double)tally->all_kernels.count);
+    metric_record(profile, &profile->metrics, "kernel_time_us", tally->all_kernels.total_ns / 1e3);
+    metric_record(profile, &profile->metrics, "device_busy_us", busy_ns / 1e3);
+    metric_record(profile, &profile->metrics, "device_idle_us", (span_ns - busy_ns) / 1e3);
+    metric_record(profile, &profile->metrics, "device_busy_pct", 100 * busy_ns / span_ns);
 }
 
-static bool explain_no_launch(const struct tally *tally, const char *location, struct error *err)
+const char *rocprofv3_why_unavailable(enum block block)
+{
+    if (block == BLOCK_ROOFLINE)
+        return "a rocprofv3 trace holds times, not hardware counters";
+    return "a rocprofv3 trace does not look inside kernels";
+}
+
+static bool explain_no_launch(const struct trace_tally *tally, const char *location, struct error *err)
 {
     if (!tally->kernels.count) {
         AUTO_FREE char *problems = strvec_join(&tally->reader.problems, "; ");
@@ -159,7 +163,7 @@ static bool explain_no_launch(const struct tally *tally, const char *location, s
                 tally->all_kernels.count, names.data);
 }
 
-bool rocprofv3_fill_profile(struct tally *tally, const char *location, block_set blocks, struct profile *profile,
+bool rocprofv3_fill_profile(struct trace_tally *tally, const char *location, block_set blocks, struct profile *profile,
                             struct error *err)
 {
     if (!tally->chosen_count)
@@ -197,8 +201,7 @@ bool rocprofv3_read(const struct native *native, struct profile *profile, struct
 {
     AUTO_LAUNCH_FILTER filter = {0};
     AUTO_TALLY tally = {.filter = &filter};
-    return launch_filter_init(&filter, json_object_get(native->findings, LAUNCH_FILTER_FINDING), err) &&
-           tally_read(&tally, native->path, err) &&
+    return launch_filter_init(&filter, native->findings, err) && tally_read(&tally, native->path, err) &&
            rocprofv3_fill_profile(&tally, native->path, native->blocks, profile, err);
 }
 

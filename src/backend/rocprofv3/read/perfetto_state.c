@@ -1,4 +1,4 @@
-#include "backend/rocprofv3/trace_state.h"
+#include "backend/rocprofv3/read/perfetto_state.h"
 
 #include "base/text.h"
 
@@ -75,17 +75,17 @@ static size_t index_of(struct trace_state *state, struct number_index *index, ui
     return index->last_index;
 }
 
-struct sequence *pftrace_sequence(struct trace_state *state, uint64_t id)
+struct trace_sequence *pftrace_sequence(struct trace_state *state, uint64_t id)
 {
     size_t index = index_of(state, &state->sequence_ids, id);
     return index < state->sequences.count ? &state->sequences.items[index] : VECTOR_PUSH(&state->sequences);
 }
 
-struct track *pftrace_track(struct trace_state *state, uint64_t uuid)
+struct trace_track *pftrace_track(struct trace_state *state, uint64_t uuid)
 {
     size_t index = index_of(state, &state->track_ids, uuid);
     if (index == state->tracks.count)
-        *VECTOR_PUSH(&state->tracks) = (struct track){.pid = -1, .tid = -1, .multiplier = 1};
+        *VECTOR_PUSH(&state->tracks) = (struct trace_track){.pid = -1, .tid = -1, .multiplier = 1};
     return &state->tracks.items[index];
 }
 
@@ -96,7 +96,7 @@ static int compare_ids(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-struct trace_name *sequence_find_name(const struct sequence *sequence, enum name_table table, uint64_t id)
+struct trace_name *sequence_find_name(const struct trace_sequence *sequence, enum name_table table, uint64_t id)
 {
     const struct interned_name *names = sequence->tables[table].items;
     size_t count = sequence->tables[table].count;
@@ -108,16 +108,16 @@ struct trace_name *sequence_find_name(const struct sequence *sequence, enum name
     return found ? found->name : NULL;
 }
 
-void sequence_clear(struct trace_state *state, struct sequence *sequence)
+void sequence_clear(struct trace_state *state, struct trace_sequence *sequence)
 {
     for (size_t table = 0; table < TABLE_COUNT; table++) {
         state->interned_count -= sequence->tables[table].count;
         free(sequence->tables[table].items);
     }
-    *sequence = (struct sequence){0};
+    *sequence = (struct trace_sequence){0};
 }
 
-static void define_name(struct trace_state *state, struct sequence *sequence, enum name_table table,
+static void define_name(struct trace_state *state, struct trace_sequence *sequence, enum name_table table,
                         struct interned_name entry)
 {
     __typeof__(sequence->tables[0]) *names = &sequence->tables[table];
@@ -137,7 +137,8 @@ static void define_name(struct trace_state *state, struct sequence *sequence, en
     }
 }
 
-void pftrace_read_interned_data(struct trace_state *state, struct sequence *sequence, const struct protobuf_field *data)
+void pftrace_read_interned_data(struct trace_state *state, struct trace_sequence *sequence,
+                                const struct protobuf_field *data)
 {
     static const uint32_t table_fields[TABLE_COUNT] = {1, 2, 3, 29};
     PROTOBUF_EACH (definition, data, &state->malformed) {
@@ -158,7 +159,8 @@ void pftrace_read_interned_data(struct trace_state *state, struct sequence *sequ
     }
 }
 
-void pftrace_read_defaults(struct trace_state *state, struct sequence *sequence, const struct protobuf_field *defaults)
+void pftrace_read_defaults(struct trace_state *state, struct trace_sequence *sequence,
+                           const struct protobuf_field *defaults)
 {
     PROTOBUF_EACH (field, defaults, &state->malformed) {
         if (field.number == 58)
@@ -171,7 +173,7 @@ void pftrace_read_defaults(struct trace_state *state, struct sequence *sequence,
     }
 }
 
-void pftrace_read_clock_snapshot(struct trace_state *state, struct sequence *sequence,
+void pftrace_read_clock_snapshot(struct trace_state *state, struct trace_sequence *sequence,
                                  const struct protobuf_field *snapshot)
 {
     enum { ID = 1, TIME, IS_INCREMENTAL, UNIT_NS, FIELD_END };
@@ -197,7 +199,7 @@ void pftrace_read_clock_snapshot(struct trace_state *state, struct sequence *seq
         sequence->delta_now_ns = boot_time_ns;
 }
 
-static void read_process(struct trace_state *state, struct track *track, const struct protobuf_field *process)
+static void read_process(struct trace_state *state, struct trace_track *track, const struct protobuf_field *process)
 {
     const char *name = NULL;
     PROTOBUF_EACH (field, process, &state->malformed) {
@@ -212,7 +214,7 @@ static void read_process(struct trace_state *state, struct track *track, const s
     }
 }
 
-static void read_thread(struct trace_state *state, struct track *track, const struct protobuf_field *thread)
+static void read_thread(struct trace_state *state, struct trace_track *track, const struct protobuf_field *thread)
 {
     PROTOBUF_EACH (field, thread, &state->malformed) {
         if (field.number == 1)
@@ -222,7 +224,7 @@ static void read_thread(struct trace_state *state, struct track *track, const st
     }
 }
 
-static void read_counter(struct trace_state *state, struct track *track, const struct protobuf_field *counter)
+static void read_counter(struct trace_state *state, struct trace_track *track, const struct protobuf_field *counter)
 {
     PROTOBUF_EACH (field, counter, &state->malformed) {
         if (field.number == 3)
@@ -239,7 +241,7 @@ void pftrace_read_track_descriptor(struct trace_state *state, const struct proto
     PROTOBUF_EACH (field, descriptor, &state->malformed)
         if (field.number == 1)
             uuid = field.value;
-    struct track *track = pftrace_track(state, uuid);
+    struct trace_track *track = pftrace_track(state, uuid);
     PROTOBUF_EACH (field, descriptor, &state->malformed) {
         if (field.number == 2 || field.number == 10)
             track->name = pftrace_name_of(state, field.bytes, field.length)->text;

@@ -1,4 +1,5 @@
-#include "backend/rocprofv3/rocprofv3.h"
+/* The chip and the grids, which only the CSV files beside a trace hold. */
+#include "backend/rocprofv3/read/read.h"
 
 #include "base/json.h"
 #include "base/path.h"
@@ -27,7 +28,7 @@ static struct csv *open_companion(const char *trace, const char *ending, const c
     AUTO_FREE char *path = rocprofv3_find_companion(trace, ending);
     struct csv *csv = NULL;
     struct error ignored;
-    return path && csv_open(path, (const char *const[]){known_column, NULL}, &csv, &ignored) ? csv : NULL;
+    return path && csv_open(path, TEXT_LIST(known_column), &csv, &ignored) ? csv : NULL;
 }
 
 static const char *cell_named(const struct csv *csv, const char *column)

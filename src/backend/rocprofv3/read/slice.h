@@ -1,4 +1,4 @@
-/* Streams the slices and counter points of a Perfetto trace as rocprofv3 writes it, before ROCm 7.0 and since. */
+/* The slices and counter points that a trace is streamed as. */
 #pragma once
 
 #include "base/error.h"
@@ -68,7 +68,3 @@ struct trace_reader {
     size_t name_bytes;
     struct arena arena;
 };
-
-/* May be called for several files. It fails if this one is no trace at all, or is past a limit. */
-bool pftrace_read(struct trace_reader *reader, const char *path, struct error *err);
-void pftrace_reader_release(struct trace_reader *reader);

@@ -1,5 +1,4 @@
-#include "backend/callgrind/read.h"
-#include "backend/callgrind/selection.h"
+#include "backend/callgrind/callgrind.h"
 #include "fuzz.h"
 #include "profile/detail.h"
 
@@ -22,9 +21,9 @@ static void read_as_discovery(const char *path)
     struct error err;
     AUTO_DUMP_SET dumps = {0};
     dump_set_find(path, &dumps);
-    json_auto_t *selection = NULL;
+    AUTO_SELECTION selection = {0};
     if (dumps.count && dumps.items[0].header.command)
-        selection_choose(&dumps, &(struct capture){.kernel_name = dumps.items[0].header.command}, &selection, &err);
+        discovery_select(&dumps, &(struct capture){.kernel_name = dumps.items[0].header.command}, &selection, &err);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,12 +1,11 @@
 #include "lib/unit.h"
 
-#include "backend/callgrind/dump_set.h"
-#include "backend/callgrind/pattern.h"
-#include "backend/callgrind/read.h"
-#include "backend/callgrind/signature.h"
+#include "backend/callgrind/filter.h"
+#include "backend/callgrind/read/read.h"
 #include "base/text.h"
 #include "format/lines.h"
 #include "profile/detail.h"
+#include "profile/kernel_name.h"
 
 #include <math.h>
 
@@ -115,6 +114,18 @@ TEST(separate_runs_in_a_folder_stay_apart)
     assert_int_equal(results.count, 2);
 }
 
+TEST(a_header_is_read_wherever_a_read_ends)
+{
+    for (int length = 4080; length < 4180; length++) {
+        AUTO_FREE char *text = xasprintf("# callgrind format\ncmd: a%*s\npart: 2\nevents: Ir\npart: 3\n", length, "b");
+        AUTO_DUMP_SET dumps = {0};
+        dump_set_find(unit_text_file("long_command", text), &dumps);
+        assert_int_equal(dumps.count, 1);
+        assert_int_equal(strlen(dumps.items[0].header.command), length + 1);
+        assert_int_equal(dumps.items[0].header.part, 2);
+    }
+}
+
 TEST(names_fit_as_people_type_them)
 {
     static const char instance[] =
@@ -122,30 +133,30 @@ TEST(names_fit_as_people_type_them)
     static const struct {
         const char *name;
         const char *wanted;
-        enum fit fit;
+        enum kernel_fit fit;
     } cases[] = {
-        {"matmul.constprop.0", "matmul", FIT_EXACT},
-        {"matmul2", "matmul", FIT_NONE},
-        {"matmul._omp_fn.0", "matmul", FIT_NONE},
-        {"matmul._omp_fn.0", "matmul._omp_fn*", FIT_GLOB},
-        {"expf@@GLIBC_2.27", "expf", FIT_EXACT},
-        {instance, "ns::Box::sum", FIT_EXACT},
-        {instance, "sum", FIT_UNQUALIFIED},
-        {instance, "sum<float,3>", FIT_UNQUALIFIED},
-        {instance, "su*", FIT_GLOB},
-        {instance, instance, FIT_EXACT},
-        {instance, "*pair*", FIT_NONE},
-        {instance, "Box", FIT_NONE},
-        {"(anonymous namespace)::run(void (*)(int))", "run", FIT_UNQUALIFIED},
-        {"label[abi:cxx11](int)", "label", FIT_EXACT},
-        {"Vec::operator<(Vec const&) const", "Vec::operator<", FIT_EXACT},
-        {"Vec::operator()(int)", "operator()", FIT_UNQUALIFIED},
-        {"main::{lambda(int)#1}::operator()(int) const", "main", FIT_NONE},
+        {"matmul.constprop.0", "matmul", KERNEL_FIT_EXACT},
+        {"matmul2", "matmul", KERNEL_FIT_NONE},
+        {"matmul._omp_fn.0", "matmul", KERNEL_FIT_NONE},
+        {"matmul._omp_fn.0", "matmul._omp_fn*", KERNEL_FIT_GLOB},
+        {"expf@@GLIBC_2.27", "expf", KERNEL_FIT_EXACT},
+        {instance, "ns::Box::sum", KERNEL_FIT_EXACT},
+        {instance, "sum", KERNEL_FIT_UNQUALIFIED},
+        {instance, "sum<float,3>", KERNEL_FIT_UNQUALIFIED},
+        {instance, "su*", KERNEL_FIT_GLOB},
+        {instance, instance, KERNEL_FIT_EXACT},
+        {instance, "*pair*", KERNEL_FIT_NONE},
+        {instance, "Box", KERNEL_FIT_NONE},
+        {"(anonymous namespace)::run(void (*)(int))", "run", KERNEL_FIT_UNQUALIFIED},
+        {"label[abi:cxx11](int)", "label", KERNEL_FIT_EXACT},
+        {"Vec::operator<(Vec const&) const", "Vec::operator<", KERNEL_FIT_EXACT},
+        {"Vec::operator()(int)", "operator()", KERNEL_FIT_UNQUALIFIED},
+        {"main::{lambda(int)#1}::operator()(int) const", "main", KERNEL_FIT_NONE},
     };
     for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-        if (signature_fit(cases[i].name, cases[i].wanted) != cases[i].fit)
+        if (kernel_name_fit(cases[i].name, cases[i].wanted) != cases[i].fit)
             print_error("%s against %s\n", cases[i].wanted, cases[i].name);
-        assert_int_equal(signature_fit(cases[i].name, cases[i].wanted), cases[i].fit);
+        assert_int_equal(kernel_name_fit(cases[i].name, cases[i].wanted), cases[i].fit);
     }
 }
 
@@ -179,6 +190,7 @@ int main(void)
         cmocka_unit_test(a_file_cut_anywhere_is_refused_or_marked),
         cmocka_unit_test(damage_is_named_with_its_line),
         cmocka_unit_test(separate_runs_in_a_folder_stay_apart),
+        cmocka_unit_test(a_header_is_read_wherever_a_read_ends),
         cmocka_unit_test(names_fit_as_people_type_them),
         cmocka_unit_test(patterns_never_take_in_a_function_that_was_not_chosen),
     };

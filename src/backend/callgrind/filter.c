@@ -1,7 +1,7 @@
 #include "backend/callgrind/filter.h"
 
-#include "backend/callgrind/signature.h"
 #include "base/text.h"
+#include "profile/kernel_name.h"
 
 #include <string.h>
 
@@ -14,9 +14,9 @@ static bool mark_matches(const struct costs *costs, const char *wanted, bool *ch
     unsigned best = 0;
     for (size_t i = 0; i < costs->functions.count; i++) {
         const struct costs_function *function = &costs->functions.items[i];
-        ranks[i] = function->entries ? signature_fit(function->name, wanted) : FIT_NONE;
+        ranks[i] = function->entries ? kernel_name_fit(function->name, wanted) : KERNEL_FIT_NONE;
         if (ranks[i] && object_is_own(function->object))
-            ranks[i] += FIT_EXACT;
+            ranks[i] += KERNEL_FIT_EXACT;
         best = ranks[i] > best ? ranks[i] : best;
     }
     for (size_t i = 0; best && i < costs->functions.count; i++)
@@ -70,7 +70,7 @@ char *filter_list_candidates(const struct costs *costs, size_t limit)
     for (size_t i = 0; i < costs->functions.count && names.count < limit; i++) {
         if (!chosen[ranked[i] - costs->functions.items])
             continue;
-        AUTO_SIGNATURE signature = signature_parse(ranked[i]->name);
+        AUTO_KERNEL_SIGNATURE signature = kernel_signature_parse(ranked[i]->name);
         AUTO_FREE char *name = xstrndup(signature.plain, CANDIDATE_LIMIT_BYTES);
         strvec_push_unique(&names, name);
     }
@@ -121,7 +121,7 @@ static void drop_nested(const struct costs *costs, bool *chosen, struct strvec *
     for (size_t i = 0; i < costs->functions.count; i++) {
         if (!chosen[i])
             continue;
-        AUTO_SIGNATURE signature = signature_parse(costs->functions.items[i].name);
+        AUTO_KERNEL_SIGNATURE signature = kernel_signature_parse(costs->functions.items[i].name);
         strvec_push_unique(nested[i] ? &dropped : &kept, signature.whole);
         chosen[i] = !nested[i];
     }

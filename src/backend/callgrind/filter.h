@@ -1,7 +1,7 @@
-/* Which of the functions that ran does --kernel-name mean? */
+/* Which of the functions that ran --kernel-name means, and how callgrind is told. */
 #pragma once
 
-#include "backend/callgrind/costs.h"
+#include "backend/callgrind/read/costs.h"
 #include "base/strvec.h"
 
 enum { FILTER_MATCH_LIMIT = 1000 };
@@ -16,3 +16,7 @@ bool filter_choose(const struct costs *costs, const char *filter, bool *chosen, 
 bool filter_mark_candidates(const struct costs *costs, bool *chosen);
 /* The costliest of those, as --kernel-name takes them. The caller frees the text. */
 char *filter_list_candidates(const struct costs *costs, size_t limit);
+
+/* pattern.c: spells the chosen functions for --toggle-collect and --dump-after. False if there are more than can be
+ * told apart. */
+bool pattern_spell(const struct costs *costs, const bool *chosen, struct strvec *toggles, struct strvec *dumps);

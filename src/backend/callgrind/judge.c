@@ -1,19 +1,11 @@
-#include "backend/callgrind/judge.h"
+/* Whether a run of Valgrind can be trusted. */
+#include "backend/callgrind/callgrind.h"
 
-#include "backend/callgrind/log.h"
-#include "backend/callgrind/machine.h"
-#include "backend/callgrind/read.h"
-#include "backend/callgrind/selection.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
 
 #include <math.h>
-
-enum {
-    GIVEN_BLOCKS =
-        BLOCK_BIT(BLOCK_DETAILS) | BLOCK_BIT(BLOCK_MEMORY_DETAIL) | BLOCK_BIT(BLOCK_RAW_DATA) | BLOCK_BIT(BLOCK_SOURCE),
-};
 
 /* NULL if the program ended well. */
 static char *describe_bad_end(const struct run *run)
@@ -28,39 +20,33 @@ static char *describe_bad_end(const struct run *run)
 /* A launch that ended before a crash is sound. A count of half a program, or of one that reports failure, is not. */
 static bool survives_bad_end(const struct job *job, const struct run *run)
 {
+    const struct callgrind_findings *findings = job->findings;
     return job->capture->kernel_name && run->process->return_code < 0 && !run->process->timed_out &&
-           !json_get_bool(json_object_get(job->findings, SELECTION_KEY), "averaged");
+           !findings->selection.averaged;
 }
 
 static bool discover(const struct job *job, const dump_set *dumps, struct verdict *verdict, struct profile *profile,
                      struct error *err)
 {
-    if (!job->requested)
-        return selection_list(dumps, job->capture->kernel_name, profile, err);
-    json_t *selection = NULL;
-    if (!selection_choose(dumps, job->capture, &selection, err))
-        return false;
-    json_put(verdict->findings.values, SELECTION_KEY, selection);
-    return true;
+    struct callgrind_findings *findings = verdict->findings.values;
+    return job->requested ? discovery_select(dumps, job->capture, &findings->selection, err)
+                          : discovery_list(dumps, job->capture->kernel_name, profile, err);
 }
 
-static void record_run(const struct job *job, const char *bad_end, struct verdict *verdict)
+/* A pass is read again with only its own findings, so they repeat the selection. */
+static void record_run(const struct callgrind_findings *known, const char *bad_end, struct callgrind_findings *out)
 {
-    json_t *record = json_pack("{so}", "conditions", machine_conditions());
-    if (bad_end)
-        json_put_text(record, "warning", bad_end);
-    json_put(verdict->findings.values, RUN_KEY, record);
-    json_t *selection = json_object_get(job->findings, SELECTION_KEY);
-    if (selection)
-        json_put_shared(verdict->findings.values, SELECTION_KEY, selection);
+    out->conditions = callgrind_machine_conditions();
+    string_replace(&out->bad_end, bad_end);
+    callgrind_selection_copy(&out->selection, &known->selection);
 }
 
-static const char *find_flaw(const struct verdict *verdict, const struct read_report *report)
+static const char *find_flaw(const struct callgrind_findings *findings, const struct read_report *report)
 {
-    const char *undercount = json_get_text(json_object_get(verdict->findings.values, SELECTION_KEY), "undercount");
-    const char *bad_end = json_get_text(json_object_get(verdict->findings.values, RUN_KEY), "warning");
-    if (bad_end || undercount)
-        return bad_end ? bad_end : undercount;
+    if (findings->bad_end)
+        return findings->bad_end;
+    if (findings->selection.undercount)
+        return findings->selection.undercount;
     if (report->cut)
         return "a dump is cut short, so the counts are too low; profile again";
     return report->lost_launches ? "a function that ran in the discovery pass has no launch in this one" : NULL;
@@ -69,12 +55,12 @@ static const char *find_flaw(const struct verdict *verdict, const struct read_re
 static void judge_blocks(block_set blocks, const struct read_report *report, const struct profile *profile,
                          struct verdict *verdict)
 {
-    const char *flaw = find_flaw(verdict, report);
+    const char *flaw = find_flaw(verdict->findings.values, report);
     if (flaw)
         verdict_set(verdict, blocks, STATUS_PARTIAL, "%s", flaw);
     else
         verdict_set(verdict, blocks, STATUS_OK, NULL);
-    verdict_set(verdict, blocks & ~(block_set)GIVEN_BLOCKS, STATUS_UNAVAILABLE, GAP_NO_DEVICE);
+    verdict_set(verdict, blocks & ~(COUNTER_BLOCKS | BLOCK_BIT(BLOCK_SOURCE)), STATUS_UNAVAILABLE, GAP_NO_DEVICE);
     const struct kernel *kernel = profile->kernels.items[0];
     if (isnan(measure_get(&kernel->launches.items[0].measures, event_metric(EVENT_L1_READ_MISSES))))
         verdict_set(verdict, blocks & BLOCK_BIT(BLOCK_MEMORY_DETAIL), STATUS_UNAVAILABLE, GAP_NO_CACHES);
@@ -88,13 +74,12 @@ static void judge_blocks(block_set blocks, const struct read_report *report, con
                                                         "source_lines", (json_int_t)kernel->lines.count);
 }
 
-static bool measure(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,
+static bool measure(const struct pass *pass, const struct run *run, const dump_set *dumps, struct verdict *verdict,
                     struct profile *profile, struct error *err)
 {
-    struct native native = {
-        .path = run->location, .blocks = pass->blocks, .findings = job ? verdict->findings.values : NULL};
+    struct native native = {.path = run->location, .blocks = pass->blocks, .findings = verdict->findings.values};
     struct read_report report;
-    if (!callgrind_read_reporting(&native, profile, &report, err))
+    if (!callgrind_read_dumps(&native, dumps, profile, &report, err))
         return false;
     judge_blocks(pass->blocks, &report, profile, verdict);
     if (!path_is_folder(run->location)) {
@@ -106,10 +91,10 @@ static bool measure(const struct job *job, const struct pass *pass, const struct
     return true;
 }
 
-static bool judge_run(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,
-                      struct profile *profile, struct error *err)
+static bool judge_run(const struct job *job, const struct pass *pass, const struct run *run, const dump_set *dumps,
+                      struct verdict *verdict, struct profile *profile, struct error *err)
 {
-    const char *explanation = callgrind_explain_log(run, verdict);
+    AUTO_FREE char *explanation = callgrind_explain_log(run, verdict);
     AUTO_FREE char *bad_end = describe_bad_end(run);
     /* A program may try an instruction, catch the signal, and carry on without it. */
     if (explanation && bad_end) {
@@ -118,9 +103,7 @@ static bool judge_run(const struct job *job, const struct pass *pass, const stru
     }
     if (bad_end && !survives_bad_end(job, run))
         return fail(err, ERROR_ABORTED, "%s", bad_end);
-    AUTO_DUMP_SET dumps = {0};
-    dump_set_find(run->location, &dumps);
-    if (!dumps.count)
+    if (!dumps->count)
         return fail(err, ERROR_ABORTED, "%s",
                     bad_end       ? bad_end
                     : explanation ? explanation
@@ -132,11 +115,11 @@ static bool judge_run(const struct job *job, const struct pass *pass, const stru
     bool sound = false;
     if (pass->role == PASS_DISCOVERY) {
         verdict_set(verdict, pass->blocks, STATUS_OK, NULL);
-        sound = discover(job, &dumps, verdict, profile, err);
+        sound = discover(job, dumps, verdict, profile, err);
         verdict->hopeless = !sound;
     } else {
-        record_run(job, bad_end, verdict);
-        sound = measure(job, pass, run, verdict, profile, err);
+        record_run(job->findings, bad_end, verdict->findings.values);
+        sound = measure(pass, run, dumps, verdict, profile, err);
     }
     if (!sound && (bad_end || explanation))
         return fail_within(err, "%s", bad_end ? bad_end : explanation);
@@ -146,9 +129,11 @@ static bool judge_run(const struct job *job, const struct pass *pass, const stru
 void callgrind_judge(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,
                      struct profile *profile)
 {
+    AUTO_DUMP_SET dumps = {0};
+    dump_set_find(run->location, &dumps);
     struct error err = {0};
-    bool sound = job && run->process ? judge_run(job, pass, run, verdict, profile, &err)
-                                     : measure(NULL, pass, run, verdict, profile, &err);
+    bool sound = job && run->process ? judge_run(job, pass, run, &dumps, verdict, profile, &err)
+                                     : measure(pass, run, &dumps, verdict, profile, &err);
     if (!sound)
         verdict_set(verdict, pass->blocks, STATUS_FAILED, "%s", err.message);
 }

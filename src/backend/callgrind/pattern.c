@@ -1,4 +1,8 @@
-#include "backend/callgrind/pattern.h"
+/* Callgrind keeps the patterns of all its options in one prefix tree, and loses a pattern, without a word, when another
+ * shares its beginning: of `add` and `add2`, only one is counted. It also has no escape for the `*` of a pointer type.
+ * So each pattern gets a branch of the tree to itself, by a leading wildcard where need be, and is checked against the
+ * functions that the program is known to run. */
+#include "backend/callgrind/filter.h"
 
 #include "base/text.h"
 

@@ -1,4 +1,5 @@
-#include "backend/callgrind/advice.h"
+/* What the counts suggest. */
+#include "backend/callgrind/read/read.h"
 
 #include "base/path.h"
 #include "base/text.h"
@@ -12,7 +13,7 @@
 /* A start from empty caches is most of the cost of any launch this short. */
 enum { SHORT_LAUNCH_INSTRUCTIONS = 10000 };
 
-static const struct cause {
+static const struct cost_cause {
     unsigned events;
     unsigned cycles;
     unsigned out_of;
@@ -34,7 +35,7 @@ static const struct cause {
 };
 
 struct weighed_cause {
-    const struct cause *cause;
+    const struct cost_cause *cause;
     double share;
 };
 
@@ -80,7 +81,7 @@ static void advise_on_causes(struct profile *profile, struct kernel *kernel, con
     kernel->limiter.verdict =
         weighed[0].share >= DOMINANT ? weighed[0].cause->verdict : "instruction bound (simulated)";
     for (size_t i = 0; i < ARRAY_SIZE(weighed) && weighed[i].share >= WORTH_ADVICE; i++) {
-        const struct cause *cause = weighed[i].cause;
+        const struct cost_cause *cause = weighed[i].cause;
         if (counts_sum(total, cause->out_of) <= 0)
             continue;
         AUTO_FREE char *place = describe_worst_place(costs, cause->events);
@@ -125,7 +126,7 @@ static void advise_on_functions(struct profile *profile, struct kernel *kernel, 
         text_list_add(profile, &kernel->advice, loader);
 }
 
-void advice_add(struct profile *profile, struct kernel *kernel, const struct costs *costs)
+void callgrind_advise(struct profile *profile, struct kernel *kernel, const struct costs *costs)
 {
     uint64_t instructions = costs->total.of[EVENT_INSTRUCTIONS];
     if (!instructions)

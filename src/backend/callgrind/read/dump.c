@@ -1,4 +1,4 @@
-#include "backend/callgrind/dump.h"
+#include "backend/callgrind/read/dump.h"
 
 #include "base/strvec.h"
 #include "base/text.h"
@@ -13,22 +13,22 @@ enum name_kind { NAME_OBJECT, NAME_FILE, NAME_FUNCTION, NAME_KIND_COUNT };
 
 #define NO_FUNCTION UINT32_MAX
 
-struct name {
+struct dump_name {
     uint32_t number; /* in the costs's `names` */
     bool defined;
     bool recursive; /* a deeper level, such as f'2 */
 };
 
 /* What the ids of name compression stand for. */
-struct name_table {
-    struct name *items;
+struct dump_names {
+    struct dump_name *items;
     size_t count;
 };
 
-struct parser {
+struct dump_parser {
     struct costs *costs;
     struct dump_outcome *outcome;
-    struct name_table tables[NAME_KIND_COUNT];
+    struct dump_names tables[NAME_KIND_COUNT];
     uint32_t unknown_name;
 
     size_t position_count;
@@ -44,7 +44,7 @@ struct parser {
     bool recursive;
 
     uint32_t callee_object;
-    struct name callee;
+    struct dump_name callee;
     bool in_call;    /* the next cost line is that of a call */
     bool call_nests; /* ...and is counted already, as the callee is the caller */
     struct counts part_total;
@@ -76,7 +76,7 @@ static inline const char *skip_blanks(const char *at)
 }
 
 /* Counts at the end that are zero are left out. */
-static inline bool read_counts(const struct parser *parser, const char *at, struct counts *out)
+static inline bool read_counts(const struct dump_parser *parser, const char *at, struct counts *out)
 {
     *out = (struct counts){0};
     for (size_t column = 0; *(at = skip_blanks(at)); column++) {
@@ -89,7 +89,7 @@ static inline bool read_counts(const struct parser *parser, const char *at, stru
     return true;
 }
 
-static inline bool read_positions(struct parser *parser, const char **cursor)
+static inline bool read_positions(struct dump_parser *parser, const char **cursor)
 {
     for (size_t i = 0; i < parser->position_count; i++) {
         *cursor = skip_blanks(*cursor);
@@ -106,7 +106,7 @@ static inline bool read_positions(struct parser *parser, const char **cursor)
     return true;
 }
 
-static expectation read_cost(struct parser *parser, const char *text)
+static expectation read_cost(struct dump_parser *parser, const char *text)
 {
     struct counts cost;
     if (parser->function == NO_FUNCTION || !parser->column_count)
@@ -149,7 +149,7 @@ static void remove_dot_folders(char *path)
         *out = '\0';
 }
 
-static struct name define_name(struct parser *parser, enum name_kind kind, char *text)
+static struct dump_name define_name(struct dump_parser *parser, enum name_kind kind, char *text)
 {
     char *quote = kind == NAME_FUNCTION ? strrchr(text, '\'') : NULL;
     bool recursive = quote && quote[1] && !quote[1 + strspn(quote + 1, "0123456789")];
@@ -157,11 +157,11 @@ static struct name define_name(struct parser *parser, enum name_kind kind, char 
         *quote = '\0';
     if (kind == NAME_FILE && *text == '/')
         remove_dot_folders(text);
-    return (struct name){(uint32_t)intern_add_text(&parser->costs->names, text), true, recursive};
+    return (struct dump_name){(uint32_t)intern_add_text(&parser->costs->names, text), true, recursive};
 }
 
 /* "(7) name" defines an id, "(7)" uses it, and "(below main)" is just a name. */
-static bool read_name(struct parser *parser, enum name_kind kind, char *text, struct name *out)
+static bool read_name(struct dump_parser *parser, enum name_kind kind, char *text, struct dump_name *out)
 {
     const char *at = text + (*text == '(');
     uint64_t id;
@@ -169,15 +169,15 @@ static bool read_name(struct parser *parser, enum name_kind kind, char *text, st
         *out = define_name(parser, kind, text);
         return true;
     }
-    struct name_table *table = &parser->tables[kind];
+    struct dump_names *table = &parser->tables[kind];
     text += skip_blanks(at + 1) - text;
     if (*text && id >= table->count && id < DUMP_NAME_ID_LIMIT) {
         size_t count = (size_t)id + (size_t)id / 2 + 64;
-        struct name *items = xcalloc(count, sizeof(*items));
+        struct dump_name *items = xcalloc(count, sizeof(*items));
         if (table->count)
             memcpy(items, table->items, table->count * sizeof(*items));
         free(table->items);
-        *table = (struct name_table){items, count};
+        *table = (struct dump_names){items, count};
     }
     if (id >= table->count)
         return false;
@@ -187,7 +187,7 @@ static bool read_name(struct parser *parser, enum name_kind kind, char *text, st
     return out->defined;
 }
 
-static void enter_function(struct parser *parser, struct name name)
+static void enter_function(struct dump_parser *parser, struct dump_name name)
 {
     parser->function = costs_function(parser->costs, parser->object, name.number);
     parser->recursive = name.recursive;
@@ -196,7 +196,7 @@ static void enter_function(struct parser *parser, struct name name)
         function->file = parser->costs->names.keys.items[parser->function_file].bytes;
 }
 
-static expectation read_call(struct parser *parser, const char *text)
+static expectation read_call(struct dump_parser *parser, const char *text)
 {
     uint64_t count;
     if (parser->function == NO_FUNCTION || !parser->callee.defined || !read_number(&text, &count))
@@ -215,7 +215,7 @@ static expectation read_call(struct parser *parser, const char *text)
 }
 
 /* A `key=value` line. Jumps, and keys of later versions, are passed over. */
-static expectation read_record(struct parser *parser, const char *key, char *value)
+static expectation read_record(struct dump_parser *parser, const char *key, char *value)
 {
     if (strcmp(key, "calls") == 0)
         return read_call(parser, value);
@@ -224,7 +224,7 @@ static expectation read_record(struct parser *parser, const char *key, char *val
     bool is_function = key[0] == 'f' && key[1] == 'n' && !key[2];
     if (!is_file && !is_function && strcmp(key, "ob") != 0)
         return NULL;
-    struct name name;
+    struct dump_name name;
     if (!read_name(parser, is_file ? NAME_FILE : is_function ? NAME_FUNCTION : NAME_OBJECT, value, &name))
         return "a name, or an id below 16777216 that an earlier line defined";
     if (role == 'j' || (role && is_file))
@@ -243,7 +243,7 @@ static expectation read_record(struct parser *parser, const char *key, char *val
     return NULL;
 }
 
-static expectation read_events(struct parser *parser, const struct strvec *names)
+static expectation read_events(struct dump_parser *parser, const struct strvec *names)
 {
     unsigned events = 0;
     for (size_t i = 0; i < names->count && i < DUMP_COLUMN_LIMIT; i++) {
@@ -257,14 +257,14 @@ static expectation read_events(struct parser *parser, const struct strvec *names
     return NULL;
 }
 
-static void end_part(struct parser *parser)
+static void end_part(struct dump_parser *parser)
 {
     counts_add(&parser->outcome->total, &parser->part_total);
     counts_add(&parser->costs->total, &parser->part_total);
     parser->part_total = (struct counts){0};
 }
 
-static expectation read_totals(struct parser *parser, const char *text)
+static expectation read_totals(struct dump_parser *parser, const char *text)
 {
     struct counts stated;
     if (!read_counts(parser, text, &stated) || memcmp(&stated, &parser->part_total, sizeof(stated)) != 0)
@@ -276,7 +276,7 @@ static expectation read_totals(struct parser *parser, const char *text)
 }
 
 /* A `key: value` line. */
-static expectation read_field(struct parser *parser, const char *key, const char *value)
+static expectation read_field(struct dump_parser *parser, const char *key, const char *value)
 {
     if (text_equal(key, "totals"))
         return read_totals(parser, value);
@@ -294,7 +294,7 @@ static expectation read_field(struct parser *parser, const char *key, const char
     return NULL;
 }
 
-static expectation read_line(struct parser *parser, const struct line *line)
+static expectation read_line(struct dump_parser *parser, const struct line *line)
 {
     char *text = line->text;
     if ((unsigned)(*text - '0') < 10 || *text == '+' || *text == '-' || *text == '*')
@@ -313,7 +313,7 @@ static expectation read_line(struct parser *parser, const struct line *line)
     return *text == '#' || !*skip_blanks(text) || !parser->column_count ? NULL : "a cost, a name or a header field";
 }
 
-static bool read_lines(struct parser *parser, struct lines *lines, const char *path, struct error *err)
+static bool read_lines(struct dump_parser *parser, struct lines *lines, const char *path, struct error *err)
 {
     struct line line;
     for (uint64_t number = 1; lines_next(lines, &line); number++) {
@@ -338,7 +338,7 @@ bool dump_read(const char *path, struct costs *costs, struct dump_outcome *out, 
     *out = (struct dump_outcome){.cut = true};
     if (!lines_open(path, &lines, err))
         return false;
-    struct parser parser = {.costs = costs, .outcome = out, .position_count = 1, .function = NO_FUNCTION};
+    struct dump_parser parser = {.costs = costs, .outcome = out, .position_count = 1, .function = NO_FUNCTION};
     parser.unknown_name = (uint32_t)intern_add_text(&costs->names, "???");
     parser.object = parser.callee_object = parser.function_file = parser.file = parser.unknown_name;
     bool sound = read_lines(&parser, lines, path, err);

@@ -1,7 +1,7 @@
-#include "backend/callgrind/detail.h"
+/* The bulky part of a launch. */
+#include "backend/callgrind/read/read.h"
 
-#include "backend/callgrind/dump.h"
-#include "backend/callgrind/snapshot.h"
+#include "backend/kit/snapshot.h"
 #include "base/path.h"
 
 #include <inttypes.h>
@@ -14,12 +14,10 @@ static void add_fact(struct detail *out, const char *label, const char *text)
         *ARENA_PUSH(&out->arena, &out->facts) = (struct fact){label, arena_copy(&out->arena, text)};
 }
 
-static void add_facts(struct detail *out, const char *path)
+static void add_facts(struct detail *out, const struct dump_header *header)
 {
-    AUTO(dump_header_release) struct dump_header header = {0};
-    dump_read_header(path, &header);
-    add_fact(out, "Counted by", header.creator);
-    add_fact(out, "Simulated caches", header.caches);
+    add_fact(out, "Counted by", header->creator);
+    add_fact(out, "Simulated caches", header->caches);
     add_fact(out, "Time", "not measured: instructions are counted, and caches and branches are simulated");
 }
 
@@ -147,14 +145,14 @@ bool callgrind_load_detail(const struct detail_source *source, struct detail *ou
     bool needs_costs = costs.wants_lines || (out->wanted & (DETAIL_MEMORY_PATHS | DETAIL_HEAT_MAPS | DETAIL_TABLES));
     AUTO_STRVEC names = {0};
     strvec_split(&names, source->key, "/");
-    for (size_t i = 0; i < names.count; i++) {
-        AUTO_FREE char *path = path_join(source->path, names.items[i]);
+    VECTOR_EACH (name, &names) {
+        AUTO_FREE char *path = path_join(source->path, *name);
         struct dump_outcome outcome;
         if (needs_costs && !dump_read(path, &costs, &outcome, err))
             return false;
-        if (i == 0 && (out->wanted & DETAIL_FACTS))
-            add_facts(out, path);
     }
+    if (out->wanted & DETAIL_FACTS)
+        add_facts(out, source->data);
     add_source(out, &costs, source->path);
     bool has_caches = !((EVENTS_ACCESSES | EVENTS_L1_MISSES | EVENTS_LL_MISSES) & ~costs.events);
     if (has_caches && (out->wanted & DETAIL_MEMORY_PATHS))

@@ -1,7 +1,8 @@
 /* Costs by function and by source line, summed over any number of dumps. Zeroed, it is empty. */
 #pragma once
 
-#include "backend/callgrind/events.h"
+#include "backend/callgrind/read/events.h"
+#include "base/strvec.h"
 
 /* Functions are told apart by name and object. Levels of recursion are one function. */
 struct costs_function {
@@ -59,6 +60,8 @@ void costs_reach(const struct costs *costs, uint32_t from, bool *reached);
 bool costs_has_function(const struct costs *costs, const char *const *globs, const bool *among);
 /* The functions, by falling cost of their own. The caller frees the array. */
 const struct costs_function **costs_rank(const struct costs *costs);
+/* Appends the files that have lines, the costliest first. */
+void costs_rank_files(const struct costs *costs, struct strvec *out);
 /* Whether the object is the user's, and not part of the system or of Valgrind. */
 bool object_is_own(const char *object);
 void costs_release(struct costs *costs);

@@ -1,4 +1,4 @@
-#include "backend/callgrind/costs.h"
+#include "backend/callgrind/read/costs.h"
 
 #include "base/text.h"
 
@@ -123,6 +123,27 @@ const struct costs_function **costs_rank(const struct costs *costs)
         ranked[i] = &costs->functions.items[i];
     sort_array(ranked, costs->functions.count, sizeof(*ranked), compare_costs);
     return ranked;
+}
+
+static int compare_instructions(const void *left, const void *right)
+{
+    const struct costs_line *a = left;
+    const struct costs_line *b = right;
+    return (a->instructions < b->instructions) - (a->instructions > b->instructions);
+}
+
+void costs_rank_files(const struct costs *costs, struct strvec *out)
+{
+    size_t count = costs->names.keys.count;
+    AUTO_FREE struct costs_line *totals = xcalloc(count, sizeof(*totals));
+    VECTOR_EACH (line, &costs->lines) {
+        struct costs_line *total = &totals[intern_find_text(&costs->names, line->file)];
+        total->file = line->file;
+        total->instructions += line->instructions;
+    }
+    sort_array(totals, count, sizeof(*totals), compare_instructions);
+    for (size_t i = 0; i < count && totals[i].file; i++)
+        strvec_push(out, totals[i].file);
 }
 
 bool object_is_own(const char *object)

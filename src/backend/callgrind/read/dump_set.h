@@ -1,8 +1,18 @@
-/* The dumps of one run. */
+/* Which dumps a run left, known by their headers alone. */
 #pragma once
 
-#include "backend/callgrind/dump.h"
 #include "base/strvec.h"
+
+/* What stands above the first cost. Texts are NULL, and numbers 0, when absent. */
+struct dump_header {
+    char *creator;
+    char *command;
+    char *trigger;
+    char *caches; /* "I1 32768 B, 64 B, 8-way associative; D1 ..." */
+    long pid;
+    long part;
+    long thread;
+};
 
 struct dump_file {
     char *path;

@@ -1,4 +1,4 @@
-#include "backend/callgrind/events.h"
+#include "backend/callgrind/read/events.h"
 
 #include "base/json.h"
 #include "base/text.h"
@@ -50,6 +50,15 @@ double counts_estimate_cycles(const struct counts *counts)
            MISPREDICTION_CYCLES * counts_sum(counts, EVENTS_MISPREDICTIONS);
 }
 
+/* Remembered, since a large dump asks for each of its functions and lines. */
+static const char *event_unit(int event)
+{
+    static const char *units[EVENT_COUNT];
+    if (!units[event])
+        units[event] = metric_unit(event_rows[event].metric);
+    return units[event];
+}
+
 void counts_to_measures(const struct counts *counts, unsigned events, double launches, struct arena *arena,
                         measure_list *out)
 {
@@ -58,7 +67,7 @@ void counts_to_measures(const struct counts *counts, unsigned events, double lau
     for (int event = 0; event < EVENT_COUNT; event++)
         if (events & EVENT_BIT(event))
             *ARENA_PUSH(arena, out) =
-                (struct measure){event_rows[event].metric, "count", (double)counts->of[event] / launches};
+                (struct measure){event_rows[event].metric, event_unit(event), (double)counts->of[event] / launches};
 }
 
 void counts_to_rates(const struct counts *counts, unsigned events, double launches, struct profile *profile,
@@ -79,10 +88,10 @@ void counts_to_rates(const struct counts *counts, unsigned events, double launch
         if (((rates[i].part | rates[i].whole) & ~events) || whole <= 0)
             continue;
         double percent = 100 * counts_sum(counts, rates[i].part) / whole;
-        measure_set(profile, out, rates[i].metric, "%", rates[i].complement ? 100 - percent : percent);
+        measure_record(profile, out, rates[i].metric, rates[i].complement ? 100 - percent : percent);
     }
     if (events == EVENTS_ALL)
-        measure_set(profile, out, "estimated_cycles", "cycles", counts_estimate_cycles(counts) / launches);
+        measure_record(profile, out, "estimated_cycles", counts_estimate_cycles(counts) / launches);
 }
 
 json_t *events_inexact_metrics(void)

@@ -1,12 +1,11 @@
-#include "backend/callgrind/read.h"
+/* Which dumps are which launches of which kernels. */
+#include "backend/callgrind/read/read.h"
 
-#include "backend/callgrind/advice.h"
-#include "backend/callgrind/detail.h"
-#include "backend/callgrind/selection.h"
-#include "backend/callgrind/signature.h"
+#include "backend/callgrind/findings.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "profile/kernel_name.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,64 +14,79 @@ const char *const callgrind_absent_features[] = {
     "occupancy",       "roofline",     "timeline",      "warp-stall", "instruction-timeline",
     "timeline-detail", "kernel-scale", "onchip-memory", NULL};
 
-struct reading {
+struct dump_reading {
     const struct native *native;
+    const struct callgrind_findings *findings;
     const dump_set *dumps;
     struct profile *profile;
     struct read_report *report;
 };
 
 /* The dumps of one launch. */
-struct sum {
+struct dump_sum {
     struct counts total;
-    struct strbuf file_names; /* with a slash between them */
+    const struct dump_header *header; /* of the first */
+    struct strbuf file_names;         /* with a slash between them */
+    struct strvec cut_names;
 };
 
-static void sum_release(struct sum *sum)
+static void sum_release(struct dump_sum *sum)
 {
     strbuf_release(&sum->file_names);
+    strvec_release(&sum->cut_names);
 }
 
-#define AUTO_SUM AUTO(sum_release) struct sum
+#define AUTO_SUM AUTO(sum_release) struct dump_sum
 
-static bool wants_lines(const struct reading *reading)
+static bool wants_lines(const struct dump_reading *reading)
 {
     return reading->native->blocks & BLOCK_BIT(BLOCK_SOURCE);
 }
 
-static bool add_dump(const struct reading *reading, const struct dump_file *dump, struct costs *costs, struct sum *sum,
-                     struct error *err)
+static bool add_dump(const struct dump_file *dump, struct costs *costs, struct dump_sum *sum, struct error *err)
 {
     struct dump_outcome outcome;
     if (!dump_read(dump->path, costs, &outcome, err))
         return false;
-    if (outcome.cut) {
-        reading->report->cut = true;
-        json_put_text(reading->profile->conditions, CONDITION_UNDERCOUNTED, "*");
-        profile_warn(reading->profile, "%s is cut short, so the counts are too low", path_name(dump->path));
-    }
+    if (outcome.cut)
+        strvec_push(&sum->cut_names, path_name(dump->path));
+    if (!sum->header)
+        sum->header = &dump->header;
     counts_add(&sum->total, &outcome.total);
     strbuf_add_item(&sum->file_names, "/", path_name(dump->path));
     return true;
 }
 
+static void warn_of_cuts(const struct dump_reading *reading, const struct dump_sum *sum)
+{
+    VECTOR_EACH (name, &sum->cut_names) {
+        reading->report->cut = true;
+        json_put_text(reading->profile->conditions, CONDITION_UNDERCOUNTED, "*");
+        profile_warn(reading->profile, "%s is cut short, so the counts are too low", *name);
+    }
+}
+
 /* `calls` is how many launches the sum holds; the measures are their mean. */
-static void add_launch(const struct reading *reading, struct kernel *kernel, long index, const struct sum *sum,
-                       unsigned events, long calls)
+static void add_launch(const struct dump_reading *reading, struct kernel *kernel, long index,
+                       const struct dump_sum *sum, unsigned events, long calls)
 {
     struct profile *profile = reading->profile;
     struct launch *launch = kernel_add_launch(profile, kernel, index, -1);
     counts_to_rates(&sum->total, events, (double)calls, profile, &launch->measures);
     counts_to_measures(&sum->total, events, (double)calls, &profile->arena, &launch->measures);
     AUTO_FREE char *folder = path_parent(reading->dumps->items[0].path);
+    struct dump_header *header = arena_allocate(&profile->arena, sizeof(*header));
+    header->creator = (char *)arena_copy(&profile->arena, sum->header->creator);
+    header->caches = (char *)arena_copy(&profile->arena, sum->header->caches);
     *ARENA_PUSH(&profile->arena, &launch->sources) =
         (struct detail_source){.load = callgrind_load_detail,
                                .path = arena_copy(&profile->arena, folder),
-                               .key = arena_copy(&profile->arena, sum->file_names.data)};
+                               .key = arena_copy(&profile->arena, sum->file_names.data),
+                               .data = header};
 }
 
 /* Returns whether its lines say anything: those of the loader and the C library alone would pass for the hottest. */
-static bool add_functions(const struct reading *reading, struct kernel *kernel, const struct costs *costs)
+static bool add_functions(const struct dump_reading *reading, struct kernel *kernel, const struct costs *costs)
 {
     struct arena *arena = &reading->profile->arena;
     bool own_code_ran = false;
@@ -109,7 +123,7 @@ static void add_lines(struct arena *arena, struct kernel *kernel, const struct c
 }
 
 /* A launch's detail has lines only if the kernel does. */
-static void add_costs(const struct reading *reading, struct kernel *kernel, const struct costs *costs)
+static void add_costs(const struct dump_reading *reading, struct kernel *kernel, const struct costs *costs)
 {
     if (add_functions(reading, kernel, costs)) {
         reading->report->has_own_lines = true;
@@ -117,31 +131,29 @@ static void add_costs(const struct reading *reading, struct kernel *kernel, cons
     }
     VECTOR_EACH (launch, &kernel->launches)
         launch->sources.items[0].number = kernel->lines.count > 0;
-    advice_add(reading->profile, kernel, costs);
+    callgrind_advise(reading->profile, kernel, costs);
 }
 
-static struct kernel *add_chosen_kernel(struct profile *profile, const json_t *chosen)
+static struct kernel *add_chosen_kernel(struct profile *profile, const struct selected_kernel *chosen)
 {
-    AUTO_FREE char *name = json_get_bytes(chosen, "name");
-    AUTO_FREE char *symbol = json_get_bytes(chosen, "symbol");
-    struct kernel *kernel = profile_kernel(profile, name ? name : "?", symbol);
+    struct kernel *kernel = profile_kernel(profile, chosen->name, chosen->symbol);
     kernel->type = "function";
     return kernel;
 }
 
-static bool read_chosen_launches(const struct reading *reading, const json_t *selection, size_t index,
+static bool read_chosen_launches(const struct dump_reading *reading, const struct selected_kernel *chosen,
                                  struct error *err)
 {
-    const json_t *chosen = json_array_get(json_object_get(selection, "kernels"), index);
-    long launch = json_get_long(chosen, "first", 0) & INT32_MAX;
+    long launch = chosen->first;
     AUTO_COSTS costs = {.wants_lines = wants_lines(reading), .wants_line_counts = true};
     struct kernel *kernel = NULL;
     VECTOR_EACH (dump, reading->dumps) {
-        if (selection_kernel_of(selection, dump) != index)
+        if (callgrind_selection_find(&reading->findings->selection, dump_returned_function(dump)) != chosen)
             continue;
         AUTO_SUM sum = {0};
-        if (!add_dump(reading, dump, &costs, &sum, err))
+        if (!add_dump(dump, &costs, &sum, err))
             return false;
+        warn_of_cuts(reading, &sum);
         if (!sum.total.of[EVENT_INSTRUCTIONS])
             continue;
         kernel = kernel ? kernel : add_chosen_kernel(reading->profile, chosen);
@@ -153,22 +165,22 @@ static bool read_chosen_launches(const struct reading *reading, const json_t *se
     }
     reading->report->lost_launches = true;
     profile_warn(reading->profile, "%s ran in the discovery pass, but the launch asked for did not end in this one",
-                 json_get_text(chosen, "name") ? json_get_text(chosen, "name") : "a kernel");
+                 chosen->name);
     return true;
 }
 
-static bool read_chosen_mean(const struct reading *reading, const json_t *chosen, struct error *err)
+static bool read_chosen_mean(const struct dump_reading *reading, const struct selected_kernel *chosen,
+                             struct error *err)
 {
     AUTO_COSTS costs = {.wants_lines = wants_lines(reading), .wants_line_counts = true};
     AUTO_SUM sum = {0};
     VECTOR_EACH (dump, reading->dumps)
-        if (!add_dump(reading, dump, &costs, &sum, err))
+        if (!add_dump(dump, &costs, &sum, err))
             return false;
-    AUTO_STRVEC names = {0};
-    json_get_texts(chosen, "functions", &names);
+    warn_of_cuts(reading, &sum);
     uint64_t calls = 0;
     VECTOR_EACH (function, &costs.functions)
-        calls += strvec_contains(&names, function->name) ? function->entries : 0;
+        calls += strvec_contains(&chosen->functions, function->name) ? function->entries : 0;
     if ((long)calls <= 0)
         return true;
     struct kernel *kernel = add_chosen_kernel(reading->profile, chosen);
@@ -178,24 +190,21 @@ static bool read_chosen_mean(const struct reading *reading, const json_t *chosen
     return true;
 }
 
-static bool read_chosen(const struct reading *reading, const json_t *selection, struct error *err)
+static bool read_chosen(const struct dump_reading *reading, struct error *err)
 {
-    size_t index;
-    json_t *value;
-    json_array_foreach (json_object_get(selection, "notes"), index, value)
-        if (json_is_string(value))
-            profile_warn(reading->profile, "%s", json_string_value(value));
-    reading->profile->exact = json_get_bool(selection, "repeatable");
-    if (json_get_text(selection, "undercount"))
+    const struct callgrind_selection *selection = &reading->findings->selection;
+    VECTOR_EACH (note, &selection->notes)
+        profile_warn(reading->profile, "%s", *note);
+    reading->profile->exact = selection->repeatable;
+    if (selection->undercount)
         json_put_text(reading->profile->conditions, CONDITION_UNDERCOUNTED, "*");
-    const json_t *kernels = json_object_get(selection, "kernels");
-    if (json_get_bool(selection, "averaged"))
-        return read_chosen_mean(reading, json_array_get(kernels, 0), err);
+    if (selection->averaged)
+        return read_chosen_mean(reading, &selection->kernels.items[0], err);
     VECTOR_EACH (dump, reading->dumps)
         if (dump_region(dump))
             profile_warn(reading->profile, "the program asks callgrind for dumps of its own, which may split a launch");
-    json_array_foreach (kernels, index, value)
-        if (!read_chosen_launches(reading, selection, index, err))
+    VECTOR_EACH (chosen, &selection->kernels)
+        if (!read_chosen_launches(reading, chosen, err))
             return false;
     return true;
 }
@@ -214,10 +223,10 @@ static uint64_t inclusive_cost_of(const struct costs *costs, const char *name)
 }
 
 /* The launches of the kernel that `first` is the first dump of. */
-static bool read_labelled(const struct reading *reading, const struct dump_file *first, struct error *err)
+static bool read_labelled(const struct dump_reading *reading, const struct dump_file *first, struct error *err)
 {
     const char *label = launch_label(first);
-    AUTO_SIGNATURE signature = signature_parse(label);
+    AUTO_KERNEL_SIGNATURE signature = kernel_signature_parse(label);
     bool is_region = dump_region(first);
     bool is_clone = !text_equal(signature.whole, label);
     struct kernel *kernel =
@@ -228,8 +237,9 @@ static bool read_labelled(const struct reading *reading, const struct dump_file 
         AUTO_SUM sum = {0};
         if (!text_equal(launch_label(dump), label))
             continue;
-        if (!add_dump(reading, dump, &costs, &sum, err))
+        if (!add_dump(dump, &costs, &sum, err))
             return false;
+        warn_of_cuts(reading, &sum);
         add_launch(reading, kernel, (long)kernel->launches.count, &sum, costs.events, 1);
     }
     if (!is_region && inclusive_cost_of(&costs, label) != costs.total.of[EVENT_INSTRUCTIONS])
@@ -239,7 +249,7 @@ static bool read_labelled(const struct reading *reading, const struct dump_file 
     return true;
 }
 
-static bool read_all_labelled(const struct reading *reading, struct error *err)
+static bool read_all_labelled(const struct dump_reading *reading, struct error *err)
 {
     AUTO_INTERN labels = {0};
     AUTO_COSTS rest = {0};
@@ -248,9 +258,10 @@ static bool read_all_labelled(const struct reading *reading, struct error *err)
         size_t known = labels.keys.count;
         const char *label = launch_label(dump);
         if (label ? intern_add_text(&labels, label) == known && !read_labelled(reading, dump, err)
-                  : !add_dump(reading, dump, &rest, &sum, err))
+                  : !add_dump(dump, &rest, &sum, err))
             return false;
     }
+    warn_of_cuts(reading, &sum);
     if (sum.total.of[EVENT_INSTRUCTIONS])
         profile_warn(reading->profile, "%.0f instructions that belong to no launch are left out",
                      (double)sum.total.of[EVENT_INSTRUCTIONS]);
@@ -271,34 +282,43 @@ static bool has_labelled_launches(const dump_set *dumps)
     return false;
 }
 
+struct counted_process {
+    struct costs costs;
+    struct dump_sum sum;
+    uint64_t score;
+    struct error damage; /* which matters only if the process is chosen */
+};
+
+static void counted_process_release(struct counted_process *process)
+{
+    costs_release(&process->costs);
+    sum_release(&process->sum);
+}
+
 /* The busiest process that runs code of the user's, and not a wrapper's shell. Processes cannot be added up: a forked
  * child's dump repeats its parent's counts. */
-static const struct dump_file *choose_process(const struct reading *reading)
+static void choose_process(const struct dump_reading *reading, struct counted_process *best)
 {
     const struct dump_file *end = reading->dumps->items + reading->dumps->count;
-    const struct dump_file *best = reading->dumps->items;
-    if (best->header.pid == end[-1].header.pid)
-        return best;
-    uint64_t best_score = 0;
     size_t process_count = 0;
-    for (const struct dump_file *dump = best; dump < end; process_count++) {
-        const struct dump_file *first = dump;
-        struct error ignored;
-        struct dump_outcome outcome;
-        AUTO_COSTS costs = {0};
-        for (; dump < end && dump->header.pid == first->header.pid; dump++)
-            dump_read(dump->path, &costs, &outcome, &ignored);
-        uint64_t score = costs.total.of[EVENT_INSTRUCTIONS];
-        VECTOR_EACH (function, &costs.functions)
-            score |= (uint64_t)object_is_own(function->object) << 63;
-        if (score > best_score) {
-            best = first;
-            best_score = score;
+    for (const struct dump_file *dump = reading->dumps->items; dump < end; process_count++) {
+        struct counted_process process = {.costs.wants_lines = wants_lines(reading)};
+        for (long pid = dump->header.pid; dump < end && dump->header.pid == pid; dump++)
+            if (!process.damage.kind)
+                add_dump(dump, &process.costs, &process.sum, &process.damage);
+        process.score = process.costs.total.of[EVENT_INSTRUCTIONS];
+        VECTOR_EACH (function, &process.costs.functions)
+            process.score |= (uint64_t)object_is_own(function->object) << 63;
+        if (!process_count || process.score > best->score) {
+            counted_process_release(best);
+            *best = process;
+        } else {
+            counted_process_release(&process);
         }
     }
-    profile_warn(reading->profile, "%zu processes were counted; only the busiest is shown, wrappers aside",
-                 process_count);
-    return best;
+    if (process_count > 1)
+        profile_warn(reading->profile, "%zu processes were counted; only the busiest is shown, wrappers aside",
+                     process_count);
 }
 
 /* The command's words are not quoted, so only the objects tell where a path with spaces ends. */
@@ -312,49 +332,47 @@ static size_t program_length(const char *command, const struct costs *costs)
     return strcspn(command, " ");
 }
 
-static bool read_program(const struct reading *reading, struct error *err)
+static bool read_program(const struct dump_reading *reading, struct error *err)
 {
     static const char *const threading[] = {"pthread_create*", "start_thread", NULL};
-    const struct dump_file *process = choose_process(reading);
-    AUTO_COSTS costs = {.wants_lines = wants_lines(reading)};
-    AUTO_SUM sum = {0};
-    VECTOR_EACH (dump, reading->dumps)
-        if (dump->header.pid == process->header.pid && !add_dump(reading, dump, &costs, &sum, err))
-            return false;
-    if (!sum.total.of[EVENT_INSTRUCTIONS])
+    AUTO(counted_process_release) struct counted_process process = {0};
+    choose_process(reading, &process);
+    if (process.damage.kind)
+        return fail(err, process.damage.kind, "%s", process.damage.message);
+    warn_of_cuts(reading, &process.sum);
+    if (!process.sum.total.of[EVENT_INSTRUCTIONS])
         return true;
-    if (costs_has_function(&costs, threading, NULL)) {
+    if (costs_has_function(&process.costs, threading, NULL)) {
         reading->profile->exact = false;
         profile_warn(reading->profile, "the program has worker threads, so its counts vary from run to run; gate on a "
                                        "run with one thread");
     }
-    const char *command = process->header.command ? process->header.command : "";
-    AUTO_FREE char *program = xstrndup(command, program_length(command, &costs));
+    const char *command = process.sum.header->command ? process.sum.header->command : "";
+    AUTO_FREE char *program = xstrndup(command, program_length(command, &process.costs));
     struct kernel *kernel = profile_kernel(reading->profile, *program ? path_name(program) : "program", NULL);
     kernel->type = "program";
-    add_launch(reading, kernel, 0, &sum, costs.events, 1);
-    add_costs(reading, kernel, &costs);
+    add_launch(reading, kernel, 0, &process.sum, process.costs.events, 1);
+    add_costs(reading, kernel, &process.costs);
     return true;
 }
 
-static void describe_run(const struct reading *reading)
+static void describe_run(const struct dump_reading *reading)
 {
     struct profile *profile = reading->profile;
     const struct dump_header *header = &reading->dumps->items[0].header;
     profile->main_metric = profile->line_cost_unit = "instructions";
     profile->exact = true;
-    const json_t *run = json_object_get(reading->native->findings, RUN_KEY);
-    json_object_update(profile->conditions, json_object_get(run, "conditions"));
+    json_object_update(profile->conditions, reading->findings->conditions);
     if (header->creator)
         json_put_text(profile->conditions, "profiler_version", header->creator);
     if (header->caches)
         json_put_text(profile->conditions, "cache_geometry", header->caches);
     json_put(profile->conditions, "inexact_metrics", events_inexact_metrics());
-    if (json_get_text(run, "warning"))
-        profile_warn(profile, "%s", json_get_text(run, "warning"));
+    if (reading->findings->bad_end)
+        profile_warn(profile, "%s", reading->findings->bad_end);
 }
 
-static void record_gaps(const struct reading *reading)
+static void record_gaps(const struct dump_reading *reading)
 {
     struct profile *profile = reading->profile;
     for (const char *const *feature = callgrind_absent_features; *feature; feature++)
@@ -368,22 +386,21 @@ static void record_gaps(const struct reading *reading)
         json_put_text(profile->gaps, "source", GAP_NO_LINES);
 }
 
-bool callgrind_read_reporting(const struct native *native, struct profile *profile, struct read_report *report,
-                              struct error *err)
+bool callgrind_read_dumps(const struct native *native, const dump_set *dumps, struct profile *profile,
+                          struct read_report *report, struct error *err)
 {
-    AUTO_DUMP_SET dumps = {0};
-    dump_set_find(native->path, &dumps);
     *report = (struct read_report){0};
-    if (!dumps.count)
+    if (!dumps->count)
         return fail(err, ERROR_INPUT, "%s holds no callgrind output", native->path);
-    struct reading reading = {native, &dumps, profile, report};
+    const struct callgrind_findings nothing = {0};
+    struct dump_reading reading = {native, native->findings ? native->findings : &nothing, dumps, profile, report};
     describe_run(&reading);
-    const json_t *selection = json_object_get(native->findings, SELECTION_KEY);
-    bool is_ours = json_object_get(native->findings, RUN_KEY);
+    bool has_selection = reading.findings->selection.kernels.count;
+    bool is_ours = reading.findings->conditions;
     bool sound = false;
-    if (selection)
-        sound = read_chosen(&reading, selection, err);
-    else if (!is_ours && has_labelled_launches(&dumps))
+    if (has_selection)
+        sound = read_chosen(&reading, err);
+    else if (!is_ours && has_labelled_launches(dumps))
         sound = read_all_labelled(&reading, err);
     else
         sound = read_program(&reading, err);
@@ -393,7 +410,7 @@ bool callgrind_read_reporting(const struct native *native, struct profile *profi
         record_gaps(&reading);
         return true;
     }
-    if (selection)
+    if (has_selection)
         return fail(err, ERROR_INPUT,
                     "the kernel ran in the discovery pass, but the launch asked for did not end in this "
                     "one; the program must make the same calls each time it runs");
@@ -408,6 +425,8 @@ bool callgrind_read(const struct native *native, struct profile *profile, struct
     /* Discovery counts the whole program, which is not what was asked for. */
     if (native->blocks == BLOCK_BIT(BLOCK_DISCOVERY))
         return true;
+    AUTO_DUMP_SET dumps = {0};
+    dump_set_find(native->path, &dumps);
     struct read_report report;
-    return callgrind_read_reporting(native, profile, &report, err);
+    return callgrind_read_dumps(native, &dumps, profile, &report, err);
 }

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHORTEST_HASH = 16, SYMBOL_LIMIT_BYTES = 1024, DEMANGLING_BUDGET_BYTES = 1 << 24 };
+enum { SHORTEST_HASH = 16, SYMBOL_LIMIT_BYTES = 1024, DEMANGLING_BUDGET_BYTES = 1 << 22 };
 
 /* From libsupc++, whose header is for C++ only. */
 char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *status); /* NOLINT */
@@ -85,6 +85,9 @@ static size_t operator_length(const char *start, const char *at)
     if (text_starts_with(at + length, "()"))
         return length + 2;
     length += strspn(at + length, "+-*/%^&|~!=<>,[]");
+    /* In "operator==<int>" the last mark opens the template arguments. */
+    if (at[length - 1] == '<' && !strchr("r<", at[length - 2]))
+        return length - 1;
     return length + (at[length] == ' ');
 }
 

@@ -19,6 +19,8 @@ TEST(symbols_read_as_their_names_with_template_arguments)
     assert_readable("_ZN12_GLOBAL__N_13runEv", "(anonymous namespace)::run");
     assert_readable("_ZN3BoxIiE3runEv", "Box<int>::run");
     assert_readable("_Z4gemmIL4Mode1EEvPh", "gemm<(Mode)1>");
+    assert_readable("_ZN2nseqIiEEbT_", "ns::operator==<int>");
+    assert_readable("_ZN2nsltIiEEbT_", "ns::operator< <int>");
     assert_readable("_Z3addPf.kd", "add");
     AUTO_FREE char *whole = kernel_name_demangle("_Z4gemmILi16EEvPh");
     assert_string_equal(whole, "void gemm<16>(unsigned char*)");

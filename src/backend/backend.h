@@ -1,7 +1,17 @@
 /* A back end describes and reads; the driver in src/collect runs, reuses and publishes.
  *
- * To add one, create src/backend/NAME/backend.c defining `NAME_backend`; the build finds it. Hooks marked optional may
- * be NULL. A collection calls them in this order:
+ * To add one, create the folder src/backend/NAME; the build finds it. kit/ has what several back ends need.
+ *
+ *     backend.c   defines `NAME_backend`, with its options; NAME.h declares the hooks
+ *     plan.c      which passes a request needs
+ *     command.c   finds the profiler, asks what it offers, and writes each pass's command
+ *     judge.c     gives each block its status
+ *     symptoms.c  what the profiler's log means
+ *     doctor.c    the checks of `doctor`
+ *     build.c     how the CMake package's builds are treated
+ *     read/       everything that reads native output
+ *
+ * Hooks marked optional may be NULL. A collection calls them in this order:
  *
  *     locate, probe, wants_file, survey, plan, then for each pass: settle, invoke, finish, judge, follow_up */
 #pragma once
@@ -33,7 +43,7 @@ enum file_class {
 /* How the CMake package's builds are treated. `settings` are the project's variables as NAME=VALUE, `flags` the words
  * of one command that compiles kernel code. Every hook is optional. */
 struct build_rules {
-    const char *const *languages; /* CMake languages that choose this back end; NULL for all the others */
+    const char *const *languages; /* CMake languages that choose this back end; NULL if it takes any code */
     /* Globs of the host ELF sections that embed device images; NULL for host code. */
     const char *const *device_sections;
 

@@ -12,7 +12,7 @@ static uint64_t next_random(uint64_t *state)
 }
 
 /* Adds random intervals, and returns their union's length by marking each nanosecond. */
-static uint64_t add_random(struct busy_time *time, size_t count, uint64_t span_ns, uint64_t seed)
+static uint64_t add_random(struct busy_intervals *time, size_t count, uint64_t span_ns, uint64_t seed)
 {
     AUTO_FREE char *marks = xcalloc(span_ns + 8, 1);
     for (size_t i = 0; i < count; i++) {
@@ -30,7 +30,7 @@ static uint64_t add_random(struct busy_time *time, size_t count, uint64_t span_n
 TEST(overlaps_count_once_in_any_order)
 {
     for (uint64_t seed = 0; seed < 200; seed++) {
-        AUTO(busy_release) struct busy_time time = {0};
+        AUTO(busy_release) struct busy_intervals time = {0};
         uint64_t expected = add_random(&time, seed, 300, seed);
         struct busy_total total = busy_sum(&time);
         assert_int_equal(total.busy_ns, expected);
@@ -40,7 +40,7 @@ TEST(overlaps_count_once_in_any_order)
 
 TEST(a_long_run_of_two_overlapping_queues_stays_exact)
 {
-    AUTO(busy_release) struct busy_time time = {0};
+    AUTO(busy_release) struct busy_intervals time = {0};
     for (uint64_t i = 0; i < MANY; i++) {
         busy_add(&time, 100 * i + 20, 100 * i + 40);
         busy_add(&time, 100 * i + 10, 100 * i + 30);
@@ -54,7 +54,7 @@ TEST(a_long_run_of_two_overlapping_queues_stays_exact)
 
 TEST(a_long_run_in_no_order_gives_a_marked_upper_bound)
 {
-    AUTO(busy_release) struct busy_time time = {0};
+    AUTO(busy_release) struct busy_intervals time = {0};
     uint64_t expected = add_random(&time, MANY, 40 * MANY, 1);
     struct busy_total total = busy_sum(&time);
     assert_true(total.is_upper_bound);

@@ -2,6 +2,7 @@
 
 #include "backend/driver.h"
 #include "backend/kit/flags.h"
+#include "backend/kit/launch_filter.h"
 #include "backend/kit/snapshot.h"
 #include "backend/kit/tool.h"
 #include "base/json.h"
@@ -55,6 +56,29 @@ TEST(the_last_debug_flag_decides)
     assert_true(flags_give_lines(&flags));
     strvec_push(&flags, "-g0");
     assert_false(flags_give_lines(&flags));
+}
+
+TEST(a_launch_filter_takes_names_and_expressions)
+{
+    static const struct {
+        char *filter;
+        bool takes_16;
+        bool takes_32;
+    } cases[] = {{NULL, true, true},
+                 {"gemm", true, true},
+                 {"add|gemm<16>", true, false},
+                 {"regex:<3.>", false, true},
+                 {"add", false, false}};
+    struct error err = {0};
+    for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+        AUTO_LAUNCH_FILTER filter = {0};
+        assert_true(launch_filter_init(&filter, &(struct launch_choice){.kernel_name = cases[i].filter}, &err));
+        assert_int_equal(launch_filter_takes_kernel(&filter, "void gemm<16>(float*)"), cases[i].takes_16);
+        assert_int_equal(launch_filter_takes_kernel(&filter, "void gemm<32>(float*)"), cases[i].takes_32);
+    }
+    AUTO_LAUNCH_FILTER filter = {0};
+    assert_false(launch_filter_init(&filter, &(struct launch_choice){.kernel_name = "regex:("}, &err));
+    assert_contains(err.message, "not a valid extended regular expression");
 }
 
 static bool locate_requested(const struct job *job, const char *requested, char **path,
@@ -141,6 +165,7 @@ int main(void)
         cmocka_unit_test(a_tool_that_cannot_start_is_an_error),
         cmocka_unit_test(a_version_is_the_rest_of_its_line),
         cmocka_unit_test(the_last_debug_flag_decides),
+        cmocka_unit_test(a_launch_filter_takes_names_and_expressions),
         cmocka_unit_test(a_missing_profiler_is_told_from_a_broken_one),
         cmocka_unit_test(a_snapshot_keeps_the_text_that_was_measured),
         cmocka_unit_test(the_driver_lists_launches_and_gaps_only_of_a_run_that_was_read),

@@ -85,24 +85,12 @@ static void judge_content(const struct pass *pass, const struct trace_tally *tal
     }
 }
 
-static void record_choice(const struct capture *capture, const struct pass *pass, struct launch_choice *out)
-{
-    *out = (struct launch_choice){.is_recorded = true,
-                                  .skip = capture->launch_skip > 0 ? capture->launch_skip : 0,
-                                  .warm_up = capture->warm_up > 0 ? capture->warm_up : 0,
-                                  .count = capture->launch_count > 0 ? capture->launch_count : 0};
-    string_replace(&out->kernel_name, capture->kernel_name);
-    /* A listing of the kernels is not cut at a number of launches. */
-    if (pass->blocks == BLOCK_BIT(BLOCK_DISCOVERY))
-        out->count = -1;
-}
-
 void rocprofv3_judge(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,
                      struct profile *profile)
 {
     struct launch_choice *choice = verdict->findings.values;
     if (job)
-        record_choice(job->capture, pass, choice);
+        *choice = launch_choice_of(job->capture, pass);
     AUTO_STRVEC traces = {0};
     pftrace_list_files(run->location, &traces);
     AUTO_LAUNCH_FILTER filter = {0};

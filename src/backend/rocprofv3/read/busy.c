@@ -17,7 +17,7 @@ static bool is_solid(const struct busy_interval *interval)
 }
 
 /* `next` starts within `into`. */
-static void unite(struct busy_time *time, struct busy_interval *into, const struct busy_interval *next)
+static void unite(struct busy_intervals *time, struct busy_interval *into, const struct busy_interval *next)
 {
     bool solid = is_solid(into) && is_solid(next);
     time->is_upper_bound |= !solid && next->start_ns < into->end_ns;
@@ -26,7 +26,7 @@ static void unite(struct busy_time *time, struct busy_interval *into, const stru
     into->busy_ns = into->busy_ns + next->busy_ns < length ? into->busy_ns + next->busy_ns : length;
 }
 
-static void put_in_order(struct busy_time *time)
+static void put_in_order(struct busy_intervals *time)
 {
     if (!time->is_unordered)
         return;
@@ -43,7 +43,7 @@ static void put_in_order(struct busy_time *time)
 }
 
 /* The latest intervals stay apart: they are the ones that a neighbouring queue's next launches can overlap. */
-static void fold(struct busy_time *time)
+static void fold(struct busy_intervals *time)
 {
     struct busy_interval *items = time->intervals.items;
     size_t spared_from = time->intervals.count - BUSY_INTERVAL_LIMIT / FOLD_FACTOR;
@@ -59,7 +59,7 @@ static void fold(struct busy_time *time)
     time->intervals.count = count;
 }
 
-void busy_add(struct busy_time *time, uint64_t start_ns, uint64_t end_ns)
+void busy_add(struct busy_intervals *time, uint64_t start_ns, uint64_t end_ns)
 {
     if (time->intervals.count == BUSY_INTERVAL_LIMIT) {
         put_in_order(time);
@@ -76,7 +76,7 @@ void busy_add(struct busy_time *time, uint64_t start_ns, uint64_t end_ns)
     *VECTOR_PUSH(&time->intervals) = interval;
 }
 
-struct busy_total busy_sum(struct busy_time *time)
+struct busy_total busy_sum(struct busy_intervals *time)
 {
     put_in_order(time);
     struct busy_total total = {.is_upper_bound = time->is_upper_bound};
@@ -88,8 +88,8 @@ struct busy_total busy_sum(struct busy_time *time)
     return total;
 }
 
-void busy_release(struct busy_time *time)
+void busy_release(struct busy_intervals *time)
 {
     free(time->intervals.items);
-    *time = (struct busy_time){0};
+    *time = (struct busy_intervals){0};
 }

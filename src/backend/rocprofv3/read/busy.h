@@ -14,7 +14,7 @@ struct busy_interval {
 };
 
 /* A zeroed one is empty. */
-struct busy_time {
+struct busy_intervals {
     VECTOR(struct busy_interval) intervals;
     bool is_unordered;
     bool is_upper_bound;
@@ -27,6 +27,6 @@ struct busy_total {
     bool is_upper_bound; /* an interval fell among folded ones, and may have overlapped them */
 };
 
-void busy_add(struct busy_time *time, uint64_t start_ns, uint64_t end_ns);
-struct busy_total busy_sum(struct busy_time *time);
-void busy_release(struct busy_time *time);
+void busy_add(struct busy_intervals *time, uint64_t start_ns, uint64_t end_ns);
+struct busy_total busy_sum(struct busy_intervals *time);
+void busy_release(struct busy_intervals *time);

@@ -1,7 +1,7 @@
 /* The accelerator summary. Its memory grows with the number of distinct names, never with the length of the run. */
 #pragma once
 
-#include "backend/rocprofv3/filter.h"
+#include "backend/kit/launch_filter.h"
 #include "backend/rocprofv3/read/busy.h"
 #include "backend/rocprofv3/read/perfetto.h"
 
@@ -47,7 +47,7 @@ struct tallied_activity {
 
 struct tallied_device {
     long agent;
-    struct busy_time busy;
+    struct busy_intervals busy;
 };
 
 struct trace_tally {

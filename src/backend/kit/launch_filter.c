@@ -1,4 +1,4 @@
-#include "backend/rocprofv3/filter.h"
+#include "backend/kit/launch_filter.h"
 
 #include "base/text.h"
 #include "profile/kernel_name.h"
@@ -6,6 +6,19 @@
 #include <string.h>
 
 static const char REGEX_PREFIX[] = "regex:";
+
+struct launch_choice launch_choice_of(const struct capture *capture, const struct pass *pass)
+{
+    struct launch_choice choice = {.is_recorded = true,
+                                   .skip = capture->launch_skip > 0 ? capture->launch_skip : 0,
+                                   .warm_up = capture->warm_up > 0 ? capture->warm_up : 0,
+                                   .count = capture->launch_count > 0 ? capture->launch_count : 0};
+    string_replace(&choice.kernel_name, capture->kernel_name);
+    /* A listing of the kernels is not cut at a number of launches. */
+    if (pass->blocks == BLOCK_BIT(BLOCK_DISCOVERY))
+        choice.count = -1;
+    return choice;
+}
 
 bool launch_filter_init(struct launch_filter *filter, const struct launch_choice *choice, struct error *err)
 {
@@ -25,7 +38,7 @@ bool launch_filter_init(struct launch_filter *filter, const struct launch_choice
 
 bool launch_filter_takes_kernel(const struct launch_filter *filter, const char *name)
 {
-    if (!filter->choice.kernel_name || text_equal(filter->choice.kernel_name, name))
+    if (!filter->choice.kernel_name)
         return true;
     if (filter->has_pattern)
         return regexec(&filter->pattern, name, 0, NULL, 0) == 0;

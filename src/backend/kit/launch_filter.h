@@ -1,7 +1,8 @@
-/* Which launches count. rocprofv3 traces them all, so the choice is made when the trace is read. */
+/* Which launches count, for a profiler that records them all: the choice is made when its output is read. */
 #pragma once
 
-#include "base/error.h"
+#include "backend/job.h"
+#include "backend/plan.h"
 
 #include <regex.h>
 
@@ -22,6 +23,8 @@ struct launch_filter {
 
 #define AUTO_LAUNCH_FILTER AUTO(launch_filter_release) struct launch_filter
 
+/* What the request chooses for this pass. The caller frees its `kernel_name`. */
+struct launch_choice launch_choice_of(const struct capture *capture, const struct pass *pass);
 /* `choice` may be NULL. */
 bool launch_filter_init(struct launch_filter *filter, const struct launch_choice *choice, struct error *err);
 bool launch_filter_takes_kernel(const struct launch_filter *filter, const char *name);

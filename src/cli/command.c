@@ -86,6 +86,11 @@ static enum format read_format(const struct option_row *row, const char *options
     return (enum format)format;
 }
 
+struct page command_page(const struct arguments *arguments)
+{
+    return page_open(stdout, arguments->format == FORMAT_MARKDOWN ? PAGE_MARKDOWN : PAGE_TEXT);
+}
+
 static void arguments_release(struct arguments *arguments)
 {
     options_release(arguments->command->rows, arguments->options);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/option.h"
+#include "output/page/page.h"
 
 /* What an option named "format" may list among its choices. */
 enum format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_JSON, FORMAT_CSV, FORMAT_JUNIT, FORMAT_GITHUB_BENCHMARK };
@@ -42,6 +43,9 @@ struct command {
 
 /* In a command's row. */
 #define COMMAND_OPTIONS(rows_, type) .rows = (rows_), .options_size_bytes = sizeof(type)
+
+/* Standard output as a page: Markdown if that was asked for, and otherwise text. */
+struct page command_page(const struct arguments *arguments);
 
 /* `words` are the program's, after its own name. */
 bool command_dispatch(const struct strvec *words, struct error *err);

@@ -1,8 +1,7 @@
 #include "base/json.h"
 #include "cli/command.h"
 #include "collect/collect.h"
-#include "output/run_report.h"
-#include "output/show.h"
+#include "output/view/view.h"
 #include "result/result.h"
 #include "v2/catalog.h"
 
@@ -35,11 +34,10 @@ static void print_text(const json_t *report, bool measured)
     AUTO_FREE char *output = json_get_bytes(report, "output");
     AUTO_RESULTS list = {0};
     struct error ignored;
-    if (measured && result_open_one(output, &(struct result_options){0}, &list, &ignored)) {
-        show_print_text(stdout, list.results.items[0].profile, NULL);
-        putchar('\n');
-    }
-    run_report_print(stdout, report);
+    AUTO_PAGE page = page_open(stdout, PAGE_TEXT);
+    if (measured && result_open_one(output, &(struct result_options){0}, &list, &ignored))
+        view_profile(&page, &(struct result){.profile = list.results.items[0].profile}, NULL, false);
+    view_run(&page, report);
 }
 
 static bool run(const struct arguments *arguments, struct error *err)

@@ -2,7 +2,8 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "output/compare_print.h"
+#include "output/export/export.h"
+#include "output/view/view.h"
 #include "result/result.h"
 
 struct compare_options {
@@ -20,17 +21,16 @@ static const struct option_row rows[] = {
     {0},
 };
 
-static void print(const struct comparison *comparison, enum format format)
+static void print(const struct arguments *arguments, const struct comparison *comparison)
 {
-    if (format == FORMAT_JSON) {
-        json_auto_t *document = comparison_to_json(comparison);
+    if (arguments->format == FORMAT_JSON) {
+        json_auto_t *document = export_comparison_json(comparison);
         json_print(stdout, document);
-    } else if (format == FORMAT_MARKDOWN) {
-        comparison_print_markdown(stdout, comparison);
-    } else if (format == FORMAT_JUNIT) {
-        comparison_print_junit(stdout, comparison);
+    } else if (arguments->format == FORMAT_JUNIT) {
+        export_comparison_junit(stdout, comparison);
     } else {
-        comparison_print_text(stdout, comparison);
+        AUTO_PAGE page = command_page(arguments);
+        view_comparison(&page, comparison);
     }
 }
 
@@ -61,7 +61,7 @@ static bool run(const struct arguments *arguments, struct error *err)
         comparison_make_without(&comparison, paths->items[0], current->profile, &rules);
     }
     comparison.current_label = current->label;
-    print(&comparison, arguments->format);
+    print(arguments, &comparison);
     return comparison_gate(&comparison, err);
 }
 

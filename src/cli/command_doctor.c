@@ -1,7 +1,7 @@
 #include "base/json.h"
 #include "cli/command.h"
 #include "collect/doctor.h"
-#include "output/run_report.h"
+#include "output/view/view.h"
 
 struct doctor_options {
     char *output;
@@ -21,10 +21,11 @@ static bool run(const struct arguments *arguments, struct error *err)
     json_auto_t *findings = NULL;
     if (!doctor_examine(request, options->output, &findings, err))
         return false;
+    AUTO_PAGE page = page_open(stdout, PAGE_TEXT);
     if (arguments->format == FORMAT_JSON)
         json_print(stdout, findings);
     else
-        run_report_print_checks(stdout, findings);
+        view_checks(&page, findings);
     return json_get_bool(findings, "ok") ||
            fail(err, ERROR_INPUT, "collecting with %s would fail here; the fixes are listed%s", request->backend->name,
                 request->environment.backend_name ? "" : ". To judge by another back end, pass --backend");

@@ -1,9 +1,8 @@
 #include "base/json.h"
 #include "base/message.h"
-#include "base/text.h"
 #include "cli/command.h"
-#include "compare/ranking.h"
-#include "output/show.h"
+#include "output/export/export.h"
+#include "output/view/view.h"
 #include "profile/kernel_name.h"
 #include "profile/summary.h"
 #include "result/result.h"
@@ -55,7 +54,7 @@ static void print_benchmarks(const struct result_list *list)
     VECTOR_EACH (result, &list->results) {
         /* The name of a lone native result often holds a time, and would start a new series on each run. */
         bool named = list->results.count > 1 || json_get_text(result->profile->provenance, "name");
-        show_add_benchmarks(array, result->profile, named ? result->label : NULL);
+        export_benchmarks(array, result->profile, named ? result->label : NULL);
     }
     print_owned_json(array);
 }
@@ -68,30 +67,30 @@ static void print_warnings(const struct result_list *list)
             message_warning("%s", *warning);
 }
 
-static void print_one(const struct result *result, enum format format, bool all)
+static void print_one(const struct arguments *arguments, const struct result *result, bool everything)
 {
-    if (format == FORMAT_JSON)
+    AUTO_PAGE page = command_page(arguments);
+    if (arguments->format == FORMAT_JSON)
         print_owned_json(summary_from_profile(result->profile));
-    else if (format == FORMAT_CSV)
-        show_print_csv(stdout, result->profile);
+    else if (arguments->format == FORMAT_CSV)
+        export_profile_csv(stdout, result->profile);
     else
-        show_print(stdout, format == FORMAT_TEXT ? PAGE_TEXT : PAGE_MARKDOWN, result->profile, result->label, all);
+        view_profile(&page, result, NULL, everything);
 }
 
-static void print_table(struct ranking *ranking, enum format format)
+static void print_table(const struct arguments *arguments, struct ranking *ranking)
 {
+    AUTO_PAGE page = command_page(arguments);
     ranking_finish(ranking);
-    if (format == FORMAT_JSON)
-        print_owned_json(ranking_to_json(ranking));
-    else if (format == FORMAT_CSV)
-        ranking_print_csv(stdout, ranking);
-    else if (format == FORMAT_MARKDOWN)
-        ranking_print_markdown(stdout, ranking);
+    if (arguments->format == FORMAT_JSON)
+        print_owned_json(export_ranking_json(ranking));
+    else if (arguments->format == FORMAT_CSV)
+        export_ranking_csv(stdout, ranking);
     else
-        ranking_print_text(stdout, ranking);
+        view_ranking(&page, ranking);
 }
 
-static void print_ranking(const struct result_list *list, enum format format)
+static void print_ranking(const struct arguments *arguments, const struct result_list *list)
 {
     AUTO_RANKING ranking = {0};
     VECTOR_EACH (result, &list->results) {
@@ -104,25 +103,26 @@ static void print_ranking(const struct result_list *list, enum format format)
     VECTOR_EACH (failure, &list->failures)
         ranking_add(&ranking, &(struct ranking_case){failure->label, NULL, "failed", failure->reason, .failed = true},
                     NULL);
-    print_table(&ranking, format);
+    print_table(arguments, &ranking);
 }
 
-static bool show_recorded(const struct show_options *options, enum format format, const struct strvec *paths,
-                          struct error *err)
+static bool show_recorded(const struct arguments *arguments, struct error *err)
 {
-    if (options->kernel || format == FORMAT_GITHUB_BENCHMARK)
+    const struct show_options *options = arguments->options;
+    const struct strvec *paths = &arguments->operands;
+    if (options->kernel || arguments->format == FORMAT_GITHUB_BENCHMARK)
         return fail(err, ERROR_INPUT, "%s is only a table of cases; for their kernels, name its folder",
                     paths->items[0]);
     AUTO_RANKING ranking = {0};
     VECTOR_EACH (path, paths) {
-        json_auto_t *document = ranking_open(*path);
+        json_auto_t *document = exported_ranking_open(*path);
         if (!document)
             return fail(err, ERROR_INPUT, "%s is not a table of cases, as %s is; show them apart", *path,
                         paths->items[0]);
-        if (!ranking_add_recorded(&ranking, document, *path, err))
+        if (!exported_ranking_read(&ranking, document, *path, err))
             return false;
     }
-    print_table(&ranking, format);
+    print_table(arguments, &ranking);
     return true;
 }
 
@@ -133,9 +133,9 @@ static bool run(const struct arguments *arguments, struct error *err)
     enum format format = arguments->format;
     if (!paths->count)
         return fail(err, ERROR_USAGE, "name a result: a collection, its archive, a summary or a profiler's output");
-    json_auto_t *table = ranking_open(paths->items[0]);
+    json_auto_t *table = exported_ranking_open(paths->items[0]);
     if (table)
-        return show_recorded(options, format, paths, err);
+        return show_recorded(arguments, err);
     bool for_people = format == FORMAT_TEXT || format == FORMAT_MARKDOWN;
     struct result_options reading = {options->profiler, .prefer_summary = !for_people};
     AUTO_RESULTS list = {0};
@@ -148,9 +148,9 @@ static bool run(const struct arguments *arguments, struct error *err)
     if (format == FORMAT_GITHUB_BENCHMARK)
         print_benchmarks(&list);
     else if (list.results.count == 1 && !list.failures.count)
-        print_one(&list.results.items[0], format, options->all);
+        print_one(arguments, &list.results.items[0], options->all);
     else
-        print_ranking(&list, format);
+        print_ranking(arguments, &list);
     return !list.failures.count ||
            fail(err, ERROR_INPUT, "%zu of %zu results cannot be read; the first: %s", list.failures.count,
                 list.failures.count + list.results.count, list.failures.items[0].reason);

@@ -2,8 +2,8 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "output/wording.h"
 #include "profile/summary.h"
+#include "profile/wording.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -130,18 +130,18 @@ static metric_change_list find_changes(struct comparison *comparison, const metr
     return changes;
 }
 
-static struct busy_time find_busy_time(const struct kernel_change *kernel, const char *unit,
-                                       const struct metric_change *share)
+static struct busy_change find_busy_time(const struct kernel_change *kernel, const char *unit,
+                                         const struct metric_change *share)
 {
     AUTO_FREE char *name = xasprintf("pipe_%s_us", unit);
     const struct metric *base = metric_find(&kernel->base->metrics, name);
     const struct metric *current = metric_find(&kernel->current->metrics, name);
     if (base && current)
-        return (struct busy_time){metric_spread(base).median, metric_spread(current).median, false};
+        return (struct busy_change){metric_spread(base).median, metric_spread(current).median, false};
     if (!text_equal(kernel->main.unit, "us") || isnan(kernel->main.change_pct))
-        return (struct busy_time){NAN, NAN, false};
-    return (struct busy_time){share->base.median / 100 * kernel->main.base.median,
-                              share->current.median / 100 * kernel->main.current.median, true};
+        return (struct busy_change){NAN, NAN, false};
+    return (struct busy_change){share->base.median / 100 * kernel->main.base.median,
+                                share->current.median / 100 * kernel->main.current.median, true};
 }
 
 static void find_pipe_changes(struct comparison *comparison, struct kernel_change *kernel)

@@ -7,7 +7,7 @@
 #include "profile/profile.h"
 
 /* How long a unit was busy. Pipes are ordered by this, since a kernel can get faster at an unchanged percentage. */
-struct busy_time {
+struct busy_change {
     double base_us; /* NAN when it is not known */
     double current_us;
     bool estimated; /* as the percentage of the duration, for lack of a `pipe_<unit>_us` */
@@ -20,9 +20,9 @@ struct metric_change {
     struct spread current;
     size_t base_repeats;
     size_t current_repeats;
-    double change_pct;     /* of the medians; NAN when a side is absent, or when only the base is 0 */
-    double weight;         /* what its list is ordered by */
-    struct busy_time busy; /* only in a list of pipes */
+    double change_pct;       /* of the medians; NAN when a side is absent, or when only the base is 0 */
+    double weight;           /* what its list is ordered by */
+    struct busy_change busy; /* only in a list of pipes */
 };
 
 /* Of a source line or a function. A cost is NAN where a summary left that row out. */
@@ -116,5 +116,7 @@ const struct kernel_change *comparison_checked_kernel(const struct comparison *c
                                                       const struct limit_check *check);
 /* Whether a check of this kernel did not pass. */
 bool comparison_blames(const struct comparison *comparison, const struct kernel_change *kernel);
+/* Whether this metric repeats exactly in this profile. */
+bool metric_is_exact(const struct profile *profile, const char *name);
 /* "compared", "passed", "inconclusive", "unjudged", "exceeded". */
 const char *outcome_name(enum outcome outcome);

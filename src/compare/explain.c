@@ -1,8 +1,8 @@
 /* Why a kernel's main metric moved, in a few sentences. They claim only what the figures show. */
 #include "compare/steps.h"
 
+#include "base/figure.h"
 #include "base/text.h"
-#include "output/figure.h"
 
 #include <math.h>
 
@@ -20,7 +20,7 @@ static void explain_by_pipes(struct comparison *comparison, struct kernel_change
     size_t named = 0;
     bool known = false;
     VECTOR_EACH (pipe, &kernel->pipes) {
-        const struct busy_time *busy = &pipe->busy;
+        const struct busy_change *busy = &pipe->busy;
         known |= !isnan(busy->base_us);
         if (named == 2 || !((busy->current_us - busy->base_us) / change >= NOTABLE_PART))
             continue;

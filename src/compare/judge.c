@@ -1,9 +1,9 @@
 /* The gate: each rule on each kernel, and the verdict. */
 #include "compare/steps.h"
 
+#include "base/figure.h"
 #include "base/text.h"
 #include "compare/mann_whitney.h"
-#include "output/figure.h"
 #include "profile/kernel_name.h"
 
 #include <math.h>

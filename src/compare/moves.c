@@ -7,8 +7,8 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "output/source_text.h"
 #include "profile/kernel_name.h"
+#include "profile/source_text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,17 +17,17 @@
 /* Only the costliest lines can explain a change, and pairing them takes quadratic time. */
 enum { CONSIDERED_LINE_LIMIT = 1000, KEPT_MOVE_LIMIT = 10 };
 
-struct line {
+struct paired_line {
     const struct line_cost *cost;
     const char *text; /* NULL if the result does not hold it */
     const char *text_hash;
     size_t file; /* equal for the same file on both sides */
-    struct line *partner;
+    struct paired_line *partner;
     bool is_anchor;
 };
 
 struct side {
-    struct line *lines;
+    struct paired_line *lines;
     size_t count;
     double unlisted_cost; /* the most that a line not in `lines` can have cost */
 };
@@ -62,7 +62,7 @@ static void number_files(const struct side *side, const struct side *other, stru
     }
 }
 
-static bool is_twin(const struct line *left, const struct line *right)
+static bool is_twin(const struct paired_line *left, const struct paired_line *right)
 {
     if (left->file != right->file)
         return false;
@@ -71,7 +71,7 @@ static bool is_twin(const struct line *left, const struct line *right)
     return left->cost->cost == right->cost->cost;
 }
 
-static void join(struct line *base, struct line *current, bool is_anchor)
+static void join(struct paired_line *base, struct paired_line *current, bool is_anchor)
 {
     base->partner = current;
     current->partner = base;
@@ -79,11 +79,12 @@ static void join(struct line *base, struct line *current, bool is_anchor)
 }
 
 /* The unpaired twin of `line` that is nearest to `expected`, and how many there are. */
-static struct line *find_twin(const struct side *side, const struct line *line, long expected, size_t *count)
+static struct paired_line *find_twin(const struct side *side, const struct paired_line *line, long expected,
+                                     size_t *count)
 {
-    struct line *nearest = NULL;
+    struct paired_line *nearest = NULL;
     *count = 0;
-    for (struct line *other = side->lines; other < side->lines + side->count; other++) {
+    for (struct paired_line *other = side->lines; other < side->lines + side->count; other++) {
         if (other->partner || !is_twin(line, other))
             continue;
         (*count)++;
@@ -95,30 +96,30 @@ static struct line *find_twin(const struct side *side, const struct line *line, 
 
 static void pair_anchors(const struct side *base, const struct side *current)
 {
-    for (struct line *line = base->lines; line < base->lines + base->count; line++) {
+    for (struct paired_line *line = base->lines; line < base->lines + base->count; line++) {
         size_t here = 0;
         size_t there = 0;
         find_twin(base, line, 0, &here);
-        struct line *twin = find_twin(current, line, 0, &there);
+        struct paired_line *twin = find_twin(current, line, 0, &there);
         if (twin && here == 1 && there == 1)
             join(line, twin, true);
     }
 }
 
-static long expected_number(const struct side *base, const struct line *line)
+static long expected_number(const struct side *base, const struct paired_line *line)
 {
-    const struct line *nearest = NULL;
+    const struct paired_line *nearest = NULL;
     long number = line->cost->line;
-    for (const struct line *other = base->lines; other < base->lines + base->count; other++)
+    for (const struct paired_line *other = base->lines; other < base->lines + base->count; other++)
         if (other->is_anchor && other->file == line->file &&
             (!nearest || labs(other->cost->line - number) < labs(nearest->cost->line - number)))
             nearest = other;
     return nearest ? number + nearest->partner->cost->line - nearest->cost->line : number;
 }
 
-static struct line *find_numbered(const struct side *side, size_t file, long number)
+static struct paired_line *find_numbered(const struct side *side, size_t file, long number)
 {
-    for (struct line *line = side->lines; line < side->lines + side->count; line++)
+    for (struct paired_line *line = side->lines; line < side->lines + side->count; line++)
         if (!line->partner && line->file == file && line->cost->line == number)
             return line;
     return NULL;
@@ -128,13 +129,13 @@ enum pairing_round { ROUND_TWIN_IN_PLACE, ROUND_TWIN, ROUND_SAME_PLACE };
 
 static void pair_round(const struct side *base, const struct side *current, enum pairing_round round)
 {
-    for (struct line *line = base->lines; line < base->lines + base->count; line++) {
+    for (struct paired_line *line = base->lines; line < base->lines + base->count; line++) {
         if (line->partner)
             continue;
         long expected = expected_number(base, line);
         size_t count = 0;
-        struct line *other = round == ROUND_TWIN ? find_twin(current, line, expected, &count)
-                                                 : find_numbered(current, line->file, expected);
+        struct paired_line *other = round == ROUND_TWIN ? find_twin(current, line, expected, &count)
+                                                        : find_numbered(current, line->file, expected);
         if (other && (round != ROUND_TWIN_IN_PLACE || is_twin(line, other)))
             join(line, other, false);
     }
@@ -190,7 +191,7 @@ static void find_line_moves(struct comparison *comparison, struct kernel_change 
     for (enum pairing_round round = ROUND_TWIN_IN_PLACE; round <= ROUND_SAME_PLACE; round++)
         pair_round(&base, &current, round);
 
-    for (const struct line *line = current.lines; line < current.lines + current.count; line++)
+    for (const struct paired_line *line = current.lines; line < current.lines + current.count; line++)
         add_move(&comparison->arena, &kernel->lines,
                  (struct cost_change){.file = line->cost->file,
                                       .line = line->cost->line,
@@ -198,7 +199,7 @@ static void find_line_moves(struct comparison *comparison, struct kernel_change 
                                       .base = line->partner ? line->partner->cost->cost : (double)NAN,
                                       .current = line->cost->cost},
                  base.unlisted_cost);
-    for (const struct line *line = base.lines; line < base.lines + base.count; line++)
+    for (const struct paired_line *line = base.lines; line < base.lines + base.count; line++)
         if (!line->partner)
             add_move(&comparison->arena, &kernel->lines,
                      (struct cost_change){.file = line->cost->file,

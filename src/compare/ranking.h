@@ -3,8 +3,6 @@
 
 #include "profile/profile.h"
 
-#define RANKING_SCHEMA "msopprof-ranking/v1"
-
 /* What the caller knows of a case. All but `name` may be NULL. */
 struct ranking_case {
     const char *name;
@@ -41,17 +39,6 @@ struct ranking {
 
 /* Copies what it needs. `profile` is NULL for a case that gave none. */
 void ranking_add(struct ranking *ranking, const struct ranking_case *about, const struct profile *profile);
-/* The document of `ranking_to_json` in a file called index*.json, which the caller owns; NULL for anything else. */
-json_t *ranking_open(const char *path);
-/* Adds its rows. `name` is for messages. */
-bool ranking_add_recorded(struct ranking *ranking, const json_t *document, const char *name, struct error *err);
 /* Sorts by group (none first), then from the best to the worst, then those with no figure. Call it before printing. */
 void ranking_finish(struct ranking *ranking);
 void ranking_release(struct ranking *ranking);
-
-void ranking_print_text(FILE *stream, const struct ranking *ranking);
-void ranking_print_markdown(FILE *stream, const struct ranking *ranking);
-void ranking_print_csv(FILE *stream, const struct ranking *ranking);
-/* {"schema", "cases": [{name, group, status, reason, link, failed, backend, kernel, kernel_count, metric, unit, median,
- * min, max, repeats, spread_pct, rank, ratio, limiter: {unit, percent, verdict}}]}; what is absent is null. */
-json_t *ranking_to_json(const struct ranking *ranking);

@@ -1,4 +1,4 @@
-/* The steps of `comparison_make`, in order. Private to the compare_*.c files. */
+/* The steps of `comparison_make`, in order. Private to this folder. */
 #pragma once
 
 #include "compare/compare.h"
@@ -17,6 +17,4 @@ struct metric_change metric_change_of(const struct metric *base, const struct me
 double difference_of(double base, double current);
 /* What a move is known to be at least, when a summary left one side out. */
 double cost_change_size(const struct cost_change *change);
-/* Whether this metric repeats exactly in this profile. */
-bool metric_is_exact(const struct profile *profile, const char *name);
 bool metric_is_undercounted(const struct profile *profile, const char *name);

@@ -3,9 +3,9 @@
 #include "base/message.h"
 #include "base/path.h"
 #include "base/tree.h"
-#include "compare/baseline.h"
-#include "output/compare_print.h"
+#include "output/export/baseline.h"
 #include "output/html/report.h"
+#include "output/view/view.h"
 
 static bool read_rules(const struct suite_case *which, rule_list *rules, struct error *err)
 {
@@ -31,7 +31,8 @@ static bool explain(const struct suite_case *which, const struct profile *base, 
     comparison_make(&comparison, base, opened.results.items[0].profile, rules);
     comparison.current_label = which->name;
     putchar('\n');
-    comparison_print_text(stdout, &comparison);
+    AUTO_PAGE screen = page_open(stdout, PAGE_TEXT);
+    view_comparison(&screen, &comparison);
     putchar('\n');
     fflush(stdout);
     AUTO_FREE char *page = xasprintf("%s" GATE_PAGE_SUFFIX, which->collection_root);

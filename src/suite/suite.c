@@ -4,7 +4,7 @@
 #include "base/message.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "output/show.h"
+#include "output/view/view.h"
 #include "result/result.h"
 #include "suite/gate.h"
 #include "suite/pool.h"
@@ -151,11 +151,13 @@ static bool conclude(struct suite *suite, struct error *err)
     print_measurements(suite);
     VECTOR_EACH (result, &suite->shown.results) {
         putchar('\n');
-        show_print_text(stdout, result->profile, result->label);
+        AUTO_PAGE page = page_open(stdout, PAGE_TEXT);
+        view_profile(&page, result, NULL, false);
     }
     if (suite->cases.count > 1 || (suite->request->all && suite->shown.results.count)) {
         putchar('\n');
-        ranking_print_text(stdout, &suite->ranking);
+        AUTO_PAGE page = page_open(stdout, PAGE_TEXT);
+        view_ranking(&page, &suite->ranking);
     }
     fflush(stdout);
     if (!(suite->request->all ? table_write(tree, &suite->ranking, err) : table_refresh(tree, err)))

@@ -7,6 +7,7 @@
 #include "base/secret.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "output/export/export.h"
 #include "output/html/report.h"
 #include "store/collection.h"
 #include "suite/gate.h"
@@ -65,12 +66,12 @@ static bool write_files(const struct build_tree *tree, const struct ranking *ran
     AUTO_FREE char *json_path = path_join(tree->results_folder, "index.json");
     AUTO_FREE char *csv_path = path_join(tree->results_folder, "index.csv");
     AUTO_FREE char *html_path = path_join(tree->results_folder, "index.html");
-    json_auto_t *document = ranking_to_json(ranking);
+    json_auto_t *document = export_ranking_json(ranking);
     AUTO_WRITER csv = {0};
     if (!tree_create(tree->results_folder, err) || !json_write_file(json_path, document, err) ||
         !file_writer_open(&csv, csv_path, 0644, err))
         return false;
-    ranking_print_csv(csv.stream, ranking);
+    export_ranking_csv(csv.stream, ranking);
     return file_writer_commit(&csv, err) && report_write_index(html_path, ranking, err);
 }
 

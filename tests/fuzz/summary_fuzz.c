@@ -2,14 +2,13 @@
 #include "fuzz.h"
 
 #include "base/json.h"
-#include "compare/ranking.h"
-#include "output/compare_print.h"
-#include "output/show.h"
+#include "output/export/export.h"
+#include "output/view/view.h"
 #include "profile/summary.h"
 
 #include <string.h>
 
-static void print_everything(const struct profile *base, const struct profile *current, const rule_list *rules)
+static void print_everything(struct profile *base, const struct profile *current, const rule_list *rules)
 {
     AUTO_COMPARISON comparison = {0};
     comparison_make(&comparison, base, current, rules);
@@ -21,14 +20,17 @@ static void print_everything(const struct profile *base, const struct profile *c
     AUTO_FREE char *text = NULL;
     size_t length = 0;
     FILE *stream = open_memstream(&text, &length);
-    show_print(stream, PAGE_TEXT, base, NULL, true);
-    show_print(stream, PAGE_MARKDOWN, base, NULL, false);
-    show_print_csv(stream, base);
-    ranking_print_text(stream, &ranking);
-    ranking_print_csv(stream, &ranking);
-    comparison_print_text(stream, &comparison);
-    comparison_print_junit(stream, &comparison);
-    json_auto_t *document = comparison_to_json(&comparison);
+    for (enum page_format format = PAGE_TEXT; format <= PAGE_HTML; format++) {
+        AUTO_PAGE page = page_open(stream, format);
+        view_profile(&page, &(struct result){.profile = base}, NULL, format == PAGE_TEXT);
+        view_ranking(&page, &ranking);
+        view_comparison(&page, &comparison);
+        fputs(strbuf_text(&page.body), stream);
+    }
+    export_profile_csv(stream, base);
+    export_ranking_csv(stream, &ranking);
+    export_comparison_junit(stream, &comparison);
+    json_auto_t *document = export_comparison_json(&comparison);
     FUZZ_REQUIRE(fclose(stream) == 0 && !memchr(text, '\033', length));
 }
 

@@ -1,9 +1,9 @@
 /* Names, numbers, widths and escapes. */
 #include "lib/unit.h"
 
+#include "base/figure.h"
 #include "output/escape.h"
-#include "output/figure.h"
-#include "output/width.h"
+#include "output/page/width.h"
 #include "profile/kernel_name.h"
 
 #include <math.h>

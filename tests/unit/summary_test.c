@@ -3,8 +3,8 @@
 
 #include "base/file.h"
 #include "base/json.h"
-#include "compare/baseline.h"
 #include "compare/compare.h"
+#include "output/export/baseline.h"
 #include "profile/detail.h"
 #include "profile/summary.h"
 #include "store/describe.h"

@@ -1,6 +1,6 @@
 #include "output/html/blobs.h"
 
-#include "output/html/html.h"
+#include "output/page/markup.h"
 
 #include <string.h>
 
@@ -76,4 +76,10 @@ json_t *blob_label(const char *text)
 json_t *blob_count(long value)
 {
     return value < 0 ? json_null() : json_integer(value);
+}
+
+json_t *blob_path(const struct profile *profile, const char *path)
+{
+    AUTO_FREE char *shortened = path ? profile_short_path(profile, path) : NULL;
+    return blob_label(shortened);
 }

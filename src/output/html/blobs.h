@@ -5,6 +5,7 @@
 #include "base/intern.h"
 #include "base/json.h"
 #include "base/strbuf.h"
+#include "profile/profile.h"
 
 struct blob_store {
     struct intern documents;
@@ -27,3 +28,5 @@ void blob_store_release(struct blob_store *store);
 json_t *blob_label(const char *text);
 /* Null for -1, the model's absent integer. */
 json_t *blob_count(long value);
+/* `path` spelled as the profile's own lines spell it: relative, if it lies in the project. Null for NULL. */
+json_t *blob_path(const struct profile *profile, const char *path);

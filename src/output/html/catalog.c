@@ -1,10 +1,10 @@
 #include "output/html/catalog.h"
 
 #include "output/html/capture.h"
-#include "output/html/gaps.h"
 #include "output/html/parts.h"
 #include "output/html/source.h"
-#include "output/source_text.h"
+#include "output/view/gap.h"
+#include "profile/source_text.h"
 
 #include <math.h>
 
@@ -56,8 +56,8 @@ static void note_hot_lines(const struct profile *profile, const struct detail *d
 {
     for (size_t i = 0; i < HOT_LINE_COUNT && i < chosen->kernel->lines.count; i++) {
         const struct line_cost *line = &chosen->kernel->lines.items[i];
-        if (!chosen->hot_line_texts[i])
-            chosen->hot_line_texts[i] = source_text_line(profile, detail, line->file, line->line, arena);
+        if (!chosen->line_texts[i])
+            chosen->line_texts[i] = source_text_line(profile, detail, line->file, line->line, arena);
     }
 }
 
@@ -114,6 +114,21 @@ static json_t *program_entry(const struct profile *profile, struct selection *se
     VECTOR_EACH (chosen, &selection->kernels)
         note_hot_lines(profile, &detail, chosen, &selection->arena);
     return entry;
+}
+
+static const char *const section_features[] = {
+    "details",  "occupancy", "compute",    "memory",   "roofline",      "cache",
+    "timeline", "source",    "warp-stall", "raw-data", "onchip-memory", "instruction-timeline",
+};
+
+static json_t *gap_lines(const struct result *result)
+{
+    json_t *lines = json_object();
+    for (size_t i = 0; i < ARRAY_SIZE(section_features); i++) {
+        AUTO_FREE char *line = gap_line(result, section_features[i]);
+        json_put(lines, section_features[i], blob_label(line));
+    }
+    return lines;
 }
 
 json_t *catalog_make(const struct result *result, struct selection *selection, struct blob_store *blobs)

@@ -1,15 +1,16 @@
 #include "output/html/frame.h"
 
 #include "base/file.h"
-#include "base/hash.h"
 #include "base/text.h"
 #include "output/html/embedded.h"
-#include "output/html/html.h"
+#include "output/page/markup.h"
 
 #include <assert.h>
+#include <openssl/evp.h>
+#include <openssl/sha.h>
 #include <string.h>
 
-struct slot {
+struct frame_slot {
     const char *marker;
     const char *text;
 };
@@ -39,22 +40,16 @@ static void add_script(struct strbuf *out)
     strbuf_add(out, "start();\n");
 }
 
-static void add_base64(struct strbuf *out, const char *hex)
+/* How a Content-Security-Policy names one script. */
+static void add_script_hash(struct strbuf *out, const struct strbuf *code)
 {
-    static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    unsigned bits = 0;
-    unsigned bit_count = 0;
-    for (; *hex; hex++) {
-        bits = bits << 4 | (unsigned)(*hex <= '9' ? *hex - '0' : *hex - 'a' + 10);
-        bit_count += 4;
-        if (bit_count >= 6)
-            strbuf_add_char(out, alphabet[bits >> (bit_count -= 6) & 63]);
-    }
-    /* A digest's 256 bits leave four over. */
-    strbuf_format(out, "%c=", alphabet[bits << 2 & 63]);
+    unsigned char digest[SHA256_DIGEST_LENGTH];
+    unsigned char base64[2 * sizeof(digest)];
+    EVP_EncodeBlock(base64, SHA256((const unsigned char *)code->data, code->length, digest), sizeof(digest));
+    strbuf_format(out, "'sha256-%s'", base64);
 }
 
-static void write_filled(FILE *stream, const char *frame, const struct slot *slots, size_t slot_count)
+static void write_filled(FILE *stream, const char *frame, const struct frame_slot *slots, size_t slot_count)
 {
     for (size_t i = 0; i < slot_count; i++) {
         const char *marker = strstr(frame, slots[i].marker);
@@ -66,16 +61,14 @@ static void write_filled(FILE *stream, const char *frame, const struct slot *slo
     fputs(frame, stream);
 }
 
-bool frame_write(const char *path, const char *title, const char *body, bool with_script, struct error *err)
+bool frame_write(const char *path, const char *title, const struct page *page, bool with_script, struct error *err)
 {
     AUTO_STRBUF script_source = {0};
     AUTO_STRBUF script = {0};
     if (with_script) {
         AUTO_STRBUF code = {0};
         add_script(&code);
-        strbuf_add(&script_source, "'sha256-");
-        add_base64(&script_source, hash_bytes(code.data, code.length).hex);
-        strbuf_add(&script_source, "'");
+        add_script_hash(&script_source, &code);
         strbuf_format(&script, "<script type=\"module\">%s</script>", code.data);
     }
     AUTO_STRBUF title_html = {0};
@@ -84,11 +77,12 @@ bool frame_write(const char *path, const char *title, const char *body, bool wit
     html_text(&title_html, title);
     add_templates(&style, ".css");
     add_templates(&frame, "page.html");
-    const struct slot slots[] = {
+    const struct frame_slot slots[] = {
         {"{{script-source}}", with_script ? script_source.data : "'none'"},
         {"{{title}}", strbuf_text(&title_html)},
         {"{{style}}", strbuf_text(&style)},
-        {"{{body}}", body},
+        {"{{masthead}}", strbuf_text(&page->masthead)},
+        {"{{body}}", strbuf_text(&page->body)},
         {"{{script}}", strbuf_text(&script)},
     };
 

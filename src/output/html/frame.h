@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "output/page/page.h"
 
-/* `title` is text and `body` is HTML. The page's policy forbids every request, and every script but ours. */
-bool frame_write(const char *path, const char *title, const char *body, bool with_script, struct error *err);
+/* `page` is in HTML. The page's policy forbids every request, and every script but ours. */
+bool frame_write(const char *path, const char *title, const struct page *page, bool with_script, struct error *err);

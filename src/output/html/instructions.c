@@ -1,7 +1,6 @@
 #include "output/html/instructions.h"
 
 #include "output/html/blobs.h"
-#include "output/html/source.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -84,7 +83,7 @@ json_t *instruction_keeper_document(struct instruction_keeper *keeper, const str
     VECTOR_EACH (kept, &keeper->kept) {
         long file = kept->file ? (long)intern_add_text(&paths, kept->file) : -1;
         if (file == (long)json_array_size(files))
-            json_array_append_new(files, source_path_label(profile, kept->file));
+            json_array_append_new(files, blob_path(profile, kept->file));
         json_array_append_new(kept->row, blob_count(file));
         json_array_append(rows, kept->row);
     }

@@ -1,7 +1,5 @@
 #include "output/html/parts.h"
 
-#include "output/html/source.h"
-
 #include <math.h>
 
 enum {
@@ -93,9 +91,9 @@ json_t *part_functions(const struct profile *profile, const struct kernel *kerne
         total_cost += isfinite(function->cost) ? function->cost : 0;
         if (json_array_size(rows) < FUNCTION_LIMIT)
             json_array_append_new(rows,
-                                  json_pack("[ooooo]", blob_label(function->name),
-                                            source_path_label(profile, function->file), json_quantity(function->calls),
-                                            json_quantity(function->cost), json_quantity(function->inclusive_cost)));
+                                  json_pack("[ooooo]", blob_label(function->name), blob_path(profile, function->file),
+                                            json_quantity(function->calls), json_quantity(function->cost),
+                                            json_quantity(function->inclusive_cost)));
     }
     return json_pack("{sIsoso}", "total", (json_int_t)kernel->functions.count, "totalCost", json_quantity(total_cost),
                      "rows", rows);

@@ -1,29 +1,38 @@
 #include "output/html/report.h"
 
 #include "output/html/catalog.h"
-#include "output/html/changes.h"
 #include "output/html/frame.h"
-#include "output/html/overview.h"
 
 bool report_write(const char *path, const struct result *result, const struct report_options *options,
                   struct error *err)
 {
     AUTO_SELECTION selection = {0};
-    if (!selection_make(&selection, result->profile, options, err))
+    if (!selection_make(&selection, result->profile, options->kernel_glob,
+                        options->launch_chosen ? options->launch_index : -1, err))
         return false;
     AUTO(blob_store_release) struct blob_store blobs = {0};
     json_auto_t *catalog = catalog_make(result, &selection, &blobs);
 
-    AUTO_STRBUF body = {0};
-    overview_write_masthead(&body, result);
-    strbuf_add(&body, "<main>\n");
-    overview_write(&body, result, &selection, options->comparison);
+    AUTO_PAGE page = page_open(NULL, PAGE_HTML);
+    strbuf_add(&page.body, "<main>\n<section id=\"overview\" class=\"stack\" aria-label=\"Overview\">\n");
     if (options->comparison)
-        changes_write(&body, options->comparison);
-    strbuf_add(&body, "<p id=\"no-script\" class=\"notice\">The other views need the page's script, which is not "
-                      "running. Save the file and open it in a browser.</p>\n</main>\n");
-    blob_store_write(&blobs, catalog, &body);
+        view_comparison_teaser(&page, options->comparison);
+    view_profile(&page, result, &selection.order, false);
+    if (options->comparison) {
+        strbuf_add(&page.body, "</section>\n<section id=\"comparison\" class=\"stack\" aria-label=\"Comparison\">\n");
+        view_comparison(&page, options->comparison);
+    }
+    strbuf_add(&page.body, "</section>\n<p id=\"no-script\" class=\"notice\">The other views need the page's script, "
+                           "which is not running. Save the file and open it in a browser.</p>\n</main>\n");
+    blob_store_write(&blobs, catalog, &page.body);
+    return frame_write(path, arena_format(&page.arena, "%s: profile", result->label), &page, true, err);
+}
 
-    AUTO_FREE char *title = xasprintf("%s: profile", result->label);
-    return frame_write(path, title, body.data, true, err);
+bool report_write_index(const char *path, const struct ranking *ranking, struct error *err)
+{
+    AUTO_PAGE page = page_open(NULL, PAGE_HTML);
+    strbuf_add(&page.body, "<main class=\"stack\">\n");
+    view_ranking(&page, ranking);
+    strbuf_add(&page.body, "</main>\n");
+    return frame_write(path, "Profiles", &page, false, err);
 }

@@ -1,11 +1,7 @@
 #include "output/html/selection.h"
 
-#include "base/text.h"
-#include "profile/kernel_name.h"
-
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { KERNEL_LIMIT = 200, LAUNCH_LIMIT = 2000, KERNEL_LAUNCH_LIMIT = 200, NAMED_KERNEL_LIMIT = 10 };
 
@@ -20,25 +16,12 @@ static struct chosen_kernel describe_kernel(const struct profile *profile, const
         .kernel = kernel, .main = profile->main_metric ? metric_find(&kernel->metrics, profile->main_metric) : NULL};
     VECTOR_EACH (launch, &kernel->launches)
         chosen.first_repeat_count += launch->repeat == kernel->launches.items[0].repeat;
-    chosen.total = chosen.main ? kernel_total_cost(profile, kernel) : NAN;
     return chosen;
 }
 
-static int by_falling_total(const void *left, const void *right)
-{
-    const struct chosen_kernel *a = left;
-    const struct chosen_kernel *b = right;
-    double a_total = isnan(a->total) ? -1 : a->total;
-    double b_total = isnan(b->total) ? -1 : b->total;
-    if (a_total != b_total)
-        return a_total < b_total ? 1 : -1;
-    return strcmp(a->kernel->symbol ? a->kernel->symbol : a->kernel->name,
-                  b->kernel->symbol ? b->kernel->symbol : b->kernel->name);
-}
-
-/* Returns whether the kernel has the launch that the options ask for. */
-static bool choose_launches(struct chosen_kernel *chosen, const struct profile *profile,
-                            const struct report_options *options, size_t limit)
+/* Returns whether the kernel has the launch that is asked for. */
+static bool choose_launches(struct chosen_kernel *chosen, const struct profile *profile, long launch_index,
+                            size_t limit)
 {
     const struct launch *launches = chosen->kernel->launches.items;
     const struct launch *asked = NULL;
@@ -46,7 +29,7 @@ static bool choose_launches(struct chosen_kernel *chosen, const struct profile *
     if (!chosen->first_repeat_count)
         return false;
     for (size_t i = 0; i < chosen->first_repeat_count; i++) {
-        if (!asked && options->launch_chosen && launches[i].index == options->launch_index)
+        if (!asked && launch_index >= 0 && launches[i].index == launch_index)
             asked = &launches[i];
         if (selection_launch_cost(profile, &launches[i]) > selection_launch_cost(profile, slowest))
             slowest = &launches[i];
@@ -70,31 +53,28 @@ static bool fail_unmatched(const struct profile *profile, const char *glob, stru
                 names.length ? names.data : "none");
 }
 
-bool selection_make(struct selection *out, const struct profile *profile, const struct report_options *options,
+bool selection_make(struct selection *out, const struct profile *profile, const char *kernel_glob, long launch_index,
                     struct error *err)
 {
-    VECTOR_EACH (kernel, &profile->kernels) {
-        struct chosen_kernel chosen = describe_kernel(profile, *kernel);
-        out->total += isnan(chosen.total) ? 0 : chosen.total;
-        if (kernel_is_selected(*kernel, options->kernel_glob))
-            *VECTOR_PUSH(&out->kernels) = chosen;
+    out->order = kernel_order_make(&out->arena, profile, kernel_glob, KERNEL_LIMIT);
+    if (kernel_glob && !out->order.kernels.count)
+        return fail_unmatched(profile, kernel_glob, err);
+    VECTOR_EACH (entry, &out->order.kernels) {
+        struct chosen_kernel chosen = describe_kernel(profile, entry->kernel);
+        chosen.line_texts = arena_allocate(&out->arena, HOT_LINE_COUNT * sizeof(*chosen.line_texts));
+        entry->line_texts = chosen.line_texts;
+        *VECTOR_PUSH(&out->kernels) = chosen;
     }
-    if (options->kernel_glob && !out->kernels.count)
-        return fail_unmatched(profile, options->kernel_glob, err);
-    VECTOR_SORT(&out->kernels, by_falling_total);
-    out->matching_count = out->kernels.count;
-    if (out->kernels.count > KERNEL_LIMIT)
-        out->kernels.count = KERNEL_LIMIT;
 
     bool launch_found = false;
     VECTOR_EACH (chosen, &out->kernels) {
         size_t share = LAUNCH_LIMIT / out->kernels.count;
         launch_found |=
-            choose_launches(chosen, profile, options, share < KERNEL_LAUNCH_LIMIT ? share : KERNEL_LAUNCH_LIMIT);
+            choose_launches(chosen, profile, launch_index, share < KERNEL_LAUNCH_LIMIT ? share : KERNEL_LAUNCH_LIMIT);
     }
-    if (options->launch_chosen && !launch_found)
+    if (launch_index >= 0 && !launch_found)
         return fail(err, ERROR_INPUT, "no kernel has a launch %ld; `show --format json` lists the launches",
-                    options->launch_index);
+                    launch_index);
     return true;
 }
 

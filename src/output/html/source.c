@@ -27,12 +27,6 @@ struct file_group {
 
 typedef VECTOR(struct file_group) group_list;
 
-json_t *source_path_label(const struct profile *profile, const char *path)
-{
-    AUTO_FREE char *shortened = path ? profile_short_path(profile, path) : NULL;
-    return blob_label(shortened);
-}
-
 static const char *file_text(const struct detail *detail, const char *path)
 {
     VECTOR_EACH (file, &detail->files)
@@ -164,7 +158,7 @@ json_t *source_document(const struct profile *profile, const struct detail *deta
         json_t *rows = json_array();
         VECTOR_EACH (line, &group->lines)
             json_array_append_new(rows, line_row(*line, &names, columns));
-        json_t *file = json_pack("{sososo}", "path", source_path_label(profile, group->path), "cost",
+        json_t *file = json_pack("{sososo}", "path", blob_path(profile, group->path), "cost",
                                  json_quantity(group->cost), "lines", rows);
         const char *text = file_text(detail, group->path);
         if (text) {

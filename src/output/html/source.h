@@ -9,5 +9,3 @@
 json_t *source_document(const struct profile *profile, const struct detail *detail, struct blob_store *blobs);
 /* The same for a kernel that has line costs but no detail. */
 json_t *source_document_of_kernel(const struct profile *profile, const struct kernel *kernel, struct blob_store *blobs);
-/* `path` spelled as the profile's own lines spell it: relative, if it lies in the project. Null for NULL. */
-json_t *source_path_label(const struct profile *profile, const char *path);

@@ -18,7 +18,7 @@ enum {
 /* A bin is one of these characters: the first is idle, the last is always busy. */
 static const char busy_levels[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-struct total {
+struct span_total {
     size_t index; /* in its intern table */
     size_t count;
     double duration_us;
@@ -46,10 +46,10 @@ struct bin {
 struct timeline {
     struct intern lane_keys; /* group, NUL, lane */
     struct strbuf scratch_key;
-    VECTOR(struct total) lanes;
+    VECTOR(struct span_total) lanes;
     struct text_table names;
     struct text_table notes;
-    VECTOR(struct total) name_totals;
+    VECTOR(struct span_total) name_totals;
     VECTOR(struct kept_span) spans;
     size_t span_count;
     size_t laneless_count; /* spans of the lanes past LANE_LIMIT */
@@ -113,7 +113,7 @@ static size_t lane_number(struct timeline *timeline, const struct span *span)
     return lane;
 }
 
-static void add_to_total(struct total *total, double duration_us)
+static void add_to_total(struct span_total *total, double duration_us)
 {
     total->count++;
     total->duration_us += duration_us;
@@ -212,7 +212,7 @@ static json_t *busy_row(const struct bin *row, size_t count)
     return json_string(levels);
 }
 
-static json_t *lane_entry(const struct timeline *timeline, const struct total *lane)
+static json_t *lane_entry(const struct timeline *timeline, const struct span_total *lane)
 {
     const char *group = timeline->lane_keys.keys.items[lane->index].bytes;
     json_t *entry = json_pack("{sosososo}", "group", blob_label(group), "name", blob_label(group + strlen(group) + 1),
@@ -247,8 +247,8 @@ static void put_spans(json_t *document, const struct timeline *timeline)
 
 static int by_falling_duration(const void *left, const void *right)
 {
-    const struct total *a = left;
-    const struct total *b = right;
+    const struct span_total *a = left;
+    const struct span_total *b = right;
     if (a->duration_us != b->duration_us)
         return a->duration_us < b->duration_us ? 1 : -1;
     return (a->index > b->index) - (a->index < b->index);
@@ -259,7 +259,7 @@ static json_t *name_totals(struct timeline *timeline)
     json_t *list = json_array();
     VECTOR_SORT(&timeline->name_totals, by_falling_duration);
     for (size_t i = 0; i < timeline->name_totals.count && i < NAME_TOTAL_LIMIT; i++) {
-        const struct total *total = &timeline->name_totals.items[i];
+        const struct span_total *total = &timeline->name_totals.items[i];
         json_array_append_new(list, json_pack("[oIo]", blob_label(timeline->names.texts.keys.items[total->index].bytes),
                                               (json_int_t)total->count, time_value(total->duration_us)));
     }

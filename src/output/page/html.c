@@ -1,0 +1,335 @@
+/* A page as HTML that needs no script. Its classes are those of templates/report. */
+#include "output/page/renderer.h"
+
+#include "base/figure.h"
+#include "base/text.h"
+#include "output/page/markup.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+enum { WARNING_LIMIT = 20, OPEN_WARNING_LIMIT = 2 };
+
+static const char *const tones[STYLE_ACCENT + 1] = {
+    [STYLE_GOOD] = " good", [STYLE_BAD] = " bad", [STYLE_WARNING] = " warning"};
+
+/* The <data> element holds the exact value. */
+static void add_quantity(struct strbuf *out, double value, const char *unit, bool exact)
+{
+    if (!isfinite(value)) {
+        strbuf_add(out, "<span class=\"absent\" title=\"not measured\">–</span>");
+        return;
+    }
+    const char *percent = text_equal(unit, "%") ? unit : NULL;
+    struct figure shown = (exact ? figure_exact : figure_rounded)(value, percent);
+    if (text_equal(unit, "×") || (percent && fabs(value) >= 0.01 && fabs(value) < 1))
+        shown = figure_exact(round(100 * value) / 100, percent);
+    else if (percent && value > 0 && value < 0.01)
+        shown = (struct figure){"<0.01%"};
+    struct figure plain = figure_plain(value);
+    html_add(out, "<data value=\"%s\" title=\"%s\">%s", plain.text, plain.text, shown.text);
+    if (text_equal(unit, "×"))
+        strbuf_add(out, unit);
+    else if (unit && *unit && !percent)
+        html_add(out, " <span class=\"unit\">%s</span>", text_equal(unit, "us") ? "µs" : unit);
+    strbuf_add(out, "</data>");
+}
+
+/* A sign and an arrow carry the direction, so colour is never needed to read it. */
+static void add_change(struct strbuf *out, double change, const char *unit, bool is_cost)
+{
+    if (change == 0) {
+        strbuf_add(out, "<span class=\"change\">no change</span>");
+        return;
+    }
+    const char *tone = !is_cost || isnan(change) ? "" : change > 0 ? " bad" : " good";
+    html_add(out, "<span class=\"change%s\">%s", tone, change > 0 ? "▲ +" : change < 0 ? "▼ " : "");
+    add_quantity(out, change, unit, false);
+    strbuf_add(out, "</span>");
+}
+
+static void add_bar(struct strbuf *out, double share, const char *tone)
+{
+    strbuf_format(out, "<span class=\"bar%s\"><i style=\"width:%.1f%%\"></i></span>", tone,
+                  share > 0 ? 100 * fmin(share, 1) : 0);
+}
+
+/* Every byte of a path that could start a scheme, a query or a fragment is encoded, so its link is always relative. */
+static bool open_link(struct strbuf *out, const struct cell *cell)
+{
+    if (cell->file) {
+        html_add(out, "<a href=\"#view=source\" data-file=\"%s\" data-line=\"%s\">", cell->file,
+                 figure_plain((double)cell->line).text);
+    } else if (cell->anchor) {
+        html_add(out, "<a href=\"%s\">", cell->anchor);
+    } else if (cell->path) {
+        strbuf_add(out, "<a href=\"./");
+        for (const char *at = cell->path; *at; at++)
+            strbuf_format(out, isalnum((unsigned char)*at) || strchr("/._-", *at) ? "%c" : "%%%02X",
+                          (unsigned char)*at);
+        strbuf_add(out, "\">");
+    }
+    return cell->file || cell->anchor || cell->path;
+}
+
+static void add_cell(struct strbuf *out, const struct cell *cell)
+{
+    bool linked = open_link(out, cell);
+    switch (cell->kind) {
+    case CELL_WORDS:
+        html_add(out, cell->style == STYLE_STRONG ? "<b>%s</b>" : "%s", cell->label ? cell->label : cell->text);
+        break;
+    case CELL_CODE:
+        html_add(out, "<code>%s</code>", cell->text);
+        break;
+    case CELL_TAG:
+        html_add(out, "<span class=\"tag%s\">%s</span>", tones[cell->style], cell->text);
+        break;
+    case CELL_QUANTITY:
+        strbuf_add(out, cell->estimated ? "~" : "");
+        add_quantity(out, cell->value, cell->unit, cell->exact);
+        break;
+    case CELL_CHANGE:
+        add_change(out, cell->value, cell->unit, cell->is_cost);
+        break;
+    case CELL_SHIFT:
+        add_quantity(out, cell->base, cell->unit, false);
+        strbuf_add(out, " → ");
+        add_quantity(out, cell->value, cell->unit, false);
+        strbuf_add(out, " ");
+        add_change(out, cell->change_pct, "%", true);
+        break;
+    case CELL_BAR_PAIR:
+        add_bar(out, cell->base, " base");
+        add_bar(out, cell->value, "");
+        break;
+    case CELL_BAR:
+        if (!cell_is_empty(cell))
+            add_bar(out, cell->value, cell->style == STYLE_WARNING ? " hot" : "");
+        break;
+    }
+    strbuf_add(out, linked ? "</a>" : "");
+    if (cell->second)
+        html_add(out, "<span class=\"second\">%s</span>", cell->second);
+}
+
+static void add_cells(struct strbuf *out, struct cells cells, const struct cell *left_out)
+{
+    bool first = true;
+    VECTOR_EACH (cell, &cells) {
+        if (cell == left_out)
+            continue;
+        if (!first)
+            html_add(out, text_equal(cell->glue, "\n") ? "<br>%s" : "%s", cell->glue);
+        add_cell(out, cell);
+        first = false;
+    }
+}
+
+static void begin(struct page *page, enum page_part part)
+{
+    if ((page->last == PART_ITEM) != (part == PART_ITEM))
+        strbuf_add(&page->body, part == PART_ITEM ? "<ul>" : "</ul>\n");
+    page->last = part;
+}
+
+static void end_section(struct page *page, bool keep_article)
+{
+    begin(page, PART_HEADING);
+    strbuf_add(&page->body, page->in_card ? "</div>\n" : "");
+    strbuf_add(&page->body, page->in_article && !keep_article ? "</div></article>\n" : "");
+    page->in_card = false;
+    page->in_article &= keep_article;
+}
+
+static void add_tags(struct strbuf *out, struct cells tags)
+{
+    VECTOR_EACH (tag, &tags)
+        html_add(out, " <span class=\"tag%s\">%s</span>", tones[tag->style], tag->text);
+}
+
+static void add_section(struct page *page, const struct page_section *section)
+{
+    struct strbuf *out = &page->body;
+    end_section(page, section->kind == SECTION_CARD);
+    if (section->kind == SECTION_TITLE && !page->masthead.length) {
+        html_add(&page->masthead, "<header class=\"masthead\"><h1>%s</h1>", section->title);
+        add_tags(&page->masthead, section->tags);
+        strbuf_add(&page->masthead, "</header>\n");
+    }
+    if (section->kind == SECTION_TITLE || section->kind == SECTION_END)
+        return;
+
+    bool is_deck = section->kind == SECTION_DECK;
+    bool is_named = is_deck || section->kind == SECTION_NAMED;
+    html_add(out, is_deck ? "<article class=\"%s\"" : "<div class=\"card %s\"", section->classes);
+    if (section->id)
+        html_add(out, " id=\"%s\"", section->id);
+    strbuf_add_char(out, '>');
+    if (section->title) {
+        html_add(out, is_named ? "<h2><span class=\"kernel-name\">%s</span>" : "<h3>%s", section->title);
+        add_tags(out, section->tags);
+        strbuf_add(out, is_named ? "</h2>\n" : "</h3>\n");
+    }
+    strbuf_add(out, is_deck ? "<div class=\"cards\">\n" : "");
+    page->in_article |= is_deck;
+    page->in_card = !is_deck;
+}
+
+static void add_item(struct strbuf *out, const struct page_line *line)
+{
+    bool is_tagged = line->label && line->style != STYLE_ACCENT;
+    if (is_tagged)
+        html_add(out, "<li class=\"tagged\"><span class=\"tag%s\">%s</span> <span>", tones[line->style], line->label);
+    else if (line->label)
+        html_add(out, "<li><span title=\"%s\">", line->cells.items->text);
+    else
+        strbuf_add(out, "<li><span>");
+    add_cells(out, line->cells, NULL);
+    strbuf_add(out, "</span></li>\n");
+}
+
+static void add_answer(struct strbuf *out, struct cells cells)
+{
+    const struct cell *leader = cells.items;
+    VECTOR_EACH (cell, &cells)
+        leader = cell->leads ? cell : leader;
+    html_add(out, "<p class=\"headline%s\">", leader->kind == CELL_WORDS ? " words" : "");
+    add_cell(out, leader);
+    strbuf_add(out, "</p><p class=\"note\">");
+    add_cells(out, cells, leader);
+    strbuf_add(out, "</p>\n");
+}
+
+static void add_legend(struct strbuf *out, struct cells cells)
+{
+    strbuf_add(out, "<p class=\"legend\">");
+    VECTOR_EACH (cell, &cells)
+        html_add(out, "<span><i class=\"%s\"></i>%s</span>", cell == cells.items ? "base" : "", cell->text);
+    strbuf_add(out, "</p>\n");
+}
+
+static const char *paragraph_class(const struct page_line *line)
+{
+    if (line->role == LINE_HEADLINE)
+        return "headline";
+    if (line->role == LINE_GAP)
+        return "gap";
+    return line->style == STYLE_FAINT ? "note" : line->style == STYLE_PLAIN ? "" : "notice";
+}
+
+static void add_line(struct page *page, const struct page_line *line)
+{
+    struct strbuf *out = &page->body;
+    if (line->role == LINE_FOOTER)
+        end_section(page, false);
+    begin(page, line->role == LINE_ITEM ? PART_ITEM : PART_SENTENCE);
+    if (line->role == LINE_ITEM) {
+        add_item(out, line);
+    } else if (line->role == LINE_ANSWER) {
+        add_answer(out, line->cells);
+    } else if (line->role == LINE_LEGEND) {
+        add_legend(out, line->cells);
+    } else {
+        html_add(out, "<p class=\"%s%s\">", paragraph_class(line), tones[line->style]);
+        add_cells(out, line->cells, NULL);
+        strbuf_add(out, "</p>\n");
+    }
+}
+
+/* A long list is folded, so that it does not push the answers off the first screen. */
+static void add_warnings(struct page *page, const char *const *warnings, size_t count)
+{
+    struct strbuf *out = &page->body;
+    bool folded = count > OPEN_WARNING_LIMIT;
+    end_section(page, false);
+    if (folded)
+        strbuf_format(out, "<details class=\"notice warning\"><summary>%zu warnings about these figures</summary>",
+                      count);
+    for (size_t i = 0; i < count && i < WARNING_LIMIT; i++)
+        html_add(out, "<p class=\"%s\">%s</p>\n", folded ? "" : "notice warning", warnings[i]);
+    page_cut_note(page, WARNING_LIMIT, count, "warnings");
+    strbuf_add(out, folded ? "</details>\n" : "");
+}
+
+static void add_figures(struct strbuf *out, const struct page_table *table)
+{
+    strbuf_add(out, "<dl class=\"figures\">");
+    VECTOR_EACH (row, &table->rows) {
+        html_add(out, "<div><dt title=\"%s\">", row->cells[0].text);
+        add_cell(out, &row->cells[0]);
+        strbuf_add(out, "</dt><dd>");
+        add_cell(out, &row->cells[1]);
+        strbuf_add(out, "</dd></div>\n");
+    }
+    strbuf_add(out, "</dl>\n");
+}
+
+static const char *const column_classes[] = {[COLUMN_WORDS] = "",
+                                             [COLUMN_NUMBER] = "number",
+                                             [COLUMN_NAME] = "name",
+                                             [COLUMN_PATH] = "name",
+                                             [COLUMN_BAR] = "bar-cell"};
+
+static void add_name_cell(struct strbuf *out, const struct page_table *table, size_t column_count,
+                          const struct cell *cells, const struct cell *name)
+{
+    html_add(out, "<span title=\"%s\">", name->text);
+    add_cell(out, name);
+    strbuf_add(out, "</span>");
+    for (size_t i = 0; i < column_count; i++)
+        if (table->columns[i].under_name && !cell_is_empty(&cells[i]))
+            html_add(out,
+                     cells[i].kind == CELL_CODE ? "<code title=\"%s\">%s</code>"
+                                                : "<span class=\"second\" title=\"%s\">%s</span>",
+                     cells[i].text, cells[i].text);
+}
+
+static void add_row(struct strbuf *out, const struct page_table *table, size_t column_count, const struct page_row *row)
+{
+    bool named = false;
+    strbuf_add(out, "<tr>");
+    for (size_t i = 0; i < column_count; i++) {
+        const struct page_column *column = &table->columns[i];
+        if (column->under_name)
+            continue;
+        html_add(out, "<td class=\"%s\">", column_classes[column->kind]);
+        if (!named && (column->kind == COLUMN_NAME || column->kind == COLUMN_PATH)) {
+            add_name_cell(out, table, column_count, row->cells, &row->cells[i]);
+            named = true;
+        } else {
+            add_cell(out, &row->cells[i]);
+        }
+        strbuf_add(out, "</td>");
+    }
+    strbuf_add(out, "</tr>\n");
+    if (row->note && *row->note)
+        html_add(out, "<tr class=\"reason\"><td></td><td colspan=\"%s\" class=\"prose\">%s</td></tr>\n",
+                 figure_plain((double)column_count - 1).text, row->note);
+}
+
+static void add_table(struct page *page, const struct page_table *table, size_t column_count)
+{
+    struct strbuf *out = &page->body;
+    begin(page, PART_TABLE);
+    if (table->as_figures) {
+        add_figures(out, table);
+        return;
+    }
+    html_add(out, "<div class=\"scroll %s\"><table><thead><tr>", table->classes);
+    for (const struct page_column *column = table->columns; column < table->columns + column_count; column++) {
+        if (column->under_name)
+            continue;
+        html_add(out, "<th class=\"%s\">%s", column_classes[column->kind], column->heading);
+        if (column->unit)
+            html_add(out, " (%s)", column->unit);
+        strbuf_add(out, "</th>");
+    }
+    strbuf_add(out, "</tr></thead><tbody>\n");
+    VECTOR_EACH (row, &table->rows)
+        add_row(out, table, column_count, row);
+    strbuf_add(out, "</tbody></table></div>\n");
+}
+
+const struct renderer html_renderer = {add_section, add_line, add_table, add_warnings};

@@ -1,0 +1,94 @@
+#include "output/view/view.h"
+
+#include "base/figure.h"
+#include "base/text.h"
+#include "profile/wording.h"
+
+#include <math.h>
+
+/* Bars are to scale among the rows of one group that have the same metric. */
+static double worst_ratio(const struct ranking_row *first, const struct ranking_row *end, const char *metric)
+{
+    double worst = NAN;
+    for (; first < end; first++)
+        if (text_equal(first->metric, metric))
+            worst = fmax(worst, first->ratio);
+    return worst;
+}
+
+/* `name_metric` is for a group whose rows do not share one. */
+static void add_row(struct page *page, struct page_table *table, const struct ranking_row *row, double worst,
+                    bool name_metric)
+{
+    struct arena *arena = &page->arena;
+    const struct ranking_case *about = &row->about;
+    const char *unit = name_metric && text_equal(row->unit, "count") ? row->metric : row->unit;
+    struct cell rank = {row->rank > 0 ? arena_format(arena, "%ld", row->rank) : "-", .style = STYLE_FAINT};
+    struct cell name = {about->name, STYLE_STRONG, .path = about->link};
+    struct cell kernel = row->kernel_count > 1 ? cell_format(arena, "%s (+%zu)", row->kernel, row->kernel_count - 1)
+                                               : cell_words(row->kernel);
+    struct cell spread = cell_percent(arena, row->spread_pct);
+    spread.style = STYLE_FAINT;
+    bool has_bar = worst > 1 || page->format == PAGE_HTML;
+    struct cell bar = cell_bar(row->rank == 1 ? STYLE_GOOD : STYLE_ACCENT, has_bar ? row->ratio / worst : (double)NAN);
+    struct cell limiter = {wording_limiter_short(arena, &row->limiter),
+                           .second = row->limiter.unit ? row->limiter.verdict : NULL};
+    struct cell status = {about->status, about->failed ? STYLE_BAD : STYLE_PLAIN, .kind = CELL_TAG};
+    struct page_row *added =
+        page_row(page, table,
+                 CELLS(rank, name, kernel, cell_quantity(arena, row->spread.median, unit, row->metric), spread,
+                       cell_ratio(arena, row->ratio), bar, limiter, status));
+    added->note = about->reason;
+}
+
+static void show_group(struct page *page, const struct ranking_row *first, const struct ranking_row *end)
+{
+    bool mixed = false;
+    for (const struct ranking_row *row = first; row < end; row++)
+        mixed |= row->metric && !text_equal(row->metric, first->metric);
+    const char *title = mixed || !first->metric ? "Median" : wording_metric_title(&page->arena, first->metric);
+    struct page_table table = {.columns = {
+                                   {COLUMN("#", NUMBER), .spare = 1},
+                                   {COLUMN("Case", NAME)},
+                                   {COLUMN("Kernel", NAME), .spare = 6, .under_name = true},
+                                   {COLUMN(title, NUMBER)},
+                                   {COLUMN("Spread", NUMBER), .spare = 3},
+                                   {COLUMN("To best", NUMBER), .spare = 2},
+                                   {COLUMN("", BAR), .spare = 5},
+                                   {COLUMN("Limited by", WORDS), .spare = 4},
+                                   {COLUMN("Status", WORDS)},
+                               }};
+    for (const struct ranking_row *row = first; row < end; row++)
+        add_row(page, &table, row, worst_ratio(first, end, row->metric), mixed);
+    page_section(page, (struct page_section){SECTION_NAMED, first->about.group, .classes = "ranking"});
+    page_table(page, &table);
+}
+
+static void show_title(struct page *page, const struct ranking *ranking)
+{
+    size_t failed_count = 0;
+    VECTOR_EACH (row, &ranking->rows)
+        failed_count += row->about.failed;
+    struct figure cases = figure_count((double)ranking->rows.count, "case", "cases");
+    struct cell failed = {failed_count ? arena_format(&page->arena, "%zu failed", failed_count) : NULL,
+                          .style = STYLE_BAD};
+    page_section(page, (struct page_section){SECTION_TITLE, "Profiles", .tags = CELLS(cell_words(cases.text), failed)});
+}
+
+void view_ranking(struct page *page, const struct ranking *ranking)
+{
+    /* Elsewhere it follows other output. */
+    if (page->format == PAGE_HTML)
+        show_title(page, ranking);
+    const struct ranking_row *rows = ranking->rows.items;
+    for (size_t first = 0, end = 0; first < ranking->rows.count; first = end) {
+        while (end < ranking->rows.count && text_equal(rows[end].about.group, rows[first].about.group))
+            end++;
+        show_group(page, rows + first, rows + end);
+    }
+    page_end_section(page);
+    page_say(
+        page, LINE_ASIDE, STYLE_FAINT,
+        "Lower is better. Each case shows the kernel that costs it most. The spread is the range of the repeats, as "
+        "a share of the median.");
+}

@@ -1,0 +1,37 @@
+#include "profile/wording.h"
+
+#include "base/json.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+const char *wording_metric_title(struct arena *arena, const char *metric_name)
+{
+    const char *last = strrchr(metric_name, '_');
+    bool is_unit = text_equal(last, "_us") || text_equal(last, "_bytes");
+    AUTO_FREE char *title = xstrndup(metric_name, is_unit ? (size_t)(last - metric_name) : strlen(metric_name));
+    for (char *at = title; (at = strchr(at, '_'));)
+        *at = ' ';
+    title[0] = (char)toupper((unsigned char)title[0]);
+    return arena_copy(arena, title);
+}
+
+const char *wording_limiter_short(struct arena *arena, const struct limiter *limiter)
+{
+    if (limiter->unit && !isnan(limiter->percent))
+        return arena_format(arena, "%s %.0f%%", limiter->unit, limiter->percent);
+    return limiter->unit ? limiter->unit : limiter->verdict;
+}
+
+const char *wording_condition(struct arena *arena, const json_t *value)
+{
+    if (!value || json_is_null(value))
+        return NULL;
+    if (json_is_number(value))
+        return arena_format(arena, "%.15g", json_number_value(value));
+    AUTO_FREE char *text = json_is_string(value) ? json_bytes(json_string_value(value))
+                                                 : json_dumps(value, JSON_ENCODE_ANY | JSON_SORT_KEYS);
+    return arena_copy(arena, text);
+}

@@ -1,0 +1,11 @@
+/* Phrases that several outputs share. */
+#pragma once
+
+#include "profile/profile.h"
+
+/* "Duration" for duration_us. */
+const char *wording_metric_title(struct arena *arena, const char *metric_name);
+/* "mte2 87%", else the verdict, else NULL. */
+const char *wording_limiter_short(struct arena *arena, const struct limiter *limiter);
+/* A condition's value as text; NULL for an absent one. */
+const char *wording_condition(struct arena *arena, const json_t *value);

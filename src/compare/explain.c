@@ -87,7 +87,9 @@ static void explain_shape(struct comparison *comparison, struct kernel_change *k
     struct arena *arena = &comparison->arena;
     const struct kernel *base = kernel->base;
     const struct kernel *current = kernel->current;
-    if (!text_equal(base->name, current->name))
+    /* One symbol is one kernel, however the release that wrote the baseline spelt its name. */
+    bool same_symbol = base->symbol && text_equal(base->symbol, current->symbol);
+    if (!same_symbol && !text_equal(base->name, current->name))
         say(comparison, kernel, arena_format(arena, "In the baseline it is called %s.", base->name));
     if (base->grid && current->grid && !text_equal(base->grid, current->grid))
         say(comparison, kernel, arena_format(arena, "Its grid went from %s to %s.", base->grid, current->grid));

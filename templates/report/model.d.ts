@@ -50,6 +50,8 @@ interface Metric {
     name: string;
     unit: Label;
     value: Figure;
+    /** The hardware unit, if the metric is how busy one was. */
+    pipe?: string;
     repeats?: { count: number; minimum: number; maximum: number; samples: number[] };
 }
 

@@ -20,9 +20,7 @@ function factsCard({ kernel, launch }) {
 
 /** @param {Metric[]} metrics */
 function pipesCard(metrics) {
-    const pipes = metrics
-        .filter(({ name }) => /^pipe_.+_pct$/.test(name))
-        .sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
+    const pipes = metrics.filter(({ pipe }) => pipe).sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
     return (
         pipes.length > 0 &&
         card(
@@ -30,11 +28,11 @@ function pipesCard(metrics) {
             html(
                 'div',
                 { class: 'meters' },
-                pipes.map(({ name, value }, rank) =>
+                pipes.map(({ name, pipe, value }, rank) =>
                     html(
                         'div',
                         { class: 'meter', 'data-metric': name },
-                        html('span', {}, name.slice('pipe_'.length, -'_pct'.length)),
+                        html('span', {}, pipe),
                         bar((value ?? 0) / 100, rank ? '' : 'hot'),
                         quantity(value, '%'),
                     ),

@@ -20,6 +20,15 @@ test_kernels_are_matched_across_hashed_and_mangled_names() {
     assert_json "$OUT" '[.kernels[] | select(.status != "matched") | .status + .name[-2:]]' '["new_7","missing_2"]'
 }
 
+test_a_baseline_whose_names_lack_template_arguments_matches_by_symbol() {
+    local small='.symbol = "_Z4gemmILi16EEvPh"' large='.symbol = "_Z4gemmILi32EEvPh"'
+    summary base.json "(kernel(\"gemm\"; [1]) | $small), (kernel(\"gemm\"; [2]) | $large)"
+    summary new.json "(kernel(\"gemm<32>\"; [2]) | $large), (kernel(\"gemm<16>\"; [1]) | $small)"
+    compare_as 0 json
+    assert_json "$OUT" '[.kernels[] | [.name, .status, .main.change_pct, .explanation]]' \
+        '[["gemm<16>","matched",0,[]],["gemm<32>","matched",0,[]]]'
+}
+
 test_an_ambiguous_name_is_not_guessed() {
     summary base.json 'kernel("f<1>"; [1]), kernel("f<2>"; [2])'
     summary new.json 'kernel("f<3>"; [1])'

@@ -21,7 +21,7 @@ test_the_answers_are_plain_html_and_the_detail_is_inside() {
     sed '/<script/,$d' page.html >static.html
     local text
     for text in 'How long' 'What limits it' 'Where in the source' 'What to try' '>7.123456 <span class="unit">µs' \
-        'class="hot-line"' "default-src 'none'"; do
+        'href="#view=source" data-file=' "default-src 'none'"; do
         assert_contains static.html "$text"
     done
     page_document page.html catalog >catalog.json
@@ -52,7 +52,7 @@ test_a_kernel_and_a_launch_can_be_chosen() {
     expect 0 msopprof-collect report "$SHARED/run" -o page.html --kernel-name 'a*' --launch 1
     page_document page.html catalog >catalog.json
     assert_json catalog.json '[.kernels[] | [.name, .launches[0].value]]' '[["add",30]]'
-    assert_contains page.html "chose 1 of the result's 2 kernels"
+    assert_contains page.html "chose 1 of the result&#39;s 2 kernels"
     expect 1 msopprof-collect report "$SHARED/run" -o none.html --kernel-name div
     assert_contains "$ERR" 'the result has: add, mul'
     expect 1 msopprof-collect report "$SHARED/run" -o none.html --launch 2
@@ -66,7 +66,8 @@ test_a_baseline_is_drawn_and_never_gates() {
     expect 0 msopprof-collect report new.json -o page.html --baseline base.json --limit 'duration_us:+5%@k'
     sed -n '/id="comparison"/,/<\/section>/s/<[^>]*>/ /gp' page.html | tr -s ' ' >comparison.txt
     local text
-    for text in 'exceeded duration_us:+5%@k' '10 µs → 15 µs ▲ + 50%' 'k.c:3 100 400 ▲ + 300' 'fresh new' 'gone missing'; do
+    for text in 'exceeded duration_us:+5%@k' '10 µs → 15 µs ▲ + 50%' 'k.c:3 100 400 ▲ + 300' 'fresh – 1 µs new' \
+        'gone 1 µs – missing'; do
         assert_contains comparison.txt "$text"
     done
 }
@@ -123,9 +124,9 @@ test_a_comparison_shows_points_the_simulator_and_the_warnings_of_its_baseline() 
     summary base.json 'kernel("k"; [10]) | metric("core_imbalance_pct"; "%"; [0.1])' '.warnings = ["low clock"]'
     summary new.json 'kernel("k"; [20]) | metric("core_imbalance_pct"; "%"; [42.1])' '.conditions.mode = "simulator"'
     expect 0 msopprof-collect report new.json --baseline base.json -o page.html
-    assert_contains page.html 'Baseline: low clock'
+    assert_contains page.html 'Base: low clock'
     assert_contains page.html '<span class="tag">simulator</span>'
-    assert_contains page.html '42 <span class="unit">points'
+    assert_contains page.html 'change bad">▲ +<data value="42" title="42">42 <span class="unit">points'
     expect 0 msopprof-collect compare base.json new.json
     assert_contains "$OUT" '+42.0 points'
 }

@@ -50,6 +50,7 @@ TEST(figures_keep_their_size_and_never_show_absence_as_zero)
 TEST(wide_characters_take_two_columns_and_are_never_split)
 {
     assert_int_equal(width_of("a算子e\xCC\x81"), 6);
+    assert_int_equal(width_of("✅\xFF"), 3);
     assert_int_equal(width_prefix("a算子", 4), 4);
     assert_string_equal(width_suffix("算子b", 4), "子b");
 }

@@ -255,11 +255,16 @@ TEST(the_index_ranks_cases_and_links_only_to_relative_paths)
     AUTO_FREE char *page = read_page(unit_path("index.html"));
 
     const char *at = page;
-    static const char *const in_order[] = {
-        "script-src 'none'", "1 failed",    "href=\"./fast/report.html\"",
-        "&#60;k&#62;",       "width:25.0%", "href=\"./javascript%3Aa%20%23b%22/report.html\"",
-        "width:100.0%",      ">4×",         "broken",
-        "&#60;b&#62;no"};
+    static const char *const in_order[] = {"script-src 'none'",
+                                           "1 failed",
+                                           "href=\"./fast/report.html\"",
+                                           "&#60;k&#62;",
+                                           "width:25.0%",
+                                           "href=\"./javascript%3Aa%20%23b%22/report.html\"",
+                                           ">4×",
+                                           "width:100.0%",
+                                           "broken",
+                                           "&#60;b&#62;no"};
     for (size_t i = 0; i < ARRAY_SIZE(in_order); i++) {
         assert_contains(at, in_order[i]);
         at = strstr(at, in_order[i]);

@@ -55,13 +55,22 @@ json_t *part_stalls(const stall_list *stalls)
     return list;
 }
 
+static json_t *metric_row(const char *name, const char *unit, double value)
+{
+    json_t *row =
+        json_pack("{sososo}", "name", blob_label(name), "unit", blob_label(unit), "value", json_quantity(value));
+    AUTO_FREE char *pipe = metric_pipe_name(name);
+    if (pipe)
+        json_put(row, "pipe", blob_label(pipe));
+    return row;
+}
+
 json_t *part_metrics(const metric_list *metrics)
 {
     json_t *list = metrics->count ? json_array() : NULL;
     VECTOR_EACH (metric, metrics) {
         struct spread spread = metric_spread(metric);
-        json_t *row = json_pack("{sososo}", "name", blob_label(metric->name), "unit", blob_label(metric->unit), "value",
-                                json_quantity(spread.median));
+        json_t *row = metric_row(metric->name, metric->unit, spread.median);
         if (metric->samples.count > 1)
             json_put(row, "repeats",
                      json_pack("{sIsososo}", "count", (json_int_t)metric->samples.count, "minimum",
@@ -76,8 +85,7 @@ json_t *part_measures(const measure_list *measures)
 {
     json_t *list = measures->count ? json_array() : NULL;
     VECTOR_EACH (measure, measures)
-        json_array_append_new(list, json_pack("{sososo}", "name", blob_label(measure->name), "unit",
-                                              blob_label(measure->unit), "value", json_quantity(measure->value)));
+        json_array_append_new(list, metric_row(measure->name, measure->unit, measure->value));
     return list;
 }
 

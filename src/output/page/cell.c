@@ -56,9 +56,9 @@ struct cell cell_ratio(struct arena *arena, double ratio)
     return quantity(isnan(ratio) ? NULL : arena_format(arena, "%.2fx", ratio), ratio, "×");
 }
 
-struct cell cell_change(struct arena *arena, double change, const char *unit, bool is_cost)
+struct cell cell_change(struct arena *arena, double change, const char *unit, enum metric_direction direction)
 {
-    struct cell cell = {.kind = CELL_CHANGE, .value = change, .unit = unit, .is_cost = is_cost};
+    struct cell cell = {.kind = CELL_CHANGE, .value = change, .unit = unit, .direction = direction};
     if (text_equal(unit, "points")) {
         cell.text = arena_format(arena, "%+.1f points", change);
         cell.value = round(10 * change) / 10;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "profile/metric.h"
 
 enum style { STYLE_PLAIN, STYLE_STRONG, STYLE_FAINT, STYLE_GOOD, STYLE_BAD, STYLE_WARNING, STYLE_ACCENT };
 enum cell_kind { CELL_WORDS, CELL_CODE, CELL_TAG, CELL_QUANTITY, CELL_CHANGE, CELL_SHIFT, CELL_BAR, CELL_BAR_PAIR };
@@ -19,15 +20,15 @@ struct cell {
     double base; /* of a shift or a pair */
     double change_pct;
     const char *unit;
-    bool estimated;     /* marked with a tilde */
-    bool exact;         /* every digit is shown */
-    bool is_cost;       /* lower is known to be better, so a change is coloured */
-    bool leads;         /* an answer */
-    const char *label;  /* in place of `text`, which is then its hint */
-    const char *second; /* a fainter line under it */
-    const char *anchor; /* links to this address in the page: "#kernel=3" */
-    const char *path;   /* links to this file, relative to the page */
-    const char *file;   /* links to this line of the source view */
+    enum metric_direction direction; /* colours a change */
+    bool estimated;                  /* marked with a tilde */
+    bool exact;                      /* every digit is shown */
+    bool leads;                      /* an answer */
+    const char *label;               /* in place of `text`, which is then its hint */
+    const char *second;              /* a fainter line under it */
+    const char *anchor;              /* links to this address in the page: "#kernel=3" */
+    const char *path;                /* links to this file, relative to the page */
+    const char *file;                /* links to this line of the source view */
     long line;
 };
 
@@ -55,7 +56,7 @@ struct cell cell_percent(struct arena *arena, double percent);
 /* "1.25x"; empty for NAN. */
 struct cell cell_ratio(struct arena *arena, double ratio);
 /* With its sign. `unit` is "%", "points" or NULL. */
-struct cell cell_change(struct arena *arena, double change, const char *unit, bool is_cost);
+struct cell cell_change(struct arena *arena, double change, const char *unit, enum metric_direction direction);
 /* Of a cost: "10 to 15 us (+50.0%)". */
 struct cell cell_shift(struct arena *arena, double base, double current, double change_pct, const char *unit,
                        const char *metric_name);

@@ -37,13 +37,14 @@ static void add_quantity(struct strbuf *out, double value, const char *unit, boo
 }
 
 /* A sign and an arrow carry the direction, so colour is never needed to read it. */
-static void add_change(struct strbuf *out, double change, const char *unit, bool is_cost)
+static void add_change(struct strbuf *out, double change, const char *unit, enum metric_direction direction)
 {
     if (change == 0) {
         strbuf_add(out, "<span class=\"change\">no change</span>");
         return;
     }
-    const char *tone = !is_cost || isnan(change) ? "" : change > 0 ? " bad" : " good";
+    bool is_better = (change > 0) == (direction == BETTER_HIGHER);
+    const char *tone = direction == BETTER_NEITHER || isnan(change) ? "" : is_better ? " good" : " bad";
     html_add(out, "<span class=\"change%s\">%s", tone, change > 0 ? "▲ +" : change < 0 ? "▼ " : "");
     add_quantity(out, change, unit, false);
     strbuf_add(out, "</span>");
@@ -91,14 +92,14 @@ static void add_cell(struct strbuf *out, const struct cell *cell)
         add_quantity(out, cell->value, cell->unit, cell->exact);
         break;
     case CELL_CHANGE:
-        add_change(out, cell->value, cell->unit, cell->is_cost);
+        add_change(out, cell->value, cell->unit, cell->direction);
         break;
     case CELL_SHIFT:
         add_quantity(out, cell->base, cell->unit, false);
         strbuf_add(out, " → ");
         add_quantity(out, cell->value, cell->unit, false);
         strbuf_add(out, " ");
-        add_change(out, cell->change_pct, "%", true);
+        add_change(out, cell->change_pct, "%", BETTER_LOWER);
         break;
     case CELL_BAR_PAIR:
         add_bar(out, cell->base, " base");

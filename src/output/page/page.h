@@ -32,7 +32,7 @@ struct page {
 
 #define AUTO_PAGE AUTO(page_release) struct page
 
-/* `stream` is NULL for HTML. */
+/* HTML needs no `stream`. */
 struct page page_open(FILE *stream, enum page_format format);
 void page_release(struct page *page);
 

@@ -41,10 +41,12 @@ static void show_differences(struct page *page, const struct comparison *compari
 /* A percentage of a percentage is hard to read: 0.1% to 42% would be +41,900%. */
 static struct cell change_cell(struct arena *arena, const struct metric_change *change)
 {
+    const struct metric_definition *definition = metric_define(change->name);
+    enum metric_direction direction = definition ? definition->direction : BETTER_NEITHER;
     if (!text_equal(change->unit, "%"))
-        return cell_change(arena, change->change_pct, "%", false);
+        return cell_change(arena, change->change_pct, "%", direction);
     double points = change->current.median - change->base.median;
-    return fabs(points) < 0.05 ? cell_words("under 0.1 points") : cell_change(arena, points, "points", false);
+    return fabs(points) < 0.05 ? cell_words("under 0.1 points") : cell_change(arena, points, "points", direction);
 }
 
 static struct cell shift_cell(struct arena *arena, const struct metric_change *change)
@@ -94,7 +96,7 @@ static void show_kernel_list(struct page *page, const struct comparison *compari
         bool matched = i < comparison->matched_count;
         if ((matched ? i : i - comparison->matched_count) >= lengths[page->format].listed_kernels)
             continue;
-        struct cell outcome = matched ? cell_change(&page->arena, kernel->main.change_pct, "%", true)
+        struct cell outcome = matched ? cell_change(&page->arena, kernel->main.change_pct, "%", BETTER_LOWER)
                                       : (struct cell){kernel->base ? "missing" : "new", .kind = CELL_TAG};
         outcome.style = comparison_blames(comparison, kernel) ? STYLE_BAD : STYLE_PLAIN;
         add_change_row(page, &table, kernel->name, &kernel->main, outcome);
@@ -180,7 +182,7 @@ static void show_moves(struct page *page, const cost_change_list *moves, bool of
                  CELLS(of_lines ? cell_place(arena, move->file, move->line) : cell_words(move->name),
                        cell_bar_pair(move->base, move->current, scale), cost_cell(arena, move->base, move->bound),
                        cost_cell(arena, move->current, move->bound),
-                       cell_change(arena, move->current - move->base, NULL, true), source));
+                       cell_change(arena, move->current - move->base, NULL, BETTER_LOWER), source));
     }
     show_moved(page, &table, moves->count);
 }
@@ -216,7 +218,7 @@ static void show_kernels(struct page *page, const struct comparison *comparison)
     for (size_t i = 0; i < comparison->matched_count; i++) {
         const struct kernel_change *kernel = &comparison->kernels.items[i];
         bool moved = kernel->explanation.count || kernel->metrics.count || kernel->main.weight > 0;
-        if (lone || (i < lengths[page->format].explained_kernels && (moved || has_room)) ||
+        if (lone || (i < lengths[page->format].explained_kernels && (moved || (has_room && kernel->main.name))) ||
             (failures < EXPLAINED_FAILURES && comparison_blames(comparison, kernel) && ++failures))
             show_kernel(page, comparison, kernel);
     }

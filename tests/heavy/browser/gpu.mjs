@@ -34,7 +34,7 @@ test('an Nsight Compute report shows what ncu itself prints', async () => {
     const reader = await shared.open(NCU_REPORT, '--profiler', NCU);
     assert.equal(await reader.text('.kernel-name'), printed['Kernel Name']);
     assert.equal(await reader.text('.how-long .headline'), `${durationNs / 1000} µs`);
-    assert.match(await reader.text('.hot-line'), /^sharedBankConflicts\.cu:88.*tile\[.*27,795 samples$/);
+    assert.match(await reader.text('.where tbody tr'), /^sharedBankConflicts\.cu:88.*tile\[.*27,795 samples/);
     assert.deepEqual(await reader.viewsWithData(), [
         'overview',
         'details',

@@ -50,7 +50,7 @@ test('the index leads to each case, whose lines are counted as Valgrind counts t
         readFileSync('source/matmul.c', 'utf8')
             .split('\n')
             .findIndex((text) => text.includes(statement));
-    await reader.page.locator('.hot-line', { hasText: statement }).getByRole('link').press('Enter');
+    await reader.page.locator('.where tr', { hasText: statement }).getByRole('link').press('Enter');
     await reader.settle();
     assert.deepEqual(await reader.texts('tr:focus td'), [
         String(line),
@@ -71,7 +71,7 @@ test('a whole program ranks its functions', async () => {
     run('valgrind', '--tool=callgrind', '--callgrind-out-file=callgrind.out.1', 'build/matmul', 'naive');
     const reader = await shared.open('callgrind.out.1');
     assert.equal(await reader.text('article h2 .tag'), 'program');
-    const [[name, , , cost]] = await reader.rows('.functions');
+    const [[name, cost]] = await reader.rows('.functions');
     assert.deepEqual([name, cost], ['matmul_naive', `${annotated('callgrind.out.1', ':matmul_naive')} instructions`]);
     await reader.tour();
 });

@@ -54,7 +54,7 @@ test('in a summary, with controls spelled out', async () => {
     );
     const reader = await shared.open('summary.json');
     assert.equal(await reader.text('.kernel-name'), `${markup}\\x1b[31m\\u202e`);
-    assert.equal(await reader.page.locator('.hot-line a').getAttribute('data-file'), markup);
+    assert.equal(await reader.page.locator('.where a').getAttribute('data-file'), markup);
     await tourAsText(reader, ['overview', 'details', 'roofline', 'source', 'provenance']);
 });
 

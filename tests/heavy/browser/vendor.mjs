@@ -31,9 +31,9 @@ test('source lines, their instructions and their stalls are those of the bin', a
     const executed = (line) => total(line['Instructions Executed']);
     const [hottest, second] = [...lines].sort((a, b) => executed(b) - executed(a));
     const reader = await shared.open(folder);
-    assertShows(await reader.text('.hot-line .cost'), executed(hottest));
+    assertShows(await reader.text('.where td.number'), executed(hottest));
 
-    await reader.page.locator('.hot-line a').nth(1).click();
+    await reader.page.locator('.where a').nth(1).click();
     await reader.settle();
     assert.equal(await reader.text('.line-details h3'), `Line ${second.Line}`);
     for (const line of lines) assertShows(await reader.text(`tr[data-line="${line.Line}"] data`), executed(line));

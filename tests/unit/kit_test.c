@@ -128,7 +128,8 @@ TEST(a_snapshot_keeps_the_text_that_was_measured)
     VECTOR_EACH (source, &sources)
         snapshot_load(unit_path("run"), *source, &detail);
     assert_int_equal(detail.files.count, 1);
-    assert_string_equal(detail.files.items[0].text, "before");
+    VECTOR_EACH (file, &detail.files)
+        assert_string_equal(file->text, "before");
 }
 
 /* Reads one launch, and gives every block the status that the pass's metric names. */

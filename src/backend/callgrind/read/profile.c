@@ -295,6 +295,15 @@ static void counted_process_release(struct counted_process *process)
     sum_release(&process->sum);
 }
 
+static uint64_t score_process(const struct costs *costs)
+{
+    uint64_t instructions = costs->total.of[EVENT_INSTRUCTIONS];
+    VECTOR_EACH (function, &costs->functions)
+        if (object_is_own(function->object))
+            return instructions | UINT64_C(1) << 63;
+    return instructions;
+}
+
 /* The busiest process that runs code of the user's, and not a wrapper's shell. Processes cannot be added up: a forked
  * child's dump repeats its parent's counts. */
 static void choose_process(const struct dump_reading *reading, struct counted_process *best)
@@ -306,9 +315,7 @@ static void choose_process(const struct dump_reading *reading, struct counted_pr
         for (long pid = dump->header.pid; dump < end && dump->header.pid == pid; dump++)
             if (!process.damage.kind)
                 add_dump(dump, &process.costs, &process.sum, &process.damage);
-        process.score = process.costs.total.of[EVENT_INSTRUCTIONS];
-        VECTOR_EACH (function, &process.costs.functions)
-            process.score |= (uint64_t)object_is_own(function->object) << 63;
+        process.score = score_process(&process.costs);
         if (!process_count || process.score > best->score) {
             counted_process_release(best);
             *best = process;

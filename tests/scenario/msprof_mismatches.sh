@@ -113,11 +113,20 @@ test_11_a_plain_name_finds_its_mangled_symbol_and_a_prefix_is_pointed_out() {
     local name
     for name in scale ops::scale; do
         collect 0 --feature raw-data --kernel-name $name
-        assert_json $SUMMARY '[.kernels[].name, .warnings[]]' '["ops::scale"]'
+        assert_json $SUMMARY '[.kernels[].name, .warnings[]]' '["ops::scale<float>"]'
     done
     collect 3 --feature raw-data --kernel-name mul --retries 2
     assert_runs BasicInfo
     assert_contains "$ERR" 'the program launched add_v2, _Z10add_customPhS_S_, _ZN3ops5scaleIfEEvPh'
+}
+
+test_instances_of_a_template_have_their_own_names_and_one_filter() {
+    operator '_Z4gemmILi16EEvPh 3' '_Z4gemmILi32EEvPh 7'
+    collect 0 --feature raw-data --kernel-name gemm --launch-count 2
+    assert_json $SUMMARY '[.kernels[].name] | sort' '["gemm<16>","gemm<32>"]'
+    assert_json $SUMMARY .warnings '[]'
+    collect 0 --feature raw-data --kernel-name _Z4gemmILi32EEvPh
+    assert_json $SUMMARY '[.kernels[].name, .warnings[]]' '["gemm<32>"]'
 }
 
 test_12_a_timeout_keeps_the_log() {

@@ -1,7 +1,7 @@
 /* The msprof back end's readers, on files written here. */
 #include "lib/unit.h"
 
-#include "backend/launcher.h"
+#include "backend/kit/launcher.h"
 #include "backend/msprof/findings.h"
 #include "backend/msprof/read/log.h"
 #include "base/path.h"

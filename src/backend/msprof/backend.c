@@ -4,7 +4,31 @@
 
 #include <signal.h>
 
-#define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define OPTIONS struct msprof_options
+
+static const struct option_row option_rows[] = {
+    OPTION_TEXT("msprof", OPTIONS, msprof, "PROGRAM", "msprof or msopprof, as a path or a name on PATH",
+                .fallback = "msprof", .no_reuse_effect = true),
+    OPTION_FLAG("simulator", OPTIONS, simulator, "run on the toolkit's simulator instead of a card", .yields = true),
+    OPTION_TEXT("soc-version", OPTIONS, soc_version, "VERSION", "the chip to simulate, such as Ascend910B1",
+                .yields = true),
+    OPTION_CHOICE("simt", OPTIONS, simt, "auto|on|off", "whether the kernel has warps whose stalls can be sampled",
+                  .fallback = "auto", .no_reuse_effect = true),
+    OPTION_CHOICE("kernel-scale", OPTIONS, kernel_scale, "auto|on|off",
+                  "whether the kernel has MetricsProfStart and MetricsProfStop marks", .fallback = "auto",
+                  .no_reuse_effect = true),
+    OPTION_TEXT("memory-info", OPTIONS, memory_info, "FILE",
+                "the compiler's memory_info*.json; else the operator tree is searched", .no_reuse_effect = true),
+    OPTION_FLAG("independent-default", OPTIONS, independent_default, "give memory_detail a pass of its own"),
+    OPTION_CHOICE("kill", OPTIONS, kill, "on|off", "stop the program once enough launches are captured"),
+    OPTION_CHOICE("mstx", OPTIONS, mstx, "on|off", "capture only inside mstx ranges"),
+    OPTION_TEXT("mstx-include", OPTIONS, mstx_include, "NAME|...", "the ranges to capture; needs --mstx on"),
+    OPTION_CHOICE("dump", OPTIONS, dump, "on|off", "keep the simulator's dumps (A2 and A3)"),
+    OPTION_TEXT("core-id", OPTIONS, core_id, "N|...", "the simulated cores to analyse, from 0 to 49"),
+    OPTION_TEXT("instr-timeline-pipe", OPTIONS, instr_timeline_pipe, "PIPE|...",
+                "the pipes to trace: cube, fixp, vector, mte1, mte2, mte3"),
+    {0},
+};
 
 static bool uses_device(const struct job *job)
 {
@@ -17,29 +41,29 @@ const struct backend msprof_backend = {
     .title = "Ascend msprof op",
     .is_default = true,
     .build = &msprof_build_rules,
-    .option_rows = msprof_option_rows,
+    .option_rows = option_rows,
     .options_size_bytes = sizeof(struct msprof_options),
     .findings = &msprof_findings_type,
     .device_variable = "ASCEND_RT_VISIBLE_DEVICES",
-    .reuse_variables = LIST("ASCEND_*", "ASCENDCL_*", "ACL_*", "CANN_*", "NPU_*", "HCCL_*", "TBE_*", "ATB_*"),
+    .reuse_variables = TEXT_LIST("ASCEND_*", "ASCENDCL_*", "ACL_*", "CANN_*", "NPU_*", "HCCL_*", "TBE_*", "ATB_*"),
     .saved_variables =
-        LIST("ASCEND_*", "ASCENDCL_*", "CANN_*", "NPU_*", "HCCL_*", "TBE_*", "TVM_*", "TOOLCHAIN_*", "ATB_*"),
+        TEXT_LIST("ASCEND_*", "ASCENDCL_*", "CANN_*", "NPU_*", "HCCL_*", "TBE_*", "TVM_*", "TOOLCHAIN_*", "ATB_*"),
     /* On any other signal the profiler dies at once, and its log with it. */
     .stop_signal = SIGINT,
     .grace_seconds = 5,
     .metric_candidates =
         {
-            [BLOCK_DISCOVERY] = LIST("BasicInfo"),
-            [BLOCK_DETAILS] = LIST("Occupancy"),
-            [BLOCK_ROOFLINE] = LIST("Roofline"),
-            [BLOCK_TIMELINE] = LIST("PipeTimeline", "pipeTimeLine"),
-            [BLOCK_SOURCE] = LIST("Source"),
-            [BLOCK_WARP_STALL] = LIST("PCSampling", "PcSampling"),
-            [BLOCK_INSTRUCTION_TIMELINE] = LIST("instrTimeLine", "TimelineDetail,Default", "TimelineDetail"),
-            [BLOCK_MEMORY_DETAIL] = LIST("MemoryDetail", "Default"),
-            [BLOCK_RAW_DATA] = LIST("Default"),
-            [BLOCK_TIMELINE_DETAIL] = LIST("TimelineDetail,Default", "TimelineDetail"),
-            [BLOCK_KERNEL_SCALE] = LIST("KernelScale"),
+            [BLOCK_DISCOVERY] = TEXT_LIST("BasicInfo"),
+            [BLOCK_DETAILS] = TEXT_LIST("Occupancy"),
+            [BLOCK_ROOFLINE] = TEXT_LIST("Roofline"),
+            [BLOCK_TIMELINE] = TEXT_LIST("PipeTimeline", "pipeTimeLine"),
+            [BLOCK_SOURCE] = TEXT_LIST("Source"),
+            [BLOCK_WARP_STALL] = TEXT_LIST("PCSampling", "PcSampling"),
+            [BLOCK_INSTRUCTION_TIMELINE] = TEXT_LIST("instrTimeLine", "TimelineDetail,Default", "TimelineDetail"),
+            [BLOCK_MEMORY_DETAIL] = TEXT_LIST("MemoryDetail", "Default"),
+            [BLOCK_RAW_DATA] = TEXT_LIST("Default"),
+            [BLOCK_TIMELINE_DETAIL] = TEXT_LIST("TimelineDetail,Default", "TimelineDetail"),
+            [BLOCK_KERNEL_SCALE] = TEXT_LIST("KernelScale"),
         },
     .locate = msprof_locate,
     .probe = msprof_probe,

@@ -1,6 +1,7 @@
 /* What a CMake build must be for its kernels to be measured. */
 #include "backend/msprof/msprof.h"
 
+#include "backend/kit/flags.h"
 #include "base/environment.h"
 #include "base/text.h"
 
@@ -23,7 +24,7 @@ static const char *variable_with_mode(const struct strvec *settings, const char 
 static bool claims(const struct strvec *settings, const struct strvec *libraries)
 {
     static const char *const runtime[] = {"ascendcl", "-lascendcl", "*libascendcl.so", NULL};
-    return backend_last_flag(libraries, runtime) ||
+    return flags_find_last(libraries, runtime) ||
            (variable_with_mode(settings, "cpu") && environment_get(settings, "SOC_VERSION"));
 }
 
@@ -68,7 +69,7 @@ static bool check_flags(const struct strvec *flags, const char *subject, struct 
 {
     AUTO_STRVEC device_flags = {0};
     list_device_flags(flags, &device_flags);
-    return !text_equal(backend_last_flag(&device_flags, (const char *const[]){"-O*", NULL}), "-O0") ||
+    return !text_equal(flags_find_last(&device_flags, TEXT_LIST("-O*")), "-O0") ||
            fail(
                err, ERROR_INPUT,
                "the device code of %s is compiled with -O0, which msprof does not support; use the build type Release, "
@@ -80,12 +81,12 @@ static bool gives_lines(const struct strvec *flags, UNUSED const char *compiler_
 {
     AUTO_STRVEC device_flags = {0};
     list_device_flags(flags, &device_flags);
-    return backend_flags_give_lines(&device_flags);
+    return flags_give_lines(&device_flags);
 }
 
 const struct build_rules msprof_build_rules = {
-    .languages = (const char *const[]){"ASC", NULL},
-    .device_sections = (const char *const[]){".aicore_binary", ".ascend.kernel.*", NULL},
+    .languages = TEXT_LIST("ASC"),
+    .device_sections = TEXT_LIST(".aicore_binary", ".ascend.kernel.*"),
     .claims = claims,
     .add_options = add_options,
     .check_flags = check_flags,

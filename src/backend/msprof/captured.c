@@ -3,6 +3,7 @@
 
 #include "base/message.h"
 #include "base/text.h"
+#include "profile/kernel_name.h"
 
 #include <string.h>
 
@@ -25,11 +26,7 @@ static char *list_kernels(const struct profile *profile)
 /* Whether the filter has only plain names, none of them this kernel's. */
 static bool matched_by_prefix(const char *filter, const char *name, const char *symbol)
 {
-    AUTO_STRVEC names = {0};
-    strvec_split(&names, filter, "|");
-    const char *colon = strrchr(name, ':');
-    return !strchr(filter, '*') && !strvec_contains(&names, name) && !strvec_contains(&names, symbol) &&
-           !(colon && strvec_contains(&names, colon + 1));
+    return !strchr(filter, '*') && !kernel_name_passes(name, filter) && !kernel_name_passes(symbol, filter);
 }
 
 /* Why the kernel captured may not be the one that the user meant; or NULL. */

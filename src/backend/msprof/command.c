@@ -1,15 +1,169 @@
-/* The command for one pass. */
+/* Finds the profiler, asks what it offers for the chip that it sees, and writes each pass's command. */
 #include "backend/msprof/msprof.h"
 
-#include "backend/launcher.h"
+#include "backend/kit/launcher.h"
+#include "backend/kit/tool.h"
+#include "backend/msprof/read/log.h"
 #include "backend/msprof/toolkit.h"
 #include "base/environment.h"
+#include "base/path.h"
+#include "base/secret.h"
 #include "base/text.h"
 
 #include <ctype.h>
 #include <string.h>
 
-enum { FILTER_LIMIT_BYTES = 1022 };
+enum { HELP_TIMEOUT_SECONDS = 20, FILTER_LIMIT_BYTES = 1022 };
+
+/* Where `msprof op` looks for the program that does the work. */
+static char *find_in_toolkit(const struct strvec *environment)
+{
+    static const char *const places[] = {"tools/msopprof/bin/msopprof", "tools/msopt/bin/msopprof"};
+    const char *home = environment_get(environment, "ASCEND_TOOLKIT_HOME");
+    for (size_t i = 0; i < ARRAY_SIZE(places) && home && *home; i++) {
+        AUTO_FREE char *path = path_join(home, places[i]);
+        if (path_is_file(path))
+            return STEAL(&path);
+    }
+    return NULL;
+}
+
+bool msprof_is_front_end(const char *profiler)
+{
+    return !text_starts_with(path_name(profiler), "msopprof");
+}
+
+bool msprof_locate(const struct job *job, const char *requested, char **path, struct strvec *companions,
+                   struct error *err)
+{
+    const struct msprof_options *options = job->options;
+    const char *search_path = environment_get(job->environment, "PATH");
+    if (!requested && options && !text_equal(options->msprof, "msprof"))
+        requested = options->msprof;
+    AUTO_FREE char *worker = find_in_toolkit(job->environment);
+    *path = requested ? NULL : path_find_program("msprof", search_path);
+    if (!requested && !*path)
+        *path = path_find_program("msopprof", search_path);
+    if (!requested && !*path)
+        *path = STEAL(&worker);
+    if (!*path && !tool_locate(job->environment, requested, "msprof", REMEDY_TOOLKIT, path, err))
+        return false;
+    if (worker && msprof_is_front_end(*path))
+        strvec_push(companions, worker);
+    return true;
+}
+
+void msprof_start_command(const char *profiler, bool simulator, struct strvec *argv)
+{
+    strvec_push(argv, profiler);
+    if (msprof_is_front_end(profiler))
+        strvec_push(argv, "op");
+    if (simulator)
+        strvec_push(argv, "simulator");
+}
+
+const char *offer_spelling(const struct offer *offer, const char *name)
+{
+    VECTOR_EACH (metric, &offer->metrics)
+        if (strcasecmp(*metric, name) == 0)
+            return *metric;
+    return NULL;
+}
+
+static const char known_metrics[] = "ArithmeticUtilization,L2Cache,Memory,MemoryL0,MemoryUB,PipeUtilization,"
+                                    "ResourceConflictRatio,BasicInfo,Default,Occupancy,Roofline,MemoryDetail,Source,"
+                                    "KernelScale,PCSampling,PipeTimeline,InstrTimeline,TimelineDetail";
+
+/* Prose such as `PATH:default` and references such as `<TIMELINEDETAIL>` are not offers: a real name has both cases. */
+static void consider_metric(struct offer *offer, const char *word)
+{
+    bool is_name = isupper((unsigned char)word[0]) && strpbrk(word, "abcdefghijklmnopqrstuvwxyz");
+    is_name |= strpbrk(word + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") && islower((unsigned char)word[0]);
+    if (is_name && metrics_hold(known_metrics, word) && !offer_spelling(offer, word))
+        strvec_push(&offer->metrics, word);
+}
+
+static void read_help(struct offer *offer)
+{
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
+    for (const char *at = offer->help_text; *(at += strcspn(at, letters));) {
+        AUTO_FREE char *word = xstrndup(at, strspn(at, letters));
+        /* `--aic-metrics=NAME` is how the help refers to a metric, offered or not, while describing another option. */
+        bool is_reference = at > offer->help_text && at[-1] == '=' && !strchr("|/,", at[strlen(word)]);
+        if (text_starts_with(word, "--") && isalpha((unsigned char)word[2]))
+            strvec_push_unique(&offer->options, word);
+        else if (!is_reference)
+            consider_metric(offer, word);
+        at += strlen(word);
+    }
+}
+
+static bool fail_help(const struct job *job, const struct offer *offer, const char *ending, struct error *err)
+{
+    AUTO_MSPROF_LOG log = {0};
+    msprof_log_read_text(&log, offer->help_text);
+    const struct symptom *symptom = msprof_log_find(&log, SYMPTOM_HOPELESS, BLOCK_ALL);
+    if (symptom) {
+        AUTO_FREE char *reason = msprof_log_explain(&log, symptom);
+        return fail(err, ERROR_INPUT, "%s cannot profile: %s", job->profiler, reason);
+    }
+    AUTO_FREE char *said = secret_redact(offer->help_text + strspn(offer->help_text, "\n "));
+    size_t length = strcspn(said, "\n");
+    return fail(err, ERROR_INPUT,
+                "the help of %s lists no --aic-metrics and --output (it %s, saying \"%.*s\"); " REMEDY_TOOLKIT
+                ", or name its msprof or msopprof with --profiler",
+                job->profiler, ending, length < 200 ? (int)length : 200, said);
+}
+
+bool msprof_probe(const struct job *job, struct offer *out, struct error *err)
+{
+    const struct msprof_options *options = job->options;
+    bool simulator = options && options->simulator;
+    AUTO_STRVEC argv = {0};
+    msprof_start_command(job->profiler, simulator, &argv);
+    struct process_spec spec = {
+        .argv = &argv, .environment = job->environment, .timeout_seconds = HELP_TIMEOUT_SECONDS};
+    AUTO_TOOL_ANSWER answer = {0};
+    if (!tool_ask(spec, TEXT_LIST("--help"), &answer, err))
+        return false;
+    out->help_text = xasprintf("%s\n%s", answer.output, answer.errors);
+    read_help(out);
+    /* Neither list would be right for a later run on the board. */
+    out->provisional = simulator || offer_lacks_driver(out);
+    return (offer_has_option(out, "aic-metrics") && offer_has_option(out, "output")) ||
+           fail_help(job, out, answer.ending, err);
+}
+
+bool offer_has_metrics(const struct offer *offer, const char *metrics)
+{
+    AUTO_STRVEC names = {0};
+    strvec_split(&names, metrics, ",");
+    VECTOR_EACH (name, &names)
+        if (!offer_spelling(offer, *name))
+            return false;
+    return true;
+}
+
+bool offer_has_option(const struct offer *offer, const char *name)
+{
+    AUTO_FREE char *option = xasprintf("--%s", name);
+    return strvec_contains(&offer->options, option);
+}
+
+bool offer_lacks_driver(const struct offer *offer)
+{
+    return offer->help_text && strstr(offer->help_text, "libascend_hal.so");
+}
+
+bool metrics_hold(const char *metrics, const char *name)
+{
+    AUTO_STRVEC names = {0};
+    strvec_split(&names, metrics ? metrics : "", ",");
+    VECTOR_EACH (held, &names)
+        if (strcasecmp(*held, name) == 0)
+            return true;
+    return false;
+}
 
 /* The profiler matches raw symbols by their start, so a plain name needs its mangled spellings beside it. */
 static void add_spellings(struct strbuf *out, const char *name)
@@ -30,7 +184,7 @@ static void add_spellings(struct strbuf *out, const char *name)
     strbuf_format(out, "|_Z%zu%s|_ZN*%zu%sE*|_ZN*%zu%sI*", length, name, length, name, length, name);
 }
 
-char *msprof_translate_filter(const char *filter)
+static char *translate_filter(const char *filter)
 {
     AUTO_STRVEC names = {0};
     AUTO_STRBUF wide = {0};
@@ -42,7 +196,7 @@ char *msprof_translate_filter(const char *filter)
 
 bool msprof_check_filter(const char *filter, struct error *err)
 {
-    AUTO_FREE char *wide = msprof_translate_filter(filter);
+    AUTO_FREE char *wide = translate_filter(filter);
     if (!*wide || strlen(wide) > FILTER_LIMIT_BYTES)
         return fail(err, ERROR_INPUT, "--kernel-name must have a name, and at most %d bytes", FILTER_LIMIT_BYTES);
     for (const char *at = wide; *at; at++)
@@ -79,7 +233,7 @@ static void add_options(const struct job *job, const struct pass *pass, struct s
 {
     const struct msprof_options *options = job->options;
     const struct capture *capture = job->capture;
-    AUTO_FREE char *filter = capture->kernel_name ? msprof_translate_filter(capture->kernel_name) : NULL;
+    AUTO_FREE char *filter = capture->kernel_name ? translate_filter(capture->kernel_name) : NULL;
     if (offer_has_option(job->offer, "launch-count"))
         add_number(argv, "launch-count", launch_count_for(job, pass));
     add_text(argv, "kernel-name", filter);
@@ -119,7 +273,7 @@ bool msprof_invoke(const struct job *job, const struct pass *pass, const char *r
                    UNUSED const char *aside_folder, struct invocation *out, UNUSED struct error *err)
 {
     const struct msprof_options *options = job->options;
-    toolkit_start_command(job->profiler, options->simulator, &out->argv);
+    msprof_start_command(job->profiler, options->simulator, &out->argv);
     add_text(&out->argv, "aic-metrics", pass->metric);
     add_text(&out->argv, "output", run_folder);
     add_options(job, pass, &out->argv);

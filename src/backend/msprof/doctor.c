@@ -1,6 +1,7 @@
 /* `doctor`'s lines for Ascend: toolkit, profiler, driver, chip, simulators, the toolkit's programs. */
 #include "backend/msprof/msprof.h"
 
+#include "backend/kit/tool.h"
 #include "backend/msprof/read/log.h"
 #include "backend/msprof/toolkit.h"
 #include "base/environment.h"
@@ -9,8 +10,6 @@
 #include "base/text.h"
 
 #include <signal.h>
-
-enum { TRIAL_TIMEOUT_SECONDS = 60 };
 
 static void examine_toolkit(const struct job *job, check_list *checks)
 {
@@ -21,7 +20,7 @@ static void examine_toolkit(const struct job *job, check_list *checks)
         check_add(checks, "toolkit", CHECK_FAILED, "missing", REMEDY_TOOLKIT,
                   "ASCEND_HOME_PATH names %s, which is no folder", home);
     else
-        check_add(checks, "toolkit", CHECK_OK, "available", NULL, "%s", home);
+        check_available(checks, "toolkit", "%s", home);
 }
 
 static void examine_programs(const struct job *job, check_list *checks)
@@ -37,7 +36,7 @@ static void examine_programs(const struct job *job, check_list *checks)
         check_add(checks, "instrumentation", CHECK_NOTE, "missing", REMEDY_TOOLKIT,
                   "source, cache and timelines need programs that are not on PATH: %s", missing.data);
     else
-        check_add(checks, "instrumentation", CHECK_OK, "available", NULL, "the toolkit's programs are on PATH");
+        check_available(checks, "instrumentation", "the toolkit's programs are on PATH");
 }
 
 static void examine_simulators(const struct job *job, check_list *checks)
@@ -51,7 +50,7 @@ static void examine_simulators(const struct job *job, check_list *checks)
         check_add(checks, "simulators", CHECK_FAILED, "missing", "pass a --soc-version that is installed", "%s",
                   why.message);
     else if (installed.count)
-        check_add(checks, "simulators", CHECK_OK, "available", NULL, "%s", names);
+        check_available(checks, "simulators", "%s", names);
     else
         check_add(checks, "simulators", CHECK_NOTE, "missing",
                   "install the whole CANN toolkit and source its set_env.sh",
@@ -67,31 +66,26 @@ static char *find_refusal(const struct job *job)
         return xstrdup(why.message);
     AUTO_FREE char *output = path_resolve(NULL, scratch);
     AUTO_STRVEC argv = {0};
-    toolkit_start_command(job->profiler, false, &argv);
+    msprof_start_command(job->profiler, false, &argv);
     strvec_format(&argv, "--output=%s", output);
-    strvec_push(&argv, "/bin/true");
-    struct process_spec spec = {.argv = &argv,
-                                .environment = job->environment,
-                                .timeout_seconds = TRIAL_TIMEOUT_SECONDS,
-                                .stop_signal = SIGINT};
-    struct process_result result;
-    AUTO_STRBUF text = {0};
-    if (!process_capture(&spec, &result, &text, NULL, &why))
+    struct process_spec spec = {.argv = &argv, .environment = job->environment, .stop_signal = SIGINT};
+    AUTO_TOOL_ANSWER answer = {0};
+    if (!tool_ask(spec, TEXT_LIST("/bin/true"), &answer, &why))
         return xstrdup(why.message);
     AUTO_MSPROF_LOG log = {0};
-    msprof_log_read_text(&log, strbuf_text(&text));
+    msprof_log_read_text(&log, answer.output);
     const struct symptom *symptom = msprof_log_find(&log, SYMPTOM_HOPELESS, BLOCK_ALL);
     return symptom ? xstrdup(symptom->cause) : NULL;
 }
 
-static void examine_card(const struct job *job, const struct offer *offer, enum check_state if_wrong,
-                         check_list *checks)
+static void examine_card(const struct job *job, enum check_state if_wrong, check_list *checks)
 {
+    const struct offer *offer = job->offer;
     if (offer_lacks_driver(offer)) {
         check_add(checks, "driver", if_wrong, "missing", REMEDY_DRIVER, "no libascend_hal.so on LD_LIBRARY_PATH");
         return;
     }
-    check_add(checks, "driver", CHECK_OK, "available", NULL, "the profiler loads it");
+    check_available(checks, "driver", "the profiler loads it");
     bool is_recent = offer_has_metrics(offer, "Occupancy");
     AUTO_FREE char *refusal = is_recent ? NULL : find_refusal(job);
     AUTO_FREE char *metrics = strvec_join(&offer->metrics, ", ");
@@ -99,34 +93,37 @@ static void examine_card(const struct job *job, const struct offer *offer, enum 
         check_add(checks, "chip", if_wrong, "unsupported", "use a 310P, A2, A3 or 950 device, or --simulator", "%s",
                   refusal);
     else
-        check_add(checks, "chip", CHECK_OK, "available", NULL, "%s, with %s",
-                  offer_has_metrics(offer, "PCSampling") ? "950"
-                  : is_recent                            ? "A2 or A3"
-                                                         : "310P or 310B",
-                  metrics);
+        check_available(checks, "chip", "%s, with %s",
+                        offer_has_metrics(offer, "PCSampling") ? "950"
+                        : is_recent                            ? "A2 or A3"
+                                                               : "310P or 310B",
+                        metrics);
+}
+
+/* Even with --simulator, since only the board's help tells of the driver and the chip. */
+static bool probe_board(const struct job *job, struct offer *out, struct error *err)
+{
+    struct job on_board = *job;
+    on_board.options = NULL;
+    return msprof_probe(&on_board, out, err);
 }
 
 static void examine_profiler(const struct job *job, const char *requested, check_list *checks)
 {
+    static const struct profiler_check check = {
+        .name = "profiler",
+        .locate = msprof_locate,
+        .missing_fix = "install the CANN toolkit and source its set_env.sh",
+        .probe = probe_board,
+        .broken_status = "broken",
+        .broken_fix = REMEDY_TOOLKIT,
+    };
     const struct msprof_options *options = job->options;
-    struct error why = {0};
-    AUTO_FREE char *path = NULL;
-    AUTO_STRVEC companions = {0};
-    if (!msprof_locate(job, requested, &path, &companions, &why)) {
-        check_add(checks, "profiler", CHECK_FAILED, "missing", "install the CANN toolkit and source its set_env.sh",
-                  "%s", why.message);
+    AUTO_CHECKED_PROFILER profiler = {0};
+    if (!check_profiler(&check, job, requested, &profiler, checks))
         return;
-    }
-    struct job on_board = *job;
-    on_board.profiler = path;
-    on_board.options = NULL;
-    AUTO(offer_release) struct offer offer = {0};
-    if (!msprof_probe(&on_board, &offer, &why)) {
-        check_add(checks, "profiler", CHECK_FAILED, "broken", REMEDY_TOOLKIT, "%s", why.message);
-        return;
-    }
-    check_add(checks, "profiler", CHECK_OK, "available", NULL, "%s", path);
-    examine_card(&on_board, &offer, options && options->simulator ? CHECK_NOTE : CHECK_FAILED, checks);
+    check_available(checks, "profiler", "%s", profiler.path);
+    examine_card(&profiler.job, options && options->simulator ? CHECK_NOTE : CHECK_FAILED, checks);
     examine_programs(job, checks);
 }
 

@@ -236,7 +236,6 @@ static void note_circumstances(struct hearing *hearing)
 
 static void judge_files(struct hearing *hearing, const struct run *run, struct profile *profile)
 {
-    struct verdict *verdict = hearing->verdict;
     block_set blocks = hearing->pass->blocks;
     const struct symptom *spoils = msprof_log_find(&hearing->log, SYMPTOM_SPOILS, blocks);
     note_circumstances(hearing);
@@ -257,7 +256,6 @@ static void judge_files(struct hearing *hearing, const struct run *run, struct p
         soften_import(hearing);
     else if (profile->kernels.count)
         captured_announce(hearing->job, &hearing->log, profile, hearing->findings);
-    json_object_update(verdict->gaps, profile->gaps);
 }
 
 static void judge_memory_info(const struct job *job, const struct pass *pass, const struct run *run,

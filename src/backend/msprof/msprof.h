@@ -40,7 +40,6 @@ struct msprof_options {
 
 extern const struct backend msprof_backend;
 extern const struct build_rules msprof_build_rules;
-extern const struct option_row msprof_option_rows[];
 extern const struct symptom msprof_symptoms[];
 
 bool msprof_locate(const struct job *job, const char *requested, char **path, struct strvec *companions,
@@ -61,10 +60,21 @@ bool msprof_read(const struct native *native, struct profile *profile, struct er
 enum file_class msprof_classify(const char *path, const char *relative);
 void msprof_examine(const struct job *job, const char *requested, check_list *checks);
 
-/* options.c: what the profiler would refuse, found before it is run. `metrics` are one pass's, and may be NULL. */
+/* conflicts.c. `metrics` are one pass's, and may be NULL. */
 bool msprof_check_request(const struct job *job, struct error *err);
 bool msprof_check_metrics(const struct job *job, const char *metrics, struct error *err);
 
-/* command.c: --kernel-name as the profiler needs it. The caller frees it. */
-char *msprof_translate_filter(const char *filter);
+/* command.c. Whether the profiler is `msprof`, which hands the work to `msopprof`. */
+bool msprof_is_front_end(const char *profiler);
+/* Appends the words that start every command: `msprof op` or `msopprof`, then `simulator` if asked. */
+void msprof_start_command(const char *profiler, bool simulator, struct strvec *argv);
 bool msprof_check_filter(const char *filter, struct error *err);
+/* One metric as the help spells it, or NULL if it is not offered. */
+const char *offer_spelling(const struct offer *offer, const char *name);
+/* Whether each metric of a comma-separated list is offered. */
+bool offer_has_metrics(const struct offer *offer, const char *metrics);
+/* `name` is without its dashes. */
+bool offer_has_option(const struct offer *offer, const char *name);
+bool offer_lacks_driver(const struct offer *offer);
+/* Whether a comma-separated list, which may be NULL, holds the metric in any case. */
+bool metrics_hold(const char *metrics, const char *name);

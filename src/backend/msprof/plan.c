@@ -3,7 +3,6 @@
 
 #include "backend/msprof/findings.h"
 #include "backend/msprof/read/folders.h"
-#include "backend/msprof/toolkit.h"
 #include "base/text.h"
 
 #include <string.h>

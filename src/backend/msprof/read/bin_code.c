@@ -292,7 +292,7 @@ void bin_read_instructions(struct launch_data *data, struct json_scan *scan)
         while (scan_next_object(scan))
             scan_instruction(data, scan, &state);
     set_stall_totals(data, &state.totals);
-    launch_data_measure(data, "instructions", "count", state.executed);
+    launch_data_measure(data, "instructions", state.executed);
     for (size_t i = 0; i < TEXT_COUNT; i++)
         strbuf_release(&state.texts[i]);
 }

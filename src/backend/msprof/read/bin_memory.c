@@ -84,10 +84,10 @@ void bin_read_memory_map(struct launch_data *data, const struct json_node *root)
             NODE_EACH (unit, node_get(core, "memory_unit"))
                 read_path(data, unit);
     }
-    launch_data_measure(data, "l2_hit_pct", "%", 100 * figure_tally_sum(&hits) / figure_tally_sum(&requests));
+    launch_data_measure(data, "l2_hit_pct", 100 * figure_tally_sum(&hits) / figure_tally_sum(&requests));
     if (!(data->counters.files & (1U << CSV_PIPE_UTILIZATION))) {
-        launch_data_measure(data, "pipe_cube_pct", "%", figure_tally_mean(&cube_pct));
-        launch_data_measure(data, "pipe_vector_pct", "%", figure_tally_mean(&vector_pct));
+        launch_data_measure(data, "pipe_cube_pct", figure_tally_mean(&cube_pct));
+        launch_data_measure(data, "pipe_vector_pct", figure_tally_mean(&vector_pct));
     }
 }
 
@@ -211,7 +211,7 @@ void bin_read_memory_tables(struct launch_data *data, const struct json_node *ro
     }
     keep_if_measured(data, &hit_rates);
     for (size_t i = 0; i < ARRAY_SIZE(pipe_rows); i++)
-        launch_data_measure(data, pipe_rows[i].measure, "%",
+        launch_data_measure(data, pipe_rows[i].measure,
                             fmax(figure_tally_mean(&pipes[0][i]), figure_tally_mean(&pipes[1][i])));
 }
 

@@ -22,14 +22,13 @@ struct counter_rule {
     enum fold fold;
     const char *column; /* without the side's prefix */
     const char *name;
-    const char *unit;
     double scale;
 };
 
 #define PIPE(column, pipe)                                                                                             \
-    {CSV_PIPE_UTILIZATION, FOLD_MEAN, column "_ratio", "pipe_" pipe "_pct", "%", 100},                                 \
+    {CSV_PIPE_UTILIZATION, FOLD_MEAN, column "_ratio", "pipe_" pipe "_pct", 100},                                      \
     {                                                                                                                  \
-        CSV_PIPE_UTILIZATION, FOLD_MEAN, column "_time(us)", "pipe_" pipe "_us", "us", 1                               \
+        CSV_PIPE_UTILIZATION, FOLD_MEAN, column "_time(us)", "pipe_" pipe "_us", 1                                     \
     }
 
 static const struct counter_rule rules[] = {
@@ -40,21 +39,21 @@ static const struct counter_rule rules[] = {
     PIPE("mte2", "mte2"),
     PIPE("mte3", "mte3"),
     PIPE("fixpipe", "fixpipe"),
-    {CSV_PIPE_UTILIZATION, FOLD_MAXIMUM, "total_cycles", "cycles", "cycles", 1},
-    {CSV_PIPE_UTILIZATION, FOLD_MEAN, "icache_miss_rate", "icache_miss_pct", "%", 100},
-    {CSV_ARITHMETIC, FOLD_SUM, "cube_fops", "cube_operations", "count", 1},
-    {CSV_ARITHMETIC, FOLD_SUM, "vec_fops", "vector_operations", "count", 1},
-    {CSV_L2_CACHE, FOLD_MEAN, "read_hit_rate(%)", "l2_read_hit_pct", "%", 1},
-    {CSV_L2_CACHE, FOLD_MEAN, "write_hit_rate(%)", "l2_write_hit_pct", "%", 1},
-    {CSV_L2_CACHE, FOLD_MEAN, "l2_cache_hit_rate(%)", "l2_hit_pct", "%", 1},
-    {CSV_MEMORY, FOLD_SUM, "read_main_memory_datas(KB)", "dram_read_bytes", "bytes", 1024},
-    {CSV_MEMORY, FOLD_SUM, "write_main_memory_datas(KB)", "dram_write_bytes", "bytes", 1024},
-    {CSV_CONFLICTS, FOLD_MEAN, "vec_total_cflt_ratio", "vector_conflict_pct", "%", 100},
-    {CSV_CONFLICTS, FOLD_MEAN, "cube_wait_ratio", "wait_cube_pct", "%", 100},
-    {CSV_CONFLICTS, FOLD_MEAN, "vec_wait_ratio", "wait_vector_pct", "%", 100},
-    {CSV_CONFLICTS, FOLD_MEAN, "mte1_wait_ratio", "wait_mte1_pct", "%", 100},
-    {CSV_CONFLICTS, FOLD_MEAN, "mte2_wait_ratio", "wait_mte2_pct", "%", 100},
-    {CSV_CONFLICTS, FOLD_MEAN, "mte3_wait_ratio", "wait_mte3_pct", "%", 100},
+    {CSV_PIPE_UTILIZATION, FOLD_MAXIMUM, "total_cycles", "cycles", 1},
+    {CSV_PIPE_UTILIZATION, FOLD_MEAN, "icache_miss_rate", "icache_miss_pct", 100},
+    {CSV_ARITHMETIC, FOLD_SUM, "cube_fops", "cube_operations", 1},
+    {CSV_ARITHMETIC, FOLD_SUM, "vec_fops", "vector_operations", 1},
+    {CSV_L2_CACHE, FOLD_MEAN, "read_hit_rate(%)", "l2_read_hit_pct", 1},
+    {CSV_L2_CACHE, FOLD_MEAN, "write_hit_rate(%)", "l2_write_hit_pct", 1},
+    {CSV_L2_CACHE, FOLD_MEAN, "l2_cache_hit_rate(%)", "l2_hit_pct", 1},
+    {CSV_MEMORY, FOLD_SUM, "read_main_memory_datas(KB)", "dram_read_bytes", 1024},
+    {CSV_MEMORY, FOLD_SUM, "write_main_memory_datas(KB)", "dram_write_bytes", 1024},
+    {CSV_CONFLICTS, FOLD_MEAN, "vec_total_cflt_ratio", "vector_conflict_pct", 100},
+    {CSV_CONFLICTS, FOLD_MEAN, "cube_wait_ratio", "wait_cube_pct", 100},
+    {CSV_CONFLICTS, FOLD_MEAN, "vec_wait_ratio", "wait_vector_pct", 100},
+    {CSV_CONFLICTS, FOLD_MEAN, "mte1_wait_ratio", "wait_mte1_pct", 100},
+    {CSV_CONFLICTS, FOLD_MEAN, "mte2_wait_ratio", "wait_mte2_pct", 100},
+    {CSV_CONFLICTS, FOLD_MEAN, "mte3_wait_ratio", "wait_mte3_pct", 100},
 };
 
 /* The columns of Memory.csv that describe a memory path. */
@@ -249,7 +248,7 @@ static void fold_sheet(struct launch_data *data, const struct counter_sheet *she
     for (size_t i = 0; i < ARRAY_SIZE(rules); i++) {
         double value = gauge_fold(&sheet->measures[i], rules[i].fold) * rules[i].scale;
         /* The files have six decimals; more would only show the rounding of the sums. */
-        launch_data_measure(data, rules[i].name, rules[i].unit, round(value * 1e6) / 1e6);
+        launch_data_measure(data, rules[i].name, round(value * 1e6) / 1e6);
         if (text_starts_with(rules[i].name, "pipe_"))
             busiest_pct = fmax(busiest_pct, value);
     }

@@ -49,10 +49,10 @@ void launch_data_damage(struct launch_data *data, block_set blocks, const char *
             data->damage[block] = copy;
 }
 
-void launch_data_measure(struct launch_data *data, const char *name, const char *unit, double value)
+void launch_data_measure(struct launch_data *data, const char *name, double value)
 {
     if (isfinite(value) && isnan(measure_get(&data->measures, name)))
-        *ARENA_PUSH(&data->detail->arena, &data->measures) = (struct measure){name, unit, value};
+        *ARENA_PUSH(&data->detail->arena, &data->measures) = (struct measure){.name = name, .value = value};
 }
 
 void launch_data_advise(struct launch_data *data, const char *text, size_t length)

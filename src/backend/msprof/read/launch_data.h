@@ -80,7 +80,7 @@ struct launch_data {
     struct counter_evidence counters;
     struct source_evidence source;
     struct trace_evidence trace;
-    measure_list measures; /* their names are literals */
+    measure_list measures; /* their names are literals, and they have no unit yet */
     text_list advice;
     const char *damage[BLOCK_COUNT]; /* the first cut or malformed file that each block depends on */
     struct intern core_keys;
@@ -97,7 +97,7 @@ bool launch_data_needs(const struct launch_data *data, unsigned parts);
 const char *launch_data_copy(struct launch_data *data, const char *text);
 void launch_data_damage(struct launch_data *data, block_set blocks, const char *message);
 /* The first reader to give a finite value wins. */
-void launch_data_measure(struct launch_data *data, const char *name, const char *unit, double value);
+void launch_data_measure(struct launch_data *data, const char *name, double value);
 void launch_data_advise(struct launch_data *data, const char *text, size_t length);
 /* Takes lines such as "\t1) text.". */
 void launch_data_advise_numbered(struct launch_data *data, const char *lines);

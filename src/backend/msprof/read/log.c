@@ -58,7 +58,7 @@ static void read_line(struct symptom_scan *scan, char *line, size_t length)
     struct msprof_log *log = scan->context;
     const char *end = line + length;
     /* The program's output may lack a final newline, so a line can hold one tag of its own and then the profiler's. */
-    for (const char *tag = line; (tag = memchr(tag, '[', (size_t)(end - tag))); tag++) {
+    for (const char *tag = line; *tag == '[' || (tag = memchr(tag, '[', (size_t)(end - tag))); tag++) {
         if (IS_TAG(tag, end, "[INFO]")) {
             if (!read_information(log, skip_tag(tag)))
                 continue;

@@ -119,7 +119,7 @@ static void add_footprints(const struct detail *detail, struct profile *profile,
                 strbuf_add_char(&word, (char)tolower((unsigned char)*at));
         const char *name = arena_format(&profile->arena, "%s_used_bytes", word.length ? word.data : "buffer");
         if (!metric_find(metrics, name))
-            metric_add_sample(profile, metrics, name, "bytes", ends[i]);
+            metric_record(profile, metrics, name, ends[i]);
     }
 }
 

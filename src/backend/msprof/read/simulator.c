@@ -166,9 +166,9 @@ static void add_measures(const struct simulation *simulation)
     struct launch_data *data = simulation->data;
     size_t busiest = 0;
     double all_cycles = 0;
-    launch_data_measure(data, "instructions", "count", figure_tally_sum(&simulation->executed));
+    launch_data_measure(data, "instructions", figure_tally_sum(&simulation->executed));
     for (size_t i = 0; i < ARRAY_SIZE(pipe_measures); i++) {
-        launch_data_measure(data, pipe_measures[i].measure, "cycles", figure_tally_sum(&simulation->pipe_cycles[i]));
+        launch_data_measure(data, pipe_measures[i].measure, figure_tally_sum(&simulation->pipe_cycles[i]));
         all_cycles += simulation->pipe_cycles[i].sum;
         busiest = simulation->pipe_cycles[i].sum > simulation->pipe_cycles[busiest].sum ? i : busiest;
     }

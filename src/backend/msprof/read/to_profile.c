@@ -3,9 +3,9 @@
 
 #include "backend/msprof/findings.h"
 #include "base/json.h"
-#include "base/mangling.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "profile/kernel_name.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -52,13 +52,6 @@ static bool has_figures(const struct launch_data *data)
                     data->detail->lines.count || data->source.instructions || data->trace.events);
 }
 
-static char *symbol_plain_name(const char *symbol)
-{
-    bool is_template = false;
-    char *name = mangling_decode(symbol, &is_template);
-    return name ? name : xstrdup(symbol);
-}
-
 static struct kernel *find_kernel(struct result_reader *reader, const struct parsed_launch *launch)
 {
     const struct launch_basics *basics = &(launch->board ? launch->board : launch->simulated)->basics;
@@ -68,7 +61,7 @@ static struct kernel *find_kernel(struct result_reader *reader, const struct par
         symbol = findings->captured_symbol;
     symbol = symbol ? symbol : basics->symbol ? basics->symbol : basics->name;
     symbol = symbol ? symbol : launch->board ? "kernel" : "simulated kernel";
-    AUTO_FREE char *name = symbol_plain_name(basics->name ? basics->name : symbol);
+    AUTO_FREE char *name = kernel_name_readable(basics->name ? basics->name : symbol);
     struct kernel *kernel = profile_kernel(reader->profile, name, symbol);
     if (!kernel->type)
         kernel->type = arena_copy(&reader->profile->arena, basics->type);
@@ -84,27 +77,27 @@ static void add_core_measures(struct profile *profile, const struct detail *deta
     VECTOR_EACH (core, &detail->cores)
         figure_tally_add(&times[core->unit[0] == 'v'], core->time_us);
     const struct figure_tally *slowest = &times[times[1].maximum > times[0].maximum];
-    measure_set(profile, measures, "core_time_max_us", "us", figure_tally_maximum(slowest));
-    measure_set(profile, measures, "core_time_mean_us", "us", round(figure_tally_mean(slowest) * 1e6) / 1e6);
+    measure_record(profile, measures, "core_time_max_us", figure_tally_maximum(slowest));
+    measure_record(profile, measures, "core_time_mean_us", round(figure_tally_mean(slowest) * 1e6) / 1e6);
     if (slowest->count > 1)
-        measure_set(profile, measures, "core_imbalance_pct", "%",
-                    round(fmax(0, 1 - figure_tally_mean(slowest) / slowest->maximum) * 1e8) / 1e6);
+        measure_record(profile, measures, "core_imbalance_pct",
+                       round(fmax(0, 1 - figure_tally_mean(slowest) / slowest->maximum) * 1e8) / 1e6);
 }
 
 static void add_measures(struct result_reader *reader, const struct launch_data *data, bool counts,
                          measure_list *measures)
 {
     struct profile *profile = reader->profile;
-    measure_set(profile, measures, "duration_us", "us", data->basics.duration_us);
+    measure_record(profile, measures, "duration_us", data->basics.duration_us);
     reader->has_duration |= !isnan(data->basics.duration_us);
     if (data->source.stall_samples > 0)
-        measure_set(profile, measures, "stall_samples", "count", data->source.stall_samples);
-    measure_set(profile, measures, "instructions", "count", measure_get(&data->measures, "instructions"));
+        measure_record(profile, measures, "stall_samples", data->source.stall_samples);
+    measure_record(profile, measures, "instructions", measure_get(&data->measures, "instructions"));
     if (!counts)
         return;
     add_core_measures(profile, data->detail, measures);
     VECTOR_EACH (measure, &data->measures)
-        measure_set(profile, measures, measure->name, measure->unit, measure->value);
+        measure_record(profile, measures, measure->name, measure->value);
 }
 
 /* KernelScale's counters cover only the marked code, so they must not pass for the kernel's. */
@@ -112,8 +105,8 @@ static void add_marked_measures(struct result_reader *reader, const struct launc
 {
     struct profile *profile = reader->profile;
     VECTOR_EACH (measure, &data->measures)
-        measure_set(profile, measures, arena_format(&profile->arena, "marked_%s", measure->name), measure->unit,
-                    measure->value);
+        measure_record(profile, measures, arena_format(&profile->arena, METRIC_MARKED_PREFIX "%s", measure->name),
+                       measure->value);
 }
 
 static void add_lines(struct result_reader *reader, struct kernel *kernel, const struct launch_data *data)

@@ -1,7 +1,6 @@
-/* The flags of this back end, and the requests that the profiler would refuse. */
+/* What the profiler would refuse, found before it is run. */
 #include "backend/msprof/msprof.h"
 
-#include "backend/msprof/toolkit.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -15,32 +14,6 @@ enum {
     CORES_LIMIT_BYTES = 200,
     OUTPUT_LIMIT_BYTES = 2048 - 128, /* the profiler's limit, less our folders below the root */
     FRONT_END_WORD_LIMIT = 512 - 24, /* likewise, less our options */
-};
-
-#define OPTIONS struct msprof_options
-
-const struct option_row msprof_option_rows[] = {
-    OPTION_TEXT("msprof", OPTIONS, msprof, "PROGRAM", "msprof or msopprof, as a path or a name on PATH",
-                .fallback = "msprof", .no_reuse_effect = true),
-    OPTION_FLAG("simulator", OPTIONS, simulator, "run on the toolkit's simulator instead of a card", .yields = true),
-    OPTION_TEXT("soc-version", OPTIONS, soc_version, "VERSION", "the chip to simulate, such as Ascend910B1",
-                .yields = true),
-    OPTION_CHOICE("simt", OPTIONS, simt, "auto|on|off", "whether the kernel has warps whose stalls can be sampled",
-                  .fallback = "auto", .no_reuse_effect = true),
-    OPTION_CHOICE("kernel-scale", OPTIONS, kernel_scale, "auto|on|off",
-                  "whether the kernel has MetricsProfStart and MetricsProfStop marks", .fallback = "auto",
-                  .no_reuse_effect = true),
-    OPTION_TEXT("memory-info", OPTIONS, memory_info, "FILE",
-                "the compiler's memory_info*.json; else the operator tree is searched", .no_reuse_effect = true),
-    OPTION_FLAG("independent-default", OPTIONS, independent_default, "give memory_detail a pass of its own"),
-    OPTION_CHOICE("kill", OPTIONS, kill, "on|off", "stop the program once enough launches are captured"),
-    OPTION_CHOICE("mstx", OPTIONS, mstx, "on|off", "capture only inside mstx ranges"),
-    OPTION_TEXT("mstx-include", OPTIONS, mstx_include, "NAME|...", "the ranges to capture; needs --mstx on"),
-    OPTION_CHOICE("dump", OPTIONS, dump, "on|off", "keep the simulator's dumps (A2 and A3)"),
-    OPTION_TEXT("core-id", OPTIONS, core_id, "N|...", "the simulated cores to analyse, from 0 to 49"),
-    OPTION_TEXT("instr-timeline-pipe", OPTIONS, instr_timeline_pipe, "PIPE|...",
-                "the pipes to trace: cube, fixp, vector, mte1, mte2, mte3"),
-    {0},
 };
 
 static bool is_word(const char *text)
@@ -160,7 +133,7 @@ static bool check_command(const struct job *job, struct error *err)
                     "--output",
                     OUTPUT_LIMIT_BYTES);
     if (job->program.arguments && job->program.arguments->count > FRONT_END_WORD_LIMIT &&
-        toolkit_is_front_end(job->profiler))
+        msprof_is_front_end(job->profiler))
         return fail(err, ERROR_INPUT, "`msprof op` cannot pass more than %d arguments; use --msprof msopprof",
                     FRONT_END_WORD_LIMIT);
     return true;

@@ -52,6 +52,13 @@ static bool has_figures(const struct launch_data *data)
                     data->detail->lines.count || data->source.instructions || data->trace.events);
 }
 
+/* The profiler's name for the kernel, which may be NULL, unless it is the symbol's less the template arguments. */
+static char *choose_name(const char *reported, const char *symbol)
+{
+    AUTO_FREE char *bare = text_starts_with(symbol, "_Z") ? kernel_name_bare(symbol) : NULL;
+    return kernel_name_readable(!reported || text_equal(reported, bare) ? symbol : reported);
+}
+
 static struct kernel *find_kernel(struct result_reader *reader, const struct parsed_launch *launch)
 {
     const struct launch_basics *basics = &(launch->board ? launch->board : launch->simulated)->basics;
@@ -61,7 +68,7 @@ static struct kernel *find_kernel(struct result_reader *reader, const struct par
         symbol = findings->captured_symbol;
     symbol = symbol ? symbol : basics->symbol ? basics->symbol : basics->name;
     symbol = symbol ? symbol : launch->board ? "kernel" : "simulated kernel";
-    AUTO_FREE char *name = kernel_name_readable(basics->name ? basics->name : symbol);
+    AUTO_FREE char *name = choose_name(basics->name, symbol);
     struct kernel *kernel = profile_kernel(reader->profile, name, symbol);
     if (!kernel->type)
         kernel->type = arena_copy(&reader->profile->arena, basics->type);

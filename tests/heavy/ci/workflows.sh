@@ -2,8 +2,8 @@
 # Runs the shell steps of templates/ci on the host sample. The services' own steps (checkout, upload) do not run.
 # shellcheck source=../../lib/harness.sh
 source "$(dirname "$0")/../../lib/harness.sh"
-# shellcheck source=../../lib/released.sh
-source "$ROOT/tests/lib/released.sh"
+# shellcheck source=../../lib/packaged.sh
+source "$ROOT/tests/lib/packaged.sh"
 
 setup_file() {
     make_packages TGZ

@@ -2,8 +2,8 @@
 # The .deb and the .tar.gz, each installed away from the checkout.
 # shellcheck source=../../lib/harness.sh
 source "$(dirname "$0")/../../lib/harness.sh"
-# shellcheck source=../../lib/released.sh
-source "$ROOT/tests/lib/released.sh"
+# shellcheck source=../../lib/packaged.sh
+source "$ROOT/tests/lib/packaged.sh"
 
 setup_file() {
     (umask 077 && make_packages 'DEB;TGZ')

@@ -27,7 +27,10 @@ test_doctor_tells_reading_from_the_driver() {
     local driver=degraded
     HOME=$PWD "$REAL_NCU" --query-metrics >/dev/null && driver=available
     assert_json checks.json '.sections[1].checks[2].status' "$driver"
-    assert_json checks.json '.sections[1].checks[3].status == "available"' false
+    # Only a driver can refuse the counters, and nothing short of profiling a kernel shows that it allows them.
+    local permission=not_exercised
+    [[ $driver == degraded ]] || permission+='|permission_required'
+    jq -r '.sections[1].checks[3] | "\(.name): \(.status)"' checks.json | grep -Ex "counter_permission: ($permission)"
 }
 
 test_a_collection_of_a_real_report_has_every_view() {

@@ -7,7 +7,7 @@ bench() {
     # callgrind_annotate needs five times the file's size in memory.
     if ((SCALE > 1)); then
         measure msopprof-collect show callgrind.out
-        row "${megabytes%.*} MB callgrind file" "$CPU_MS ms CPU, $RSS_MIB MiB" - 'grows no faster than the input'
+        row "${megabytes%.*} MB callgrind file" "$CPU_MS ms CPU, $RSS_MIB MiB" -
         return
     fi
     RUNS=1 measure callgrind_annotate --auto=no callgrind.out
@@ -15,5 +15,5 @@ bench() {
     local baseline="\`callgrind_annotate\` $CPU_MS ms CPU, $RSS_MIB MiB"
     measure msopprof-collect show callgrind.out
     row "${megabytes%.*} MB callgrind file" "$CPU_MS ms CPU, $RSS_MIB MiB: $(calculate "$theirs / $CPU_MS") times faster" \
-        "$baseline" '20 times faster'
+        "$baseline"
 }

@@ -30,7 +30,7 @@ bench_configure() {
     plain_ms=$CPU_MS
     RUNS=3 measure cmake "$BINARY" -DCASES=ON
     row "configuring $count cases, $GENERATOR" "$(calculate "($CPU_MS - $plain_ms) / $count") ms CPU more a case" \
-        "$plain_ms ms CPU with no case" '5 ms a case'
+        "$plain_ms ms CPU with no case"
 }
 
 bench_up_to_date() {
@@ -44,8 +44,8 @@ bench_up_to_date() {
     assert_json build/profiles/index.json '[.cases[] | select(.status == "up to date")] | length' "$count"
     row "up-to-date \`profile\`, $count cases" \
         "$(calculate "($WALL_MS - $plain_ms) / $count") ms more a case, $(calculate "($CPU_MS - $plain_cpu_ms) / $count") ms CPU" \
-        "$plain_ms ms for the no-op build" '10 ms a case'
-    row "nested trees for $count cases" "configured $(wc -l <nested-configures) time" '' 'once'
+        "$plain_ms ms for the no-op build"
+    row "nested trees for $count cases" "configured $(wc -l <nested-configures) time" ''
 }
 
 bench_devices() {
@@ -58,7 +58,7 @@ bench_devices() {
     one_ms=$WALL_MS
     MSOPPROF_DEVICES=0,1,2,3 RUNS=1 measure cmake --build build --target profile
     row '40 cases on four devices, 500 ms a pass' "$(calculate "$one_ms / $WALL_MS") times as fast" \
-        "$one_ms ms on one device" '3.5 times'
+        "$one_ms ms on one device"
 }
 
 bench() {

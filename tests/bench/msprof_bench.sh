@@ -29,21 +29,21 @@ rerun() {
     # The first rerun hashes again what was changed in the very second of its hashing.
     sleep 2
     measure "${COLLECT[@]}" --strict "${@:2}"
-    row "unchanged rerun over $1" "$CPU_MS ms CPU" '' '20 ms'
+    row "unchanged rerun over $1" "$CPU_MS ms CPU" ''
 }
 
 against_python() {
-    local work=$1 goal=$2 own_ms=$WALL_MS own_cpu_ms=$CPU_MS own_mib=$RSS_MIB python_ms python_cpu_ms file=$4
+    local work=$1 own_ms=$WALL_MS own_cpu_ms=$CPU_MS own_mib=$RSS_MIB python_ms python_cpu_ms file=$3
     # Python needs several times the file's size in memory.
     if ((SCALE > 1)); then
-        row "$work" "$own_ms ms, $own_mib MiB" - 'grows no faster than the input'
+        row "$work" "$own_ms ms, $own_mib MiB" -
         return
     fi
-    RUNS=1 measure python3 -c "$3" "$file"
+    RUNS=1 measure python3 -c "$2" "$file"
     python_ms=$WALL_MS python_cpu_ms=$CPU_MS
     RUNS=3 measure dd "if=$file" of=/dev/null bs=128K
     row "$work" "$own_ms ms ($own_cpu_ms ms CPU with the hashing thread), $own_mib MiB: $(calculate "$python_ms / $own_ms") times faster" \
-        "json.load: $python_ms ms ($python_cpu_ms ms CPU); reading it: $WALL_MS ms" "$goal"
+        "json.load: $python_ms ms ($python_cpu_ms ms CPU); reading it: $WALL_MS ms"
 }
 
 bench_trace() {
@@ -53,7 +53,7 @@ bench_trace() {
     mv trace.json case/OPPROF_*/
     replay --feature timeline
     assert_json out/collection_manifest.json .blocks.timeline.coverage.trace_events $((2030000 * SCALE))
-    against_python "$(du -m case/*/trace.json | cut -f1) MiB trace.json: validate, hash, summarise" '12 times; 32 MiB' \
+    against_python "$(du -m case/*/trace.json | cut -f1) MiB trace.json: validate, hash, summarise" \
         'import json, sys; json.load(open(sys.argv[1]))' case/*/trace.json
     rerun 'the trace' --feature timeline
 }
@@ -62,7 +62,7 @@ bench_source() {
     DOUBLE_INSTRUCTIONS=$((510000 * SCALE)) record Source
     replay --feature source --source-stall off
     assert_json out/collection_manifest.json .blocks.source.coverage.instruction_count $((510000 * SCALE))
-    against_python "$(du -m case/*/*.bin | cut -f1) MiB Source bin" '8 times; 64 MiB' "$LOAD_SECTIONS" case/*/*.bin
+    against_python "$(du -m case/*/*.bin | cut -f1) MiB Source bin" "$LOAD_SECTIONS" case/*/*.bin
     rerun 'the Source bin' --feature source --source-stall off
 }
 
@@ -79,8 +79,7 @@ bench_log() {
         BEFORE='rm -f copy' RUNS=3 measure dd if=case/stdout.txt of=copy bs=128K
         rm copy
         row "$((500 * SCALE)) MB of log, every line tagged $tag, its writing included" \
-            "$own_ms ms, $own_mib MiB: $(calculate "$own_ms / $WALL_MS") times the copy" "copying it to a file: $WALL_MS ms" \
-            '3 times at most; 16 MiB'
+            "$own_ms ms, $own_mib MiB: $(calculate "$own_ms / $WALL_MS") times the copy" "copying it to a file: $WALL_MS ms"
     done
 }
 
@@ -94,7 +93,7 @@ bench_launches() {
         local own_ms=$CPU_MS own_mib=$RSS_MIB
         DOUBLE_REPLAY=$PWD/case DOUBLE_REPLAY_LINK=1 BEFORE='rm -rf out' RUNS=1 measure "$TOOLS/msprof" op --output=out true
         row "$count launches" "$(calculate "$own_ms - $CPU_MS") ms CPU of our own, $own_mib MiB" \
-            "the double alone: $CPU_MS ms CPU" 'linear; 256 MiB'
+            "the double alone: $CPU_MS ms CPU"
     done
 }
 

@@ -16,9 +16,9 @@ bench_first_run() {
     done < <(cat calls && echo 'op --help')
     BEFORE='rm -rf out' RUNS=20 measure "${COLLECT[@]}"
     row "\`complete\` with an instant profiler" "$(calculate "$CPU_MS - $double_ms") ms CPU of our own, $RSS_MIB MiB" \
-        "the double's runs alone: $double_ms ms CPU" '30 ms, 16 MiB'
+        "the double's runs alone: $double_ms ms CPU"
     RUNS=20 measure "${COLLECT[@]}"
-    row 'unchanged rerun' "$WALL_MS ms" - '20 ms'
+    row 'unchanged rerun' "$WALL_MS ms" -
 }
 
 # Sources, objects and data, 100 files to a folder.
@@ -33,8 +33,7 @@ bench_tree() {
     walk_ms=$(calculate "$WALL_MS - $small_ms")
     RUNS=10 measure find op -name 'memory_info*.json'
     row "operator tree of $((50000 * SCALE)) files" \
-        "$walk_ms ms more than an empty tree, $(calculate "$walk_ms / $WALL_MS") times" "\`find -name\`: $WALL_MS ms" \
-        '1.5 times at most'
+        "$walk_ms ms more than an empty tree, $(calculate "$walk_ms / $WALL_MS") times" "\`find -name\`: $WALL_MS ms"
 }
 
 bench() {

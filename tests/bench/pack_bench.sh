@@ -18,5 +18,5 @@ bench() {
     measure bash -c 'tar -cf - c | zstd -q -3 >baseline.tar.zst'
     local baseline="\`tar\` piped to \`zstd -3\`: $WALL_MS ms, $CPU_MS ms CPU"
     measure msopprof-collect pack c -o c.tar.zst
-    row "packing and hashing $((256 * SCALE)) MiB" "$WALL_MS ms, $CPU_MS ms CPU, $RSS_MIB MiB" "$baseline" 'no slower'
+    row "packing and hashing $((256 * SCALE)) MiB" "$WALL_MS ms, $CPU_MS ms CPU, $RSS_MIB MiB" "$baseline"
 }

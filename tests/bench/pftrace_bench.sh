@@ -11,8 +11,7 @@ bench() {
         RUNS=2 measure dd if=run.pftrace of=/dev/null bs=128K
         row "$megabytes MB PFTrace: summarise" \
             "$(calculate "$(stat -c %s run.pftrace) / 1000 / $own_ms") MB/s by CPU time, $own_mib MiB" \
-            "reading it alone: $(calculate "$(stat -c %s run.pftrace) / 1000 / $CPU_MS") MB/s" \
-            '200 MB/s; 64 MiB, and no more at ten times the size'
+            "reading it alone: $(calculate "$(stat -c %s run.pftrace) / 1000 / $CPU_MS") MB/s"
         ((SCALE == 1)) || break
     done
 }

@@ -27,7 +27,7 @@ bench() {
     measure msopprof-collect report case -o page.html
     own="$CPU_MS ms CPU, $RSS_MIB MiB"
     measure msopprof-collect show case
-    row 'report of one small launch' "$own" "show: $CPU_MS ms CPU" ''
+    row 'report of one small launch' "$own" "show: $CPU_MS ms CPU"
     small="a page of 12 spans: $(opening page.html)"
 
     trace_of $((2030000 * SCALE))
@@ -36,14 +36,14 @@ bench() {
     assert_contains page.html "\"spanCount\":$((2030000 * SCALE)),"
     RUNS=3 measure msopprof-collect show case
     row "report of a $(megabytes case/*/trace.json) MB trace" "$own; a page of $(megabytes page.html) MB" \
-        "show: $CPU_MS ms CPU" '128 MiB; under 10 MB'
+        "show: $CPU_MS ms CPU"
     own=$(opening page.html)
-    row 'opening it, binned, in Chromium' "$own" "$small" 'under 2 s'
+    row 'opening it, binned, in Chromium' "$own" "$small"
 
     trace_of 100000
     RUNS=1 measure msopprof-collect report case -o page.html
     assert_contains page.html '"binCount":0,'
     own=$(opening page.html)
     row "opening 100,000 whole spans ($(megabytes page.html) MB, written in $RSS_MIB MiB)" \
-        "$own" "$small" 'under 2 s; smooth'
+        "$own" "$small"
 }

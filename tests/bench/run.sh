@@ -25,17 +25,17 @@ calculate() {
     awk "BEGIN { printf \"%.1f\", $1 }"
 }
 
-# row WORK FIGURE BASELINE GOAL
+# row WORK FIGURE BASELINE
 row() {
-    printf '| %s | %s | %s | %s |\n' "$@"
+    printf '| %s | %s | %s |\n' "$@"
 }
 
 SCRATCH=$(cd "$(mktemp -d)" && pwd -P)
 trap 'rm -rf "$SCRATCH"' EXIT
 OUT=$SCRATCH/stdout ERR=$SCRATCH/stderr
 export MSOPPROF_LOCK_DIR=$SCRATCH
-row Work Figure 'Baseline in the same run' Goal
-row --- --- --- ---
+row Work Figure 'Baseline in the same run'
+row --- --- ---
 for file in "$ROOT"/tests/bench/*_bench.sh; do
     is_chosen "$(basename "$file" _bench.sh)" "$@" || continue
     mkdir "$SCRATCH/work"

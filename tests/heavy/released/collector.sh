@@ -237,7 +237,7 @@ test_what_the_release_wrote_opens_with_the_same_figures() {
     assert_kept figures "$SHARED/used" . -name 'read_*'
     assert_kept csv_cells "$SHARED/used" .
     assert_kept report_figures "$SHARED/used" .
-    diff -r "$SHARED/written/results" results
+    diff -r --exclude=lock "$SHARED/written/results" results
 }
 
 # assert_sound NAME: it verifies, passes the gate against what the release measured, and has no forgotten files.

@@ -134,9 +134,3 @@ extern const struct backend *const backends[];
 
 /* NULL asks for the default. The error lists the names. */
 const struct backend *backend_find(const char *name, struct error *err);
-
-#include "backend/kit/flags.h"
-#include "backend/kit/tool.h"
-#define backend_locate_program(job, ...) tool_locate((job)->environment, __VA_ARGS__)
-#define backend_last_flag flags_find_last
-#define backend_flags_give_lines flags_give_lines

@@ -1,4 +1,4 @@
-# Writes one case's file; src/suite/case.c reads it. Its keys are the keywords, and the lower-case ones below.
+# Writes one case's file; src/cmake_tree/case_file.c reads it. Its keys are the keywords, and the lower-case ones below.
 
 # Sees the variables of msopprof_collect().
 function(_msopprof_write_case_file target)

@@ -1,27 +1,21 @@
 #include "backend/findings.h"
 
-#include "base/json.h"
-
 #include <stdlib.h>
 
 struct findings findings_new(const struct findings_type *type)
 {
-    return (struct findings){type, type ? xcalloc(1, type->size_bytes) : json_object()};
+    return (struct findings){type, type ? xcalloc(1, type->size_bytes) : NULL};
 }
 
 json_t *findings_save(const struct findings *findings)
 {
-    return findings->type ? findings->type->save(findings->values) : json_deep_copy(findings->values);
+    return findings->type ? findings->type->save(findings->values) : json_object();
 }
 
 void findings_load(struct findings *findings, const json_t *saved)
 {
-    if (!json_is_object(saved))
-        return;
-    if (findings->type)
+    if (findings->type && json_is_object(saved))
         findings->type->load(findings->values, saved);
-    else
-        json_object_update(findings->values, (json_t *)saved);
 }
 
 struct capabilities findings_capabilities(const struct findings *findings)
@@ -34,11 +28,8 @@ struct capabilities findings_capabilities(const struct findings *findings)
 
 void findings_release(struct findings *findings)
 {
-    if (findings->type) {
+    if (findings->type)
         findings->type->release(findings->values);
-        free(findings->values);
-    } else {
-        json_decref(findings->values);
-    }
+    free(findings->values);
     *findings = (struct findings){0};
 }

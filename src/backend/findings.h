@@ -39,6 +39,7 @@ struct findings {
 
 #define AUTO_FINDINGS AUTO(findings_release) struct findings
 
+/* `type` is NULL for a back end that has none. */
 struct findings findings_new(const struct findings_type *type);
 json_t *findings_save(const struct findings *findings);
 /* `saved` may be NULL. */

@@ -130,20 +130,15 @@ char *secret_redact(const char *text)
     return strbuf_detach(&out);
 }
 
-json_t *secret_redact_words(const struct strvec *words)
+void secret_redact_list(const struct strvec *words, struct strvec *out)
 {
-    json_t *array = json_array();
     const char *previous = "";
     VECTOR_EACH (word, words) {
         bool is_value = text_starts_with(previous, "--") && !strchr(previous, '=') && secret_is_name(previous) &&
                         **word != '-' && !is_small_number(*word, strlen(*word));
-        AUTO_FREE char *redacted = is_value ? xstrdup(REDACTED) : secret_redact(*word);
-        AUTO_STRBUF escaped = {0};
-        encoding_escape(&escaped, redacted, strlen(redacted));
-        json_array_append_new(array, json_string(escaped.data));
+        strvec_take(out, is_value ? xstrdup(REDACTED) : secret_redact(*word));
         previous = *word;
     }
-    return array;
 }
 
 static bool blank_out(char *bytes, size_t length, const char *secret)

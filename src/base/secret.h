@@ -13,8 +13,8 @@ void secret_learn(const struct strvec *environment);
 /* A copy in which "<redacted>" stands for each remembered value, for the value after a secret name in NAME=VALUE,
  * `--name VALUE` or `Name: VALUE`, and for the user and password of a URL. */
 char *secret_redact(const char *text);
-/* A command's words as an array, redacted; that includes the word after a secret `--name`. */
-json_t *secret_redact_words(const struct strvec *words);
+/* Appends a command's words, redacted; that includes the word after a secret `--name`. */
+void secret_redact_list(const struct strvec *words, struct strvec *out);
 /* Overwrites each remembered value in a log with as many asterisks, in constant memory. */
 bool secret_scrub_log(const char *path, struct error *err);
 /* Whether that would change nothing. Once anything has been redacted, another thread may ask. */

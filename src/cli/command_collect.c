@@ -1,4 +1,5 @@
 #include "base/json.h"
+#include "base/path.h"
 #include "cli/command.h"
 #include "collect/collect.h"
 #include "output/view/view.h"
@@ -24,20 +25,24 @@ static bool explain(const struct request *request, const char *name, struct erro
     const struct feature_row *feature = feature_find(name, err);
     if (!feature)
         return false;
-    json_auto_t *explanation = catalog_explain(request->backend->metric_candidates, feature);
+    json_auto_t *explanation = catalog_explain(request->backend, feature);
     json_print(stdout, explanation);
     return true;
 }
 
-static void print_text(const json_t *report, bool measured)
+static void print_text(const struct request *request, const struct collect_outcome *outcome)
 {
-    AUTO_FREE char *output = json_get_bytes(report, "output");
-    AUTO_RESULTS list = {0};
+    AUTO_FREE char *output = path_resolve(NULL, request->run.output);
+    AUTO_RESULTS unchanged = {0};
     struct error ignored;
+    struct result result = {.profile = outcome->profile};
+    if (!result.profile && !request->run.dry_run &&
+        result_open_one(output, &(struct result_options){0}, &unchanged, &ignored))
+        result.profile = unchanged.results.items[0].profile;
     AUTO_PAGE page = page_open(stdout, PAGE_TEXT);
-    if (measured && result_open_one(output, &(struct result_options){0}, &list, &ignored))
-        view_profile(&page, &(struct result){.profile = list.results.items[0].profile}, NULL, false);
-    view_run(&page, report);
+    if (result.profile)
+        view_profile(&page, &result, NULL, false);
+    view_run(&page, outcome->report);
 }
 
 static bool run(const struct arguments *arguments, struct error *err)
@@ -45,18 +50,18 @@ static bool run(const struct arguments *arguments, struct error *err)
     const struct collect_options *options = arguments->options;
     struct request *request = arguments->request;
     if (options->list_features) {
-        catalog_print(stdout, request->backend->metric_candidates);
+        catalog_print(stdout, request->backend);
         return true;
     }
     if (options->explain)
         return explain(request, options->explain, err);
 
-    AUTO(collect_outcome_release) struct collect_outcome outcome = {0};
+    AUTO_COLLECT_OUTCOME outcome = {0};
     bool collected = collect_run(request, &outcome, err);
     if (!outcome.report)
         return collected;
     if (arguments->format == FORMAT_TEXT)
-        print_text(outcome.report, !request->run.dry_run);
+        print_text(request, &outcome);
     else
         json_print(stdout, outcome.report);
     return collected;

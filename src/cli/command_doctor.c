@@ -1,6 +1,6 @@
 #include "base/json.h"
 #include "cli/command.h"
-#include "collect/doctor.h"
+#include "collect/toolkit/doctor.h"
 #include "output/view/view.h"
 
 struct doctor_options {

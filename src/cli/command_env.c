@@ -2,7 +2,9 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "collect/env_profile.h"
+#include "collect/toolkit/env_profile.h"
+#include "collect/toolkit/find.h"
+#include "v2/context.h"
 
 struct env_options {
     char *profile;
@@ -38,12 +40,12 @@ static bool initialise(struct request *request, const char *folder, const char *
 {
     string_replace(&request->environment.profile_path, path);
     string_replace(&request->environment.profile_mode, "refresh");
-    AUTO_TOOLSET toolset = {0};
-    if (!toolset_resolve(request, folder, NULL, &toolset, err))
+    AUTO_TOOLKIT toolkit = {0};
+    if (!toolkit_find(request, folder, NULL, &toolkit, err))
         return false;
     AUTO_STRVEC reasons = {0};
-    json_auto_t *answer = json_pack("{soso}", "result", context_environment(&toolset.story, toolset.profiler),
-                                    "profile", summarise(request, path, &reasons));
+    json_auto_t *answer = json_pack("{soso}", "result", v2_environment(&toolkit.origin, toolkit.profiler), "profile",
+                                    summarise(request, path, &reasons));
     json_print(stdout, answer);
     return true;
 }

@@ -2,7 +2,7 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "collect/listing.h"
+#include "collect/kernels.h"
 
 enum { DEFAULT_LAUNCH_COUNT = 1000 };
 
@@ -53,7 +53,7 @@ static void set_defaults(struct request *request)
 static bool run(const struct arguments *arguments, struct error *err)
 {
     AUTO_PROFILE profile = NULL;
-    if (!listing_find_kernels(arguments->request, &profile, err))
+    if (!kernels_list(arguments->request, &profile, err))
         return false;
 
     long seen = 0;

@@ -8,8 +8,8 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "cmake_tree/cache.h"
-#include "cmake_tree/stamp.h"
 #include "cmake_tree/step.h"
+#include "collect/fingerprint.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -105,11 +105,11 @@ static bool configure(const struct build_tree *parent, const struct nested_tree 
     AUTO_FREE char *configured_mark = path_join(parent->build_root, "CMakeFiles/cmake.check_cache");
     struct digest cache_stamp = hash_bytes(strbuf_text(&cache), cache.length);
     AUTO_HASHER hasher = {0};
-    stamp_add(&hasher, configured_mark);
+    fingerprint_add_write_time(&hasher, configured_mark);
     struct digest parent_stamp = hasher_finish(&hasher);
 
-    bool same_cache = stamp_matches(cache_stamp_path, &cache_stamp);
-    if (same_cache && stamp_matches(parent_stamp_path, &parent_stamp))
+    bool same_cache = fingerprint_is_saved(cache_stamp_path, &cache_stamp);
+    if (same_cache && fingerprint_is_saved(parent_stamp_path, &parent_stamp))
         return true;
     message_note("configuring a nested tree in %s", nested->root);
     AUTO_STRVEC argv = {0};
@@ -118,7 +118,8 @@ static bool configure(const struct build_tree *parent, const struct nested_tree 
     AUTO_FREE char *log_path = path_join(nested->root, "configure.log");
     return tree_remove(cache_stamp_path, err) && (same_cache || write_cache(nested, &cache, err)) &&
            run_cmake("configuring the nested tree", &argv, log_path, err) &&
-           stamp_write(parent_stamp_path, &parent_stamp, err) && stamp_write(cache_stamp_path, &cache_stamp, err);
+           fingerprint_save(parent_stamp_path, &parent_stamp, err) &&
+           fingerprint_save(cache_stamp_path, &cache_stamp, err);
 }
 
 bool nested_configure(const struct nested_set *set, struct nested_tree *nested, struct error *err)

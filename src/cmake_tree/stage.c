@@ -5,8 +5,8 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
-#include "cmake_tree/stamp.h"
 #include "cmake_tree/step.h"
+#include "collect/fingerprint.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -41,7 +41,7 @@ static struct digest install_stamp(const struct product *product, const struct s
     strvec_take(&paths, path_join(product->tree->build_root, "CMakeFiles/cmake.check_cache"));
     VECTOR_EACH (word, argv)
         hasher_add_text(&hasher, *word);
-    hasher_add_text(&hasher, stamp_of(&paths).hex);
+    hasher_add_text(&hasher, fingerprint_of_write_times(&paths).hex);
     return hasher_finish(&hasher);
 }
 
@@ -112,7 +112,7 @@ bool stage_install(struct product *product, const char *folder, const char *dire
     add_install_command(product, folder, directory, component, &argv);
     AUTO_FREE char *stamp_path = path_join(folder, "stamp");
     struct digest stamp = install_stamp(product, &argv, folder);
-    if (!stamp_matches(stamp_path, &stamp)) {
+    if (!fingerprint_is_saved(stamp_path, &stamp)) {
         message_note("installing %s", product->target->name);
         AUTO_FREE char *log_path = path_join(folder, "install.log");
         if (!tree_remove(folder, err) ||
@@ -120,7 +120,7 @@ bool stage_install(struct product *product, const char *folder, const char *dire
             !list_binaries(product, folder, component, err))
             return false;
         stamp = install_stamp(product, &argv, folder);
-        if (!stamp_write(stamp_path, &stamp, err))
+        if (!fingerprint_save(stamp_path, &stamp, err))
             return false;
     }
     point_at_install(product, folder);
@@ -136,8 +136,8 @@ bool stage_copy(struct product *product, const char *folder, struct error *err)
 {
     AUTO_FREE char *copy = xasprintf("%s/root/%s", folder, path_name(product->program));
     AUTO_FREE char *stamp_path = path_join(folder, "stamp");
-    struct digest stamp = stamp_of(&product->binaries);
-    if (!stamp_matches(stamp_path, &stamp) || !path_exists(copy)) {
+    struct digest stamp = fingerprint_of_write_times(&product->binaries);
+    if (!fingerprint_is_saved(stamp_path, &stamp) || !path_exists(copy)) {
         if (!tree_remove(folder, err) || !tree_create_parent(copy, err) || !file_copy(product->program, copy, err))
             return false;
         if (chmod(copy, 0755) != 0)
@@ -148,7 +148,7 @@ bool stage_copy(struct product *product, const char *folder, struct error *err)
             if (!link_unless_taken(*binary, link, err))
                 return false;
         }
-        if (!stamp_write(stamp_path, &stamp, err))
+        if (!fingerprint_save(stamp_path, &stamp, err))
             return false;
     }
     string_replace(&product->program, copy);

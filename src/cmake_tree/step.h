@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "base/strvec.h"
 
+typedef VECTOR(struct strvec) command_list;
+
 struct step {
     const char *title; /* "the nested build" */
     const struct strvec *argv;

@@ -1,15 +1,14 @@
 #include "collect/choice.h"
 
 #include "base/text.h"
-#include "collect/collect.h"
 
-static void add_block(struct choice *choice, enum block block, const char *requested_by)
+static void add_block(struct block_choice *choice, enum block block, const char *requested_by)
 {
     choice->blocks |= BLOCK_BIT(block);
     strvec_push_unique(&choice->requested_by[block], requested_by);
 }
 
-bool choice_resolve(const struct feature_request *request, struct choice *out, struct error *err)
+bool choice_resolve(const struct feature_request *request, struct block_choice *out, struct error *err)
 {
     const struct preset_row *preset = preset_find(request->preset, err);
     if (!preset)
@@ -35,18 +34,25 @@ bool choice_resolve(const struct feature_request *request, struct choice *out, s
     return true;
 }
 
-void choice_release(struct choice *choice)
+struct run_wishes choice_wishes(const struct block_choice *choice, const struct request *request)
+{
+    return (struct run_wishes){
+        .preset = request->features.preset,
+        .by_feature = choice->by_feature,
+        .features = &choice->features,
+        .kernel_name = request->capture.kernel_name,
+        .build_config = &request->program.build_config,
+        .validation_notes = &request->program.validation_notes,
+        .rebuild_command = request->program.debug_rebuild_command,
+        .preflight_cache_seconds = request->run.preflight_cache_seconds,
+        .dry_run = request->run.dry_run,
+        .reuse_requested = request->run.reuse_existing,
+    };
+}
+
+void choice_release(struct block_choice *choice)
 {
     strvec_release(&choice->features);
     BLOCK_EACH (block, BLOCK_ALL)
         strvec_release(&choice->requested_by[block]);
-}
-
-bool collect_requested_blocks(const struct request *request, block_set *out, struct error *err)
-{
-    AUTO(choice_release) struct choice choice = {0};
-    if (!choice_resolve(&request->features, &choice, err))
-        return false;
-    *out = choice.blocks;
-    return true;
 }

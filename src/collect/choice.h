@@ -2,8 +2,9 @@
 #pragma once
 
 #include "collect/request.h"
+#include "store/context.h"
 
-struct choice {
+struct block_choice {
     struct strvec features;
     bool by_feature;
     block_set blocks;
@@ -11,5 +12,9 @@ struct choice {
     struct strvec requested_by[BLOCK_COUNT];
 };
 
-bool choice_resolve(const struct feature_request *request, struct choice *out, struct error *err);
-void choice_release(struct choice *choice);
+#define AUTO_CHOICE AUTO(choice_release) struct block_choice
+
+bool choice_resolve(const struct feature_request *request, struct block_choice *out, struct error *err);
+/* What a collection records of the request. */
+struct run_wishes choice_wishes(const struct block_choice *choice, const struct request *request);
+void choice_release(struct block_choice *choice);

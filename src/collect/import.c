@@ -1,17 +1,28 @@
 #include "collect/import.h"
 
-#include "base/json.h"
+#include "backend/driver.h"
+#include "base/clock.h"
 #include "base/message.h"
 #include "base/path.h"
 #include "base/scratch.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "collect/choice.h"
+#include "collect/pass.h"
 #include "collect/publish.h"
-#include "collect/runner.h"
 #include "store/archive/archive.h"
-#include "store/journal.h"
+#include "store/manifest.h"
 
 #include <stdlib.h>
+
+/* One profiler run to import. */
+struct import_source {
+    char *path;
+    block_set blocks;
+    long repeat;
+    char *staged;         /* a scratch folder with a copy and what the back end extracted from it, or NULL */
+    const char *found_in; /* borrowed; as in `struct run` */
+};
 
 typedef VECTOR(struct import_source) source_list;
 
@@ -24,45 +35,25 @@ static void release_sources(source_list *sources)
     free(sources->items);
 }
 
-static bool add_source(const char *root, const char *encoded, enum block block, long repeat, source_list *sources,
-                       struct error *err)
-{
-    AUTO_FREE char *relative = json_bytes(encoded);
-    AUTO_FREE char *path = relative ? tree_contained_path(root, relative, err) : NULL;
-    if (!path || !path_exists(path))
-        return path || !relative;
-    VECTOR_EACH (source, sources) {
-        if (text_equal(source->path, path)) {
-            source->blocks |= BLOCK_BIT(block);
-            return true;
-        }
-    }
-    *VECTOR_PUSH(sources) = (struct import_source){.path = STEAL(&path), .blocks = BLOCK_BIT(block), .repeat = repeat};
-    return true;
-}
-
 static bool find_in_collection(const char *root, struct request *request, source_list *sources, struct error *err)
 {
     json_auto_t *manifest = NULL;
+    AUTO_LISTED_PASSES passes = {0};
     if (!collection_read_manifest(root, &manifest, err))
         return false;
-    string_replace(&request->environment.backend_name, json_get_text(manifest, "backend"));
-    json_t *passes = json_object_get(manifest, "passes");
+    string_replace(&request->environment.backend_name, manifest_facts(manifest).backend);
+    manifest_list_passes(manifest, &passes);
     BLOCK_EACH (block, BLOCK_ALL) {
-        size_t index = 0;
-        json_t *pass = NULL;
-        json_array_foreach (passes, index, pass)
-            if (json_array_has_text(json_object_get(pass, "blocks"), block_rows[block].id) &&
-                !add_source(root, json_get_text(pass, "location"), block, json_get_long(pass, "repeat", 0), sources,
-                            err))
+        VECTOR_EACH (pass, &passes) {
+            if (block_next(pass->blocks, 0) != block)
+                continue;
+            AUTO_FREE char *path = tree_contained_path(root, pass->location, err);
+            if (!path)
                 return false;
-        /* The reference collector's manifest has no passes. */
-        const json_t *entry =
-            passes ? NULL : json_object_get(json_object_get(manifest, "blocks"), block_rows[block].id);
-        const char *file = json_get_text(json_object_get(entry, "artifacts"), "memory_info");
-        if (status_is_usable(status_find(json_get_text(entry, "status"))) &&
-            !add_source(root, file ? file : json_get_text(entry, "result_dir"), block, 0, sources, err))
-            return false;
+            if (path_exists(path))
+                *VECTOR_PUSH(sources) =
+                    (struct import_source){.path = STEAL(&path), .blocks = pass->blocks, .repeat = pass->repeat};
+        }
     }
     return sources->count || fail(err, ERROR_INPUT, "the collection %s has no usable block to import", root);
 }
@@ -82,58 +73,119 @@ static bool find_native(const char *path, struct request *request, source_list *
     return natives.count == 1 || fail(err, ERROR_INPUT, "%s holds several runs; import one of %s", path, names);
 }
 
-static bool import_source(struct collector *collector, const struct import_source *source, struct error *err)
+/* Extracting can mean running the vendor's program, so it is done once, before anything is judged. */
+static bool stage(const struct request *request, struct import_source *source, struct error *err)
 {
-    const block_set counters = BLOCK_BIT(BLOCK_DETAILS) | BLOCK_BIT(BLOCK_ROOFLINE) | BLOCK_BIT(BLOCK_MEMORY_DETAIL) |
-                               BLOCK_BIT(BLOCK_RAW_DATA);
-    struct pass pass = {.blocks = source->blocks, .gives_samples = (source->blocks & counters) || source->repeat};
-    json_t *record = NULL;
-    if (!runner_import(collector, source, &pass, &record, err))
-        return false;
-    BLOCK_EACH (block, record_usable_blocks(record)) {
-        struct block_account *entry = &collector->account.blocks[block];
-        json_array_append(entry->samples, record);
-        if (!entry->requested_by)
-            entry->requested_by = json_pack("[s]", "import");
-    }
-    json_auto_t *known = findings_save(&collector->account.findings);
-    findings_load(&collector->account.findings, json_object_get(record, "findings"));
-    findings_load(&collector->account.findings, known);
-    return true;
+    return (source->staged = scratch_new(err)) && pass_copy_into(source->path, source->staged, err) &&
+           (request->backend->finish_import(source->staged, request->environment.profiler, err) ||
+            fail_within(err, "%s cannot be imported", source->path));
 }
 
-static bool import_all(struct collector *collector, const source_list *sources, struct error *err)
+/* Narrows source->blocks to those that it can serve. None is an error. It writes nothing in the output. */
+static bool examine(const struct request *request, struct import_source *source, struct error *err)
+{
+    block_set claimed = source->blocks;
+    source->blocks = 0;
+    if (request->backend->finish_import && !stage(request, source, err))
+        return false;
+    AUTO_VERDICT verdict = {0};
+    const struct run run = {.location = source->staged ? source->staged : source->path,
+                            .profiler = request->environment.profiler,
+                            .found_in = source->found_in};
+    profile_free(backend_judge(request->backend, NULL, &(struct pass){.blocks = claimed}, &run, &verdict));
+    block_set usable = 0;
+    BLOCK_EACH (block, claimed)
+        usable |= status_is_usable(verdict.blocks[block].status) ? BLOCK_BIT(block) : 0;
+    const char *reason = verdict.blocks[block_next(claimed, 0)].reason;
+    block_set beyond_discovery = usable & ~BLOCK_BIT(BLOCK_DISCOVERY);
+    source->blocks = beyond_discovery ? beyond_discovery : usable;
+    return usable ||
+           fail(err, ERROR_INPUT, "%s holds no usable data: %s", source->path, reason ? reason : "it is empty");
+}
+
+static bool examine_all(const struct request *request, const char *output_root, const source_list *sources,
+                        struct error *err)
 {
     bool any = false;
     VECTOR_EACH (source, sources) {
-        if (path_below(source->path, collector->output_root) || path_below(collector->output_root, source->path))
+        if (path_below(source->path, output_root) || path_below(output_root, source->path))
             return fail(err, ERROR_INPUT, "%s and the output overlap; choose another --output", source->path);
-        any |= runner_examine(collector->request, source, err);
+        any |= examine(request, source, err);
         if (!source->blocks && err->kind == ERROR_INTERRUPTED)
             return false;
         if (!source->blocks && sources->count > 1)
             message_warning("left out: %s", err->message);
     }
-    struct workspace *workspace = &collector->workspace;
-    if (!any || !workspace_open(workspace, collector->output_root, err))
+    return any;
+}
+
+static bool take_in(const struct request *request, const struct import_source *source, struct workspace *workspace,
+                    struct account *account, struct error *err)
+{
+    const block_set counters = BLOCK_BIT(BLOCK_DETAILS) | BLOCK_BIT(BLOCK_ROOFLINE) | BLOCK_BIT(BLOCK_MEMORY_DETAIL) |
+                               BLOCK_BIT(BLOCK_RAW_DATA);
+    const struct pass pass = {.blocks = source->blocks, .gives_samples = (source->blocks & counters) || source->repeat};
+    struct journal *journal = &workspace->journal;
+    struct pass_record *record =
+        pass_new_record(journal, &pass, block_rows[block_next(pass.blocks, 0)].id, source->repeat);
+    record->imported = true;
+    *VECTOR_PUSH(&account->new_records) = record;
+    AUTO_FREE char *run_folder = journal_path(journal, record, "run");
+    if (!journal_begin(journal, record, err) ||
+        !(source->staged ? pass_copy_as(source->staged, run_folder, err)
+                         : pass_copy_into(source->path, run_folder, err)) ||
+        !pass_judge_import(request, &pass, workspace, record, err) || !journal_finish(journal, record, err))
         return false;
-    if (workspace->manifest && json_object_get(workspace->manifest, "imported") == NULL &&
-        !json_get_bool(workspace->manifest, "dry_run"))
-        return fail(err, ERROR_INPUT, "%s holds a collection that was measured there; choose another --output",
-                    workspace->root);
-    if (!workspace_prepare(workspace, err))
-        return false;
-    VECTOR_EACH (source, sources)
-        if (source->blocks && !import_source(collector, source, err))
-            return false;
+    account->listed |= record_usable_blocks(record);
+    BLOCK_EACH (block, record_usable_blocks(record)) {
+        *VECTOR_PUSH(&account->blocks[block].samples) = record;
+        strvec_push_unique(&account->blocks[block].requested_by, "import");
+    }
+    return true;
+}
+
+static bool publish_import(const struct request *request, struct workspace *workspace, struct account *account,
+                           struct error *err)
+{
+    AUTO_CHOICE choice = {.by_feature = true};
     for (const struct feature_row *feature = feature_rows; feature->name; feature++)
-        if (account_listed(&collector->account) & BLOCK_BIT(feature->primary))
-            strvec_push(&collector->choice.features, feature->name);
-    collector->account.request.by_feature = true;
-    collector->account.preflight.skipped = "the data was imported";
-    json_auto_t *manifest = publish_manifest(collector);
-    json_put(manifest, "imported", json_true());
-    return publish(collector, manifest, err);
+        if (account->listed & BLOCK_BIT(feature->primary))
+            strvec_push(&choice.features, feature->name);
+    /* The first pass has the last word. */
+    AUTO_FINDINGS findings = findings_new(request->backend->findings);
+    for (size_t i = account->new_records.count; i--;)
+        findings_load(&findings, account->new_records.items[i]->findings);
+    static const struct offer no_offer;
+    const struct run_context context = {.backend = request->backend,
+                                        .offer = &no_offer,
+                                        .wishes = choice_wishes(&choice, request),
+                                        .capabilities = findings_capabilities(&findings),
+                                        .timing.started_epoch_seconds = clock_epoch_seconds()};
+    AUTO_DRAFT draft = {0};
+    draft_make(request, NULL, "", workspace, account, &draft);
+    const struct publication publication = {.context = &context, .account = account, .draft = &draft};
+    json_auto_t *manifest = publish_manifest(&publication, workspace);
+    AUTO_PROFILE profile = NULL;
+    return publish(&publication, manifest, workspace, &profile, err);
+}
+
+static bool import_all(const struct request *request, const source_list *sources, const char *output, struct error *err)
+{
+    AUTO_FREE char *output_root = path_resolve(NULL, output);
+    AUTO_WORKSPACE workspace = {0};
+    if (!examine_all(request, output_root, sources, err) || !workspace_open(&workspace, output_root, err))
+        return false;
+    struct manifest_facts earlier = manifest_facts(workspace.manifest);
+    if (workspace.manifest && !earlier.imported && !earlier.dry_run)
+        return fail(err, ERROR_INPUT, "%s holds a collection that was measured there; choose another --output",
+                    output_root);
+    if (!workspace_prepare(&workspace, err))
+        return false;
+    AUTO_ACCOUNT account = {.preflight.skipped = "the data was imported"};
+    VECTOR_EACH (source, sources)
+        if (source->blocks && !take_in(request, source, &workspace, &account, err))
+            return false;
+    return publish_import(request, &workspace, &account, err);
 }
 
 bool import_result(const char *source, const char *output, const char *profiler, struct error *err)
@@ -152,10 +204,6 @@ bool import_result(const char *source, const char *output, const char *profiler,
     request_init(&request);
     string_replace(&request.environment.profiler, profiler);
     AUTO(release_sources) source_list sources = {0};
-    if (!(collection_exists(root) ? find_in_collection : find_native)(root, &request, &sources, err) ||
-        !request_choose_backend(&request, err))
-        return false;
-    AUTO_COLLECTOR collector;
-    collector_init(&collector, &request, output);
-    return import_all(&collector, &sources, err);
+    return (collection_exists(root) ? find_in_collection : find_native)(root, &request, &sources, err) &&
+           request_choose_backend(&request, err) && import_all(&request, &sources, output, err);
 }

@@ -1,11 +1,23 @@
-/* From the account to the collection on disk. */
+/* The fourth step: from the account to the collection on disk, and to its profile. */
 #pragma once
 
-#include "collect/collector.h"
+#include "collect/draft.h"
+#include "store/context.h"
 
-/* The manifest that this run would publish. */
-json_t *publish_manifest(struct collector *collector);
-/* Whether the collection on disk is complete and already says what `manifest` does. */
-bool publish_is_current(const struct collector *collector, const json_t *manifest);
-/* Commits it, then derives the other files and removes what it no longer names. */
-bool publish(struct collector *collector, json_t *manifest, struct error *err);
+/* Everything is borrowed. */
+struct publication {
+    const struct run_context *context;
+    const struct account *account;
+    const struct draft *draft;
+    const char *case_name;      /* a case gets report.html; NULL on the command line */
+    const record_list *holding; /* optional: passes that the next run could use, should this one have been aborted */
+};
+
+/* Whether the collection on disk is complete and already says what this run would. */
+bool publish_is_current(const struct publication *publication, const struct workspace *workspace);
+/* The manifest that this run would commit. */
+json_t *publish_manifest(const struct publication *publication, const struct workspace *workspace);
+/* Commits it, then derives the other files and removes what it no longer names. If the summary or the report had to be
+ * made anew, *profile gets the finished profile, unless that is empty. The caller owns it. */
+bool publish(const struct publication *publication, json_t *manifest, struct workspace *workspace,
+             struct profile **profile, struct error *err);

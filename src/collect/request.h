@@ -53,32 +53,35 @@ struct run_request {
 
 enum code_match { CODE_MATCH_UNKNOWN, CODE_MATCH_SAME, CODE_MATCH_DIFFERENT };
 
-/* What a build system knows. All of it is optional and borrowed. */
-struct case_request {
-    const char *name;
+/* The program built again with line tables. */
+struct lines_build {
+    const char *program;              /* NULL if there is none */
+    const struct strvec *environment; /* NAME=VALUE that only it needs */
+    const struct strvec *library_folders;
+    const char *build_root;
+    enum code_match code_match;
+};
+
+/* What must be done before a measurement. */
+struct case_steps {
+    /* Called once, under the locks, before the first pass; never when all is reused. `environment` is the program's.
+     * Keys that it adds to `provenance` go under build_provenance. On failure the collection is left as it was. */
+    bool (*run)(const struct strvec *environment, json_t *provenance, void *context, struct error *err);
+    void *context;
+    const struct strvec *words; /* all that says what they do */
+    const struct strvec *files; /* that they may read or write, from the program's working folder */
+};
+
+/* What is known of a case beyond its flags. All of it is optional and borrowed. */
+struct case_build {
+    const char *name; /* a named case gets a report, and is not written again while it is up to date */
     const char *group;
     const char *source_root; /* source files below these two are shown by their relative paths */
     const char *build_root;
     const struct strvec *environment;     /* NAME=VALUE for the program; may hold secrets, and is never recorded */
     const struct strvec *library_folders; /* searched before those of LD_LIBRARY_PATH */
-    const char *setup_identity;           /* anything else that a measurement depends on, such as the setup commands */
-
-    const char *lines_program;              /* the program built again with line tables */
-    const struct strvec *lines_environment; /* NAME=VALUE that only it needs */
-    const struct strvec *lines_library_folders;
-    const char *lines_build_root;
-    enum code_match code_match;
-
-    /* If no pass is needed and the collection already says all that this run would, write nothing. */
-    bool leave_unchanged;
-    /* Find out only that, and set `up_to_date`: no lock on a device, no pass, no write. */
-    bool check_only;
-    /* Called once, under the locks, before the first pass; never when all is reused. `environment` is the program's.
-     * Keys that it adds to `provenance` go under build_provenance. On failure the collection is left as it was. */
-    bool (*prepare)(const struct strvec *environment, json_t *provenance, void *context, struct error *err);
-    /* Called after the commit, under the output's lock, when report.html is missing or out of date. */
-    bool (*write_report)(const char *collection_root, const char *report_path, void *context, struct error *err);
-    void *context;
+    struct lines_build lines;
+    struct case_steps steps;
 };
 
 enum { REQUEST_GROUP_LIMIT = 16 };
@@ -89,7 +92,7 @@ struct request {
     struct capture capture;
     struct environment_request environment;
     struct run_request run;
-    struct case_request from_build;
+    struct case_build build;
 
     const struct backend *backend; /* these two are set by request_parse */
     const void *backend_options;

@@ -1,15 +1,58 @@
-/* Decides each block: reused, unavailable, or measured by a pass, a retry or a follow-up. The result is the account. */
+/* What the plan step makes: the passes that are left to run, and the account of each block so far. The functions here
+ * keep the two in step as passes are taken, whether they are run or only described. */
 #pragma once
 
-#include "collect/collector.h"
+#include "collect/choice.h"
+#include "collect/timeouts.h"
+#include "store/account.h"
+#include "store/journal.h"
 
-/* Takes what can be reused of `whole`, the plan for the entire request, and plans the rest into `remaining`, which has
- * no pass if nothing is left to do. */
-bool schedule_reuse(struct collector *collector, const struct plan *whole, struct plan *remaining, struct error *err);
-/* Runs them. An abort is not an error: it is in the account. */
-bool schedule_run(struct collector *collector, struct plan *remaining, struct error *err);
-/* Once the account has an abort reason: explains the blocks that were not reached, and keeps the earlier collection's
- * listed, so that their data stays as `last_good`. */
-void schedule_close_aborted(struct collector *collector);
-/* Takes the device and lets the build system prepare the case, once, when the first profiler is about to run. */
-bool schedule_start_profiling(struct collector *collector, struct error *err);
+#define DISCOVERY BLOCK_BIT(BLOCK_DISCOVERY)
+
+/* What the output folder holds already. */
+struct earlier_work {
+    const json_t *manifest; /* or NULL */
+    record_list holding;    /* the passes that measured what this run would, oldest first */
+    const char *lines_id;   /* of the build that source lines must come from; "" for the program itself */
+};
+
+/* Set the first five, and `account.no_reuse_reason`; the rest starts zeroed. */
+struct schedule {
+    const struct request *request;
+    const struct job *job;
+    const struct block_choice *choice;
+    struct timeouts timeouts;
+    struct earlier_work earlier;
+
+    struct plan remaining;
+    struct account account;
+};
+
+#define AUTO_SCHEDULE AUTO(schedule_release) struct schedule
+
+/* Puts the block in the manifest. */
+void schedule_list_block(struct schedule *schedule, enum block block);
+/* Adds a pass's findings to the job's, and scales the limits by its time if it is the first step. */
+void schedule_learn(struct schedule *schedule, const struct pass_record *record);
+/* Explains the requested blocks that `plan` gives no pass. */
+void schedule_take_refusals(struct schedule *schedule, const struct plan *plan);
+/* Lets the back end narrow one of the remaining passes. False if it is left with no block. */
+bool schedule_settle(struct schedule *schedule, struct pass *pass);
+/* False for a first step that is switched off or whose answer is known. */
+bool schedule_needs_pass(struct schedule *schedule, struct pass *pass);
+
+/* The newest holding pass that gave `block` as repeat `repeat`, or NULL. Unless `like` is NULL, it must have the same
+ * blocks and metric. A block that was not asked for may be partial. */
+struct pass_record *schedule_find_block(const struct schedule *schedule, enum block block, long repeat,
+                                        const struct pass_record *like);
+/* What an interrupted run left of this very pass and repeat, with all its blocks; or NULL. */
+struct pass_record *schedule_find_pass(const struct schedule *schedule, const struct pass *pass, long repeat);
+/* A record for the next attempt at a pass, with its name and time limit, among the account's new ones. */
+struct pass_record *schedule_new_record(struct schedule *schedule, struct journal *journal, const struct pass *pass,
+                                        long repeat);
+/* Accounts for an attempt at the first repeat of a pass. */
+void schedule_take_attempt(struct schedule *schedule, struct pass_record *record);
+/* After the last pass: aborts a run in which no pass gave data. An aborted run's blocks that were not reached are
+ * explained, and the earlier collection's stay listed, so that their data stays as `last_good`. */
+void schedule_close(struct schedule *schedule);
+void schedule_release(struct schedule *schedule);

@@ -62,3 +62,9 @@ long timeouts_of_pass(const struct timeouts *timeouts, const struct pass *pass)
     }
     return overridden ? sum : MIN(sum, ceiling(timeouts, pass->timeout_floor_seconds));
 }
+
+void timeouts_record(const struct timeouts *timeouts, struct account *account)
+{
+    BLOCK_EACH (block, BLOCK_ALL)
+        account->blocks[block].timeout_seconds = timeouts_of_block(timeouts, block);
+}

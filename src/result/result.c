@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "profile/summary.h"
-#include "result/collected.h"
+#include "result/from_collection.h"
 #include "store/archive/archive.h"
 #include "store/collection.h"
 
@@ -20,7 +20,7 @@
 /* Deep enough for downloaded CI artifacts: <shard>/<configuration>/<case>. */
 enum { CASE_SEARCH_DEPTH = 3 };
 
-enum opening_mode { OPEN_ONE, OPEN_EACH, OPEN_READABLE };
+enum opening_mode { OPEN_ONE, OPEN_READABLE };
 
 struct opening {
     const struct result_options *options;
@@ -68,7 +68,7 @@ static void add_result(const struct opening *opening, const char *name, struct p
 static bool open_collection(const struct opening *opening, const char *root, const char *name, struct error *err)
 {
     struct result result = {0};
-    if (!collected_read(root, name, opening->options, &result, err))
+    if (!from_collection_read(root, name, opening->options, &result, err))
         return false;
     add_result(opening, name, result.profile, result.summary_only);
     return true;
@@ -225,11 +225,6 @@ static bool open_path(const struct opening *opening, const char *path, struct er
     if (S_ISREG(status.st_mode) && may_be_json(path))
         return open_summary(opening, path, name, err);
     return fail_unknown(name, err);
-}
-
-bool result_open(const char *path, const struct result_options *options, struct result_list *list, struct error *err)
-{
-    return open_path(&(struct opening){options, list, .mode = OPEN_EACH}, path, err);
 }
 
 bool result_open_one(const char *path, const struct result_options *options, struct result_list *list,

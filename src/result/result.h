@@ -31,9 +31,8 @@ struct result_options {
 /* Whether the back end that made it could give this feature at all. */
 bool result_can_have(const struct result *result, const char *feature);
 
-/* Appends one result, or several for a folder of runs or of cases. */
-bool result_open(const char *path, const struct result_options *options, struct result_list *list, struct error *err);
-/* Goes on past results that cannot be read, and lists them. It fails if none can. */
+/* Appends one result for each path, or several for a folder of runs or of cases. It goes on past results that cannot be
+ * read, and lists them; it fails if none can. */
 bool result_open_all(const struct strvec *paths, const struct result_options *options, struct result_list *list,
                      struct error *err);
 /* Appends exactly one; several are an error that names them. */

@@ -8,8 +8,10 @@
 #include "profile/feature.h"
 #include "store/sums.h"
 
+#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 bool collection_exists(const char *root)
 {
@@ -188,4 +190,21 @@ bool collection_write_sums(const char *root, const json_t *manifest, struct hash
         sums_add_line(&sums, *file, known ? known : digest.hex);
     }
     return file_write(sums_path, sums.data, sums.length, err);
+}
+
+bool collection_remove_file(const char *root, const char *relative, struct error *err)
+{
+    struct error ignored;
+    AUTO_FREE char *path = tree_contained_path(root, relative, &ignored);
+    if (!path)
+        return true;
+    if (unlink(path) != 0 && errno != ENOENT && errno != ENOTDIR && errno != EISDIR)
+        return fail_errno(err, "cannot remove %s", path);
+    const char *first_slash = strchr(path + strlen(path) - strlen(relative), '/');
+    for (char *slash; first_slash && (slash = strrchr(path, '/')) > first_slash;) {
+        *slash = '\0';
+        if (rmdir(path) != 0 && errno != ENOENT)
+            break;
+    }
+    return true;
 }

@@ -26,6 +26,7 @@
 #define COLLECTION_LOCK COLLECTION_INTERNAL "/lock"
 #define COLLECTION_HASH_CACHE COLLECTION_INTERNAL "/hash_cache"
 #define COLLECTION_RUN_STATE COLLECTION_INTERNAL "/run_state.json"
+#define COLLECTION_PREFLIGHT COLLECTION_INTERNAL "/preflight_output"
 #define COLLECTION_JOURNAL COLLECTION_INTERNAL "/passes"
 
 /* Whether SHA256SUMS lists this record or log. A huge log would take longer to hash than it took to write, and no
@@ -46,3 +47,5 @@ bool collection_list_native_files(const char *root, const json_t *manifest, stru
 bool collection_write_sums(const char *root, const json_t *manifest, struct hash_cache *hashes, struct error *err);
 /* Appends the relative paths of the records and logs that a collector keeps beside the native files. */
 void collection_list_records(const char *root, struct strvec *out);
+/* Removes one file, and then the folders below the block's own that it leaves empty. Never follows a link. */
+bool collection_remove_file(const char *root, const char *relative, struct error *err);

@@ -5,8 +5,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
-#include "profile/feature.h"
-#include "store/journal.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -43,14 +41,14 @@ void workspace_inspect(struct workspace *workspace, const char *root)
         hash_cache_load(&workspace->hashes, cache_path);
     if (!collection_read_manifest(root, &workspace->manifest, &ignored))
         workspace->manifest = NULL;
-    journal_load(workspace);
+    journal_load(&workspace->journal, workspace->root);
 }
 
 static bool check_nothing_is_in_the_way(const struct workspace *workspace, struct error *err)
 {
     AUTO_STRVEC folders = {0};
     list_own_folders(&folders);
-    strvec_push_all(&folders, COLLECTION_INTERNAL "/diagnostics", COLLECTION_INTERNAL "/preflight_output", NULL);
+    strvec_push_all(&folders, COLLECTION_INTERNAL "/diagnostics", COLLECTION_PREFLIGHT, NULL);
     VECTOR_EACH (folder, &folders) {
         AUTO_FREE char *path = tree_contained_path(workspace->root, *folder, err);
         if (!path)
@@ -107,23 +105,6 @@ bool workspace_open(struct workspace *workspace, const char *root, struct error 
     return true;
 }
 
-bool workspace_remove(const struct workspace *workspace, const char *relative, struct error *err)
-{
-    struct error ignored;
-    AUTO_FREE char *path = tree_contained_path(workspace->root, relative, &ignored);
-    if (!path)
-        return true;
-    if (unlink(path) != 0 && errno != ENOENT && errno != ENOTDIR && errno != EISDIR)
-        return fail_errno(err, "cannot remove %s", path);
-    const char *first_slash = strchr(path + strlen(path) - strlen(relative), '/');
-    for (char *slash; first_slash && (slash = strrchr(path, '/')) > first_slash;) {
-        *slash = '\0';
-        if (rmdir(path) != 0 && errno != ENOENT)
-            break;
-    }
-    return true;
-}
-
 bool workspace_clean(struct workspace *workspace, struct error *err)
 {
     /* The manifest goes early, so that it never names what is gone; the journal still knows the native files. */
@@ -133,10 +114,10 @@ bool workspace_clean(struct workspace *workspace, struct error *err)
         return false;
     collection_list_records(workspace->root, &files);
     VECTOR_EACH (file, &files)
-        if (!workspace_remove(workspace, *file, err))
+        if (!collection_remove_file(workspace->root, *file, err))
             return false;
     json_decref(STEAL(&workspace->manifest));
-    return journal_sweep(workspace, NULL, err);
+    return journal_sweep(&workspace->journal, &(record_list){0}, err);
 }
 
 static void fix_permissions(struct workspace *workspace, const char *path)
@@ -167,7 +148,7 @@ bool workspace_prepare(struct workspace *workspace, struct error *err)
 
 bool workspace_begin_change(const struct workspace *workspace, struct error *err)
 {
-    return workspace_remove(workspace, COLLECTION_SUMS, err);
+    return collection_remove_file(workspace->root, COLLECTION_SUMS, err);
 }
 
 bool workspace_write(const struct workspace *workspace, const char *relative, const char *text, struct error *err)
@@ -224,8 +205,7 @@ void workspace_release(struct workspace *workspace)
     lock_release(&workspace->lock);
     free(workspace->root);
     json_decref(workspace->manifest);
-    json_decref(workspace->records);
-    json_decref(workspace->intact);
+    journal_release(&workspace->journal);
     hash_cache_release(&workspace->hashes);
     VECTOR_EACH (fix, &workspace->fixes)
         free(fix->path);

@@ -3,6 +3,7 @@
 
 #include "base/lock.h"
 #include "store/collection.h"
+#include "store/journal.h"
 
 struct permission_fix {
     char *path;
@@ -14,8 +15,7 @@ struct permission_fix {
 struct workspace {
     char *root;
     json_t *manifest; /* the one on disk, or NULL */
-    json_t *records;  /* the journal: see journal.h */
-    json_t *intact;   /* what journal_record_is_intact found, by id */
+    struct journal journal;
     struct hash_cache hashes;
     struct lock lock;
     VECTOR(struct permission_fix) fixes;
@@ -37,8 +37,6 @@ bool workspace_begin_change(const struct workspace *workspace, struct error *err
 bool workspace_write(const struct workspace *workspace, const char *relative, const char *text, struct error *err);
 bool workspace_write_json(const struct workspace *workspace, const char *relative, const json_t *value,
                           struct error *err);
-/* Removes one file, and then the folders below the block's own that it leaves empty. Never follows a link. */
-bool workspace_remove(const struct workspace *workspace, const char *relative, struct error *err);
 /* The commit point. */
 bool workspace_commit(struct workspace *workspace, json_t *manifest, bool durable, struct error *err);
 /* Writes SHA256SUMS and saves the hash cache. */

@@ -1,41 +1,49 @@
-/* One call of msopprof_collect(), as cmake/CaseFile.cmake wrote it down. */
+/* A case, as it passes from building to measuring: what to run, what comes before, and how it is judged. from_cmake.h
+ * makes one from a call of msopprof_collect(); any other code may fill one in. Everything is borrowed, and what is
+ * optional may stay zeroed. */
 #pragma once
 
-#include "cmake_tree/build_tree.h"
+#include "cmake_tree/step.h"
+#include "collect/request.h"
 
-typedef VECTOR(struct strvec) command_list;
-
-/* Strings are NULL for a keyword that was not given; paths are absolute. Other keywords are read from `records`. */
-struct suite_case {
-    struct records records;
-    char *path;
-    const char *name;
-    const char *group;
-    const char *source_directory;
-    const char *binary_directory;
-    const char *target; /* NULL with COMMAND */
-    bool installed;
-
-    const char *working_folder; /* NULL with INSTALLED and no keyword: the installed program's folder */
-    const char *baseline;
-    const char *collection_root;
-    const char *work_folder; /* private: logs, stamps, staged files */
-
-    struct strvec needs; /* targets */
-    struct strvec variant;
-    struct strvec settings; /* NAME=VALUE */
+/* What comes before a measurement. All of it is optional. */
+struct routine {
     command_list setup;
+    const char *pass_regex;
     command_list verify;
 };
 
-#define AUTO_CASE AUTO(case_release) struct suite_case
+/* The part that is known once the program is built. */
+struct case_program {
+    /* Parsed, with --app, --app-cwd and --output. `build` may be filled in but for its name, group and steps. */
+    struct request *request;
+    const char *lock_folder; /* shared by the cases that may share a working folder */
 
-/* Release *out even after a failure. */
-bool case_read(const struct build_tree *tree, const char *name, struct suite_case *out, struct error *err);
-/* The value of a keyword that takes one, or NULL. */
-const char *case_keyword(const struct suite_case *which, const char *keyword);
-/* OPTION_UNSET if it was not given. */
-long case_number(const struct suite_case *which, const char *keyword);
-/* A path in the case's private folder. The caller frees it. */
-char *case_work_path(const struct suite_case *which, const char *name);
-void case_release(struct suite_case *which);
+    /* The rest is optional. */
+    struct strvec modules; /* further files that the program may load */
+    bool (*after_setup)(void *context, struct error *err);
+    /* Adds how it was built to `provenance`. `environment` is the program's. */
+    bool (*describe)(const struct strvec *environment, json_t *provenance, void *context, struct error *err);
+    void *context;
+};
+
+/* Paths are absolute. */
+struct suite_case {
+    const char *name;
+    const char *collection_root;
+    const char *work_folder; /* private, and existing once the case is measured: logs and how it last ended */
+    struct case_program program;
+
+    /* The rest is optional. */
+    const char *group;
+    struct routine routine;
+    const char *archive_format; /* a suffix, or "none"; by default tar.zst */
+    const char *baseline;
+    struct strvec limits;
+    const char *accept_target; /* the build target that writes the baseline */
+
+    /* For the pool, which has to know them before the program is built. */
+    const char *file;           /* what a worker is given to find the case again */
+    const char *working_folder; /* NULL if it is the case's own */
+    const char *device;         /* the one that it insists on */
+};

@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
-#include "cmake_tree/stamp.h"
+#include "collect/fingerprint.h"
 #include "result/result_pack.h"
 #include "store/collection.h"
 
@@ -15,17 +15,17 @@ static struct digest archive_stamp(const struct suite_case *which, const char *a
 {
     AUTO_HASHER hasher = {0};
     AUTO_FREE char *sums = path_join(which->collection_root, COLLECTION_SUMS);
-    stamp_add(&hasher, sums);
-    stamp_add(&hasher, archive_path);
+    fingerprint_add_write_time(&hasher, sums);
+    fingerprint_add_write_time(&hasher, archive_path);
     hasher_add_text(&hasher, getenv("SOURCE_DATE_EPOCH"));
     return hasher_finish(&hasher);
 }
 
 bool case_archive_update(const struct suite_case *which, struct error *err)
 {
-    const char *format = case_keyword(which, "ARCHIVE") ? case_keyword(which, "ARCHIVE") : "tar.zst";
+    const char *format = which->archive_format ? which->archive_format : "tar.zst";
     AUTO_FREE char *path = xasprintf("%s.%s", which->collection_root, format);
-    AUTO_FREE char *state_path = case_work_path(which, "archive.json");
+    AUTO_FREE char *state_path = path_join(which->work_folder, "archive.json");
     json_auto_t *state = NULL;
     struct error ignored;
     if (json_read_file(state_path, &state, &ignored) &&

@@ -9,9 +9,7 @@
 
 static bool read_rules(const struct suite_case *which, rule_list *rules, struct error *err)
 {
-    AUTO_STRVEC texts = {0};
-    records_get_all(&which->records, "LIMITS", &texts);
-    return rule_parse_all(&texts, rules, err) || fail_within(err, "LIMITS");
+    return rule_parse_all(&which->limits, rules, err) || fail_within(err, "LIMITS");
 }
 
 bool gate_forget(const struct suite_case *which, struct error *err)
@@ -21,14 +19,15 @@ bool gate_forget(const struct suite_case *which, struct error *err)
 }
 
 /* A summary is enough for the verdict. The explanation quotes source lines, so it needs the whole collection. */
-static bool explain(const struct suite_case *which, const struct profile *base, const rule_list *rules,
-                    struct error *err)
+static bool explain(const struct suite_case *which, const struct result *result, const struct profile *base,
+                    const rule_list *rules, struct error *err)
 {
     AUTO_RESULTS opened = {0};
     AUTO_COMPARISON comparison = {0};
-    if (!result_open_one(which->collection_root, &(struct result_options){0}, &opened, err))
+    if (result->summary_only && !result_open_one(which->collection_root, &(struct result_options){0}, &opened, err))
         return false;
-    comparison_make(&comparison, base, opened.results.items[0].profile, rules);
+    const struct result *whole = result->summary_only ? opened.results.items : result;
+    comparison_make(&comparison, base, whole->profile, rules);
     comparison.current_label = which->name;
     putchar('\n');
     AUTO_PAGE screen = page_open(stdout, PAGE_TEXT);
@@ -36,12 +35,10 @@ static bool explain(const struct suite_case *which, const struct profile *base, 
     putchar('\n');
     fflush(stdout);
     AUTO_FREE char *page = xasprintf("%s" GATE_PAGE_SUFFIX, which->collection_root);
-    return !base ||
-           report_write(page, &opened.results.items[0], &(struct report_options){.comparison = &comparison}, err);
+    return !base || report_write(page, whole, &(struct report_options){.comparison = &comparison}, err);
 }
 
-bool gate_judge(const struct build_tree *tree, const struct suite_case *which, const struct profile *profile,
-                struct error *err)
+bool gate_judge(const struct suite_case *which, const struct result *result, struct error *err)
 {
     AUTO_RULES rules = {0};
     AUTO_RESULTS baselines = {0};
@@ -56,16 +53,16 @@ bool gate_judge(const struct build_tree *tree, const struct suite_case *which, c
 
     const struct profile *base = has_baseline ? baselines.results.items[0].profile : NULL;
     AUTO_COMPARISON comparison = {0};
-    comparison_make(&comparison, base, profile, &rules);
+    comparison_make(&comparison, base, result->profile, &rules);
     if (which->baseline && !has_baseline && comparison.verdict != OUTCOME_EXCEEDED)
-        return fail(err, ERROR_UNJUDGED, "the baseline %s does not exist; build the target %s-accept to write it",
-                    which->baseline, records_get(&tree->records, "target_name"));
+        return fail(err, ERROR_UNJUDGED, "the baseline %s does not exist; build the target %s to write it",
+                    which->baseline, which->accept_target);
     if (comparison_gate(&comparison, err)) {
         message_note("[%s] %s", which->name, comparison.headline);
         return true;
     }
     struct error why = {0};
-    if (!explain(which, base, &rules, &why))
+    if (!explain(which, result, base, &rules, &why))
         message_warning("%s: %s", which->name, why.message);
     return false;
 }

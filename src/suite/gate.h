@@ -1,7 +1,7 @@
 /* BASELINE and LIMITS. */
 #pragma once
 
-#include "profile/profile.h"
+#include "result/result.h"
 #include "suite/case.h"
 
 /* Follows the collection's path in the name of the page that draws a failed gate. */
@@ -9,8 +9,7 @@
 
 /* Prints the verdict. If a limit fails or cannot be judged, it also prints and draws what changed, and fails with
  * ERROR_LIMIT or ERROR_UNJUDGED. A case with neither keyword passes. */
-bool gate_judge(const struct build_tree *tree, const struct suite_case *which, const struct profile *profile,
-                struct error *err);
+bool gate_judge(const struct suite_case *which, const struct result *result, struct error *err);
 /* Writes the case's baseline, if it has one. */
 bool gate_accept(const struct suite_case *which, const struct profile *profile, struct error *err);
 /* Removes the page of an earlier failure. */

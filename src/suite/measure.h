@@ -1,18 +1,10 @@
-/* Takes one case from its built program to a collection with its report and archive. */
+/* Takes a case from its built program to a collection with its report and archive. */
 #pragma once
 
-#include "suite/case.h"
-#include "suite/project.h"
+#include "suite/outcome.h"
 
-enum measure_mode {
-    MEASURE_AS_NEEDED,
-    MEASURE_BUILD_ONLY, /* do the nested builds and find out whether the case is up to date; run nothing */
-};
-
-struct measure_task {
-    enum measure_mode mode;
-    long pool_device; /* OPTION_UNSET without a pool */
-};
-
-bool measure_case(struct project *project, const struct suite_case *which, const struct measure_task *task,
-                  bool *up_to_date, struct error *err);
+/* Sets the outcome's `up_to_date` and `profile`, also when it fails. */
+bool measure_case(const struct suite_case *which, struct case_outcome *outcome, struct error *err);
+/* Finds out only whether that would have nothing to measure, with no pass and no write. A request that cannot work
+ * fails here too. */
+bool measure_check(const struct suite_case *which, bool *up_to_date, struct error *err);

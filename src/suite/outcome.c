@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/option.h"
+#include "base/path.h"
 #include "base/secret.h"
 #include "base/tree.h"
 
@@ -9,7 +10,7 @@
 
 bool case_outcome_read(const struct suite_case *which, struct case_outcome *out)
 {
-    AUTO_FREE char *path = case_work_path(which, OUTCOME_FILE);
+    AUTO_FREE char *path = path_join(which->work_folder, OUTCOME_FILE);
     json_auto_t *record = NULL;
     struct error ignored;
     bool found = json_read_file(path, &record, &ignored);
@@ -27,7 +28,7 @@ bool case_outcome_read(const struct suite_case *which, struct case_outcome *out)
 
 bool case_outcome_write(const struct suite_case *which, const struct case_outcome *outcome, struct error *err)
 {
-    AUTO_FREE char *path = case_work_path(which, OUTCOME_FILE);
+    AUTO_FREE char *path = path_join(which->work_folder, OUTCOME_FILE);
     AUTO_FREE char *message = secret_redact(outcome->error.message);
     json_auto_t *record =
         json_pack("{sb sb sI si so}", "measured", outcome->measured, "up_to_date", outcome->up_to_date, "device",
@@ -41,6 +42,11 @@ bool case_outcome_write(const struct suite_case *which, const struct case_outcom
 
 bool case_outcome_forget(const struct suite_case *which, struct error *err)
 {
-    AUTO_FREE char *path = case_work_path(which, OUTCOME_FILE);
+    AUTO_FREE char *path = path_join(which->work_folder, OUTCOME_FILE);
     return tree_remove(path, err);
+}
+
+void case_outcome_release(struct case_outcome *outcome)
+{
+    profile_free(STEAL(&outcome->profile));
 }

@@ -8,9 +8,13 @@ struct case_outcome {
     bool up_to_date;
     long device; /* from the pool, or OPTION_UNSET */
     struct error error;
+    struct profile *profile; /* of a collection that this process has just made, or NULL. It is not kept */
 };
+
+#define AUTO_OUTCOME AUTO(case_outcome_release) struct case_outcome
 
 /* False if there is none. */
 bool case_outcome_read(const struct suite_case *which, struct case_outcome *out);
 bool case_outcome_write(const struct suite_case *which, const struct case_outcome *outcome, struct error *err);
 bool case_outcome_forget(const struct suite_case *which, struct error *err);
+void case_outcome_release(struct case_outcome *outcome);

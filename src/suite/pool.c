@@ -5,7 +5,6 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "suite/measure.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,19 +12,17 @@
 /* A worker must have time to stop its own profiler politely. */
 enum { WORKER_GRACE_SECONDS = 60 };
 
-struct slot {
+struct pool_slot {
     size_t case_index;
     long device;
 };
 
 struct pool {
-    struct project *project;
-    const struct suite_case *cases;
-    const struct pool_observer *observer;
+    const struct pool_client *client;
     VECTOR(size_t) waiting; /* built, and not up to date */
     size_t slot_count;
     size_t busy_count;
-    struct slot *slots;
+    struct pool_slot *slots;
     struct process **workers; /* NULL where the slot is free */
 };
 
@@ -39,12 +36,12 @@ static void pool_release(struct pool *pool)
 }
 
 /* False only if we were interrupted. */
-static bool measure(struct project *project, const struct suite_case *which, struct measure_task task,
-                    struct case_outcome *outcome, struct error *err)
+static bool measure(const struct pool_client *client, struct pool_task task, struct case_outcome *outcome,
+                    struct error *err)
 {
-    *outcome = (struct case_outcome){.device = task.pool_device};
-    message_set_label(which->name);
-    outcome->measured = measure_case(project, which, &task, &outcome->up_to_date, &outcome->error);
+    *outcome = (struct case_outcome){.device = task.device};
+    message_set_label(client->cases[task.index].name);
+    outcome->measured = client->measure(&task, outcome, client->context, &outcome->error);
     message_set_label(NULL);
     if (outcome->measured)
         outcome->error = (struct error){0};
@@ -53,12 +50,12 @@ static bool measure(struct project *project, const struct suite_case *which, str
     return outcome->error.kind != ERROR_INTERRUPTED;
 }
 
-bool pool_work(struct project *project, const struct suite_case *which, long pool_device, struct error *err)
+bool pool_work(const struct pool_client *client, long device, struct error *err)
 {
-    struct case_outcome outcome;
-    project->variants_built = true;
-    return measure(project, which, (struct measure_task){MEASURE_AS_NEEDED, pool_device}, &outcome, err) &&
-           case_outcome_write(which, &outcome, err) && (outcome.measured || fail(err, outcome.error.kind, "%s", ""));
+    AUTO_OUTCOME outcome = {0};
+    return measure(client, (struct pool_task){.device = device}, &outcome, err) &&
+           case_outcome_write(client->cases, &outcome, err) &&
+           (outcome.measured || fail(err, outcome.error.kind, "%s", ""));
 }
 
 /* The device is part of what is reused, so a case is first looked at with the one it had. */
@@ -77,47 +74,47 @@ static long last_device(const struct suite_settings *settings, const struct suit
 /* Builds here, where the compilers are, and starts no worker for a case that is up to date. */
 static bool admit(struct pool *pool, size_t index, struct error *err)
 {
-    const struct suite_case *which = &pool->cases[index];
-    struct measure_task task = {MEASURE_BUILD_ONLY, last_device(&pool->project->settings, which)};
+    const struct pool_client *client = pool->client;
+    struct pool_task task = {index, last_device(client->settings, &client->cases[index]), .only_build = true};
     struct case_outcome outcome;
-    if (!measure(pool->project, which, task, &outcome, err))
+    if (!measure(client, task, &outcome, err))
         return false;
     if (!outcome.measured || outcome.up_to_date)
-        return pool->observer->ended(index, &outcome, pool->observer->context, err);
+        return pool->client->ended(index, &outcome, pool->client->context, err);
     *VECTOR_PUSH(&pool->waiting) = index;
     return true;
 }
 
 static bool has_device(const struct pool *pool, long device)
 {
-    VECTOR_EACH (listed, &pool->project->settings.devices)
+    VECTOR_EACH (listed, &pool->client->settings->devices)
         if (*listed == device)
             return true;
     return false;
 }
 
 /* Workers also take locks; this only keeps one from holding a slot while it waits. */
-static bool fits(const struct pool *pool, const struct suite_case *which, const struct slot *slot)
+static bool fits(const struct pool *pool, const struct suite_case *which, const struct pool_slot *slot)
 {
-    long own_device = case_number(which, "DEVICE");
-    if (has_device(pool, own_device) && own_device != slot->device &&
-        pool->slot_count >= pool->project->settings.devices.count)
+    long own_device = 0;
+    if (which->device && text_to_long(which->device, &own_device) && has_device(pool, own_device) &&
+        own_device != slot->device && pool->slot_count >= pool->client->settings->devices.count)
         return false;
     for (size_t i = 0; i < pool->slot_count; i++)
         if (pool->workers[i] && which->working_folder &&
-            text_equal(which->working_folder, pool->cases[pool->slots[i].case_index].working_folder))
+            text_equal(which->working_folder, pool->client->cases[pool->slots[i].case_index].working_folder))
             return false;
     return true;
 }
 
 static bool start(struct pool *pool, size_t slot_index, size_t index, struct error *err)
 {
-    const struct suite_settings *settings = &pool->project->settings;
-    struct slot *slot = &pool->slots[slot_index];
+    const struct suite_settings *settings = pool->client->settings;
+    struct pool_slot *slot = &pool->slots[slot_index];
     AUTO_STRVEC argv = {0};
     strvec_extend(&argv, &settings->launcher);
     strvec_take(&argv, path_of_self());
-    strvec_push_all(&argv, "run", "--worker", pool->cases[index].path, NULL);
+    strvec_push_all(&argv, "run", "--worker", pool->client->cases[index].file, NULL);
     if (slot->device != OPTION_UNSET)
         strvec_format(&argv, "--device=%ld", slot->device);
     const struct process_spec spec = {
@@ -126,7 +123,7 @@ static bool start(struct pool *pool, size_t slot_index, size_t index, struct err
         .stderr_path = PROCESS_INHERIT,
         .grace_seconds = WORKER_GRACE_SECONDS,
     };
-    if (!case_outcome_forget(&pool->cases[index], err))
+    if (!case_outcome_forget(&pool->client->cases[index], err))
         return false;
     if (!process_start(&spec, &pool->workers[slot_index], err))
         return settings->launcher.count ? fail_within(err, "MSOPPROF_LAUNCHER") : false;
@@ -140,7 +137,7 @@ static bool fill_slots(struct pool *pool, struct error *err)
     for (size_t slot = 0; slot < pool->slot_count; slot++) {
         for (size_t i = 0; !pool->workers[slot] && i < pool->waiting.count; i++) {
             size_t *waiting = &pool->waiting.items[i];
-            if (!fits(pool, &pool->cases[*waiting], &pool->slots[slot]))
+            if (!fits(pool, &pool->client->cases[*waiting], &pool->slots[slot]))
                 continue;
             if (!start(pool, slot, *waiting, err))
                 return false;
@@ -159,9 +156,9 @@ static bool reap(struct pool *pool, struct error *err)
     pool->busy_count--;
     size_t index = pool->slots[slot].case_index;
     struct case_outcome outcome;
-    if (!case_outcome_read(&pool->cases[index], &outcome)) {
+    if (!case_outcome_read(&pool->client->cases[index], &outcome)) {
         AUTO_FREE char *end = process_describe_end(&result);
-        if (pool->project->settings.launcher.count)
+        if (pool->client->settings->launcher.count)
             error_set(&outcome.error, ERROR_ABORTED,
                       "the launcher %s, and left no result; it must wait for its command, on a machine that shares "
                       "this build folder",
@@ -169,14 +166,14 @@ static bool reap(struct pool *pool, struct error *err)
         else
             error_set(&outcome.error, ERROR_ABORTED, "its collector %s", end);
     }
-    return pool->observer->ended(index, &outcome, pool->observer->context, err);
+    return pool->client->ended(index, &outcome, pool->client->context, err);
 }
 
-static bool run_workers(struct project *project, const struct suite_case *cases, size_t count,
-                        const struct pool_observer *observer, struct error *err)
+static bool run_workers(const struct pool_client *client, struct error *err)
 {
-    const struct suite_settings *settings = &project->settings;
-    AUTO(pool_release) struct pool pool = {.project = project, .cases = cases, .observer = observer};
+    const struct suite_settings *settings = client->settings;
+    size_t count = client->count;
+    AUTO(pool_release) struct pool pool = {.client = client};
     pool.slot_count = (size_t)settings->job_count;
     pool.slots = xcalloc(pool.slot_count, sizeof(*pool.slots));
     pool.workers = xcalloc(pool.slot_count, sizeof(*pool.workers));
@@ -193,16 +190,15 @@ static bool run_workers(struct project *project, const struct suite_case *cases,
     return true;
 }
 
-bool pool_run(struct project *project, const struct suite_case *cases, size_t count,
-              const struct pool_observer *observer, struct error *err)
+bool pool_run(const struct pool_client *client, struct error *err)
 {
-    const struct suite_settings *settings = &project->settings;
-    if (settings->launcher.count || (settings->job_count > 1 && count > 1))
-        return run_workers(project, cases, count, observer, err);
-    for (size_t i = 0; i < count; i++) {
-        struct measure_task task = {MEASURE_AS_NEEDED, last_device(settings, &cases[i])};
-        struct case_outcome outcome;
-        if (!measure(project, &cases[i], task, &outcome, err) || !observer->ended(i, &outcome, observer->context, err))
+    const struct suite_settings *settings = client->settings;
+    if (settings->launcher.count || (settings->job_count > 1 && client->count > 1))
+        return run_workers(client, err);
+    for (size_t i = 0; i < client->count; i++) {
+        struct pool_task task = {.index = i, .device = last_device(settings, &client->cases[i])};
+        AUTO_OUTCOME outcome = {0};
+        if (!measure(client, task, &outcome, err) || !client->ended(i, &outcome, client->context, err))
             return false;
     }
     return true;

@@ -16,7 +16,7 @@ static void add_duration(struct strbuf *out, double seconds)
         strbuf_format(out, "%.1f h", seconds / 3600);
 }
 
-void progress_case_ended(struct progress *progress, const char *name, const char *status, bool worked)
+void progress_case_ended(struct suite_progress *progress, const char *name, const char *status, bool worked)
 {
     progress->ended_count++;
     size_t left_count = progress->total - progress->ended_count;

@@ -5,10 +5,10 @@
 #include <stddef.h>
 
 /* Set `total` and `started_seconds`; the rest starts zeroed. */
-struct progress {
+struct suite_progress {
     size_t total;
     double started_seconds; /* by clock_seconds */
     size_t ended_count;
 };
 
-void progress_case_ended(struct progress *progress, const char *name, const char *status, bool worked);
+void progress_case_ended(struct suite_progress *progress, const char *name, const char *status, bool worked);

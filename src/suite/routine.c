@@ -6,9 +6,34 @@
 #include "cmake_tree/step.h"
 
 #include <regex.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { OUTPUT_LIMIT_BYTES = 256 << 20, ROUTINE_TIMEOUT_SECONDS = 1200 };
+
+static void describe_commands(const command_list *list, struct strvec *words, struct strvec *files)
+{
+    strvec_format(words, "%zu", list->count);
+    VECTOR_EACH (command, list) {
+        strvec_take(words, strvec_shell_line(command));
+        char *program = strchr(command->items[0], '/') ? NULL : path_find_program(command->items[0], getenv("PATH"));
+        if (program)
+            strvec_take(files, program);
+        VECTOR_EACH (word, command) {
+            strvec_push(files, *word);
+            if (strchr(*word, '='))
+                strvec_push(files, strchr(*word, '=') + 1);
+        }
+    }
+}
+
+void routine_describe(const struct routine *routine, struct strvec *words, struct strvec *files)
+{
+    describe_commands(&routine->setup, words, files);
+    describe_commands(&routine->verify, words, files);
+    if (routine->pass_regex)
+        strvec_push(words, routine->pass_regex);
+}
 
 static struct step step_for(const struct request *request, const struct strvec *environment)
 {
@@ -37,14 +62,14 @@ static bool run_commands(const struct suite_case *which, const char *kind, const
     return true;
 }
 
-bool routine_set_up(const struct suite_case *which, const struct request *request, const struct strvec *environment,
-                    struct error *err)
+bool routine_set_up(const struct suite_case *which, const struct strvec *environment, struct error *err)
 {
-    if (!run_commands(which, "setup", &which->setup, step_for(request, environment), err))
+    const struct request *request = which->program.request;
+    if (!run_commands(which, "setup", &which->routine.setup, step_for(request, environment), err))
         return false;
     /* Only now, since a setup step may write one. */
     VECTOR_EACH (input, &request->program.inputs) {
-        AUTO_FREE char *path = path_join(which->source_directory, *input);
+        AUTO_FREE char *path = path_join(request->program.operator_path, *input);
         if (!path_exists(path))
             return fail(err, ERROR_INPUT, "the input %s does not exist; create it, or correct INPUTS", path);
     }
@@ -84,16 +109,16 @@ static bool check_output(const struct step *step, const char *pattern, struct er
     return found || step_fail(step, what, err);
 }
 
-bool routine_verify(const struct suite_case *which, const struct request *request, const struct strvec *environment,
-                    struct error *err)
+bool routine_verify(const struct suite_case *which, const struct strvec *environment, struct error *err)
 {
-    const char *pattern = case_keyword(which, "PASS_REGEX");
-    if (!pattern && !which->verify.count)
+    const struct request *request = which->program.request;
+    const char *pattern = which->routine.pass_regex;
+    if (!pattern && !which->routine.verify.count)
         return true;
     AUTO_STRVEC argv = {0};
     strvec_push(&argv, request->program.app);
     strvec_extend(&argv, &request->program.arguments);
-    AUTO_FREE char *log_path = case_work_path(which, "plain-run.log");
+    AUTO_FREE char *log_path = path_join(which->work_folder, "plain-run.log");
     AUTO_FREE char *title = xasprintf("the plain run of %s", path_name(request->program.app));
     struct step step = step_for(request, environment);
     step.title = title;
@@ -101,5 +126,5 @@ bool routine_verify(const struct suite_case *which, const struct request *reques
     step.log_path = log_path;
     message_note("checking a plain run");
     return step_run(&step, err) && (!pattern || check_output(&step, pattern, err)) &&
-           run_commands(which, "verify", &which->verify, step, err);
+           run_commands(which, "verify", &which->routine.verify, step, err);
 }

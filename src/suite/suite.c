@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "output/view/view.h"
 #include "result/result.h"
+#include "suite/from_cmake.h"
 #include "suite/gate.h"
 #include "suite/pool.h"
 #include "suite/progress.h"
@@ -19,26 +20,30 @@
 /* Beyond this many cases, their first screens would bury the table. */
 enum { FIRST_SCREEN_LIMIT = 6, FAILED_NAMES_LIMIT = 20 };
 
-struct suite {
+struct suite_run {
     const struct suite_request *request;
     struct project project;
-    VECTOR(struct suite_case) cases;
-    struct progress progress;
+    struct suite_settings settings;
+    VECTOR(struct case_file) files;
+    VECTOR(struct suite_case) cases; /* one for each file */
+    struct suite_progress progress;
     struct ranking ranking;
     struct result_list shown;
     struct strvec failed_names;
     struct error failure; /* the one that decides the exit status */
 };
 
-static void suite_release(struct suite *suite)
+static void suite_release(struct suite_run *suite)
 {
-    VECTOR_EACH (which, &suite->cases)
-        case_release(which);
+    VECTOR_EACH (file, &suite->files)
+        case_file_release(file);
+    free(suite->files.items);
     free(suite->cases.items);
     ranking_release(&suite->ranking);
     result_list_release(&suite->shown);
     strvec_release(&suite->failed_names);
     project_release(&suite->project);
+    suite_settings_release(&suite->settings);
 }
 
 static bool name_cases(const struct strvec *files, char **folder, struct strvec *names, struct error *err)
@@ -58,7 +63,7 @@ static bool name_cases(const struct strvec *files, char **folder, struct strvec 
     return true;
 }
 
-static bool open_cases(struct suite *suite, struct error *err)
+static bool open_cases(struct suite_run *suite, struct error *err)
 {
     const struct suite_request *request = suite->request;
     struct project *project = &suite->project;
@@ -67,15 +72,18 @@ static bool open_cases(struct suite *suite, struct error *err)
     if (!name_cases(&request->case_files, &folder, &names, err))
         return false;
     AUTO_FREE char *absolute = path_resolve(NULL, folder);
-    if (!project_open(absolute, project, err))
+    if (!suite_settings_read(&suite->settings, err) || !project_open(absolute, project, err))
         return false;
     AUTO_STRVEC all_names = {0};
     build_tree_list_cases(&project->tree, &all_names);
-    if (request->all && !suite_settings_choose(&project->settings, &all_names, &names, err))
+    if (request->all && !suite_settings_choose(&suite->settings, &all_names, &names, err))
         return false;
     VECTOR_EACH (name, &names)
-        if (!case_read(&project->tree, *name, VECTOR_PUSH(&suite->cases), err))
+        if (!case_file_read(&project->tree, *name, VECTOR_PUSH(&suite->files), err))
             return false;
+    VECTOR_EACH (file, &suite->files)
+        *VECTOR_PUSH(&suite->cases) = from_cmake_describe(file);
+    project->variants_built = request->worker;
     return true;
 }
 
@@ -88,7 +96,7 @@ static size_t precedence(enum error_kind kind)
     return place;
 }
 
-static void note_failure(struct suite *suite, const struct suite_case *which, const struct error *failure)
+static void note_failure(struct suite_run *suite, const struct suite_case *which, const struct error *failure)
 {
     strvec_push(&suite->failed_names, which->name);
     if (precedence(failure->kind) < precedence(suite->failure.kind))
@@ -99,25 +107,35 @@ static void note_failure(struct suite *suite, const struct suite_case *which, co
 }
 
 /* NULL, with the reason in the outcome, if there is no current collection. */
-static const struct profile *judge(struct suite *suite, const struct suite_case *which, struct result_list *results,
+static const struct profile *judge(struct suite_run *suite, const struct suite_case *which, struct result_list *results,
                                    struct case_outcome *outcome)
 {
     /* Source text is in the detail, which is too slow to read for a case that is unchanged or only listed. */
     bool needs_source = suite->request->accept || (results == &suite->shown && !outcome->up_to_date);
     const struct result_options options = {.prefer_summary = !needs_source};
-    if (!outcome->measured || !result_open_one(which->collection_root, &options, results, &outcome->error))
+    if (!outcome->measured)
         return NULL;
-    const struct profile *profile = results->results.items[results->results.count - 1].profile;
+    if (outcome->profile)
+        *VECTOR_PUSH(&results->results) = (struct result){xstrdup(which->name), STEAL(&outcome->profile), false};
+    else if (!result_open_one(which->collection_root, &options, results, &outcome->error))
+        return NULL;
+    const struct result *result = &results->results.items[results->results.count - 1];
     if (suite->request->accept)
-        gate_accept(which, profile, &outcome->error);
+        gate_accept(which, result->profile, &outcome->error);
     else
-        gate_judge(&suite->project.tree, which, profile, &outcome->error);
-    return profile;
+        gate_judge(which, result, &outcome->error);
+    return result->profile;
+}
+
+static bool measure(const struct pool_task *task, struct case_outcome *outcome, void *context, struct error *err)
+{
+    struct suite_run *suite = context;
+    return from_cmake_measure(&suite->project, &suite->settings, &suite->files.items[task->index], task, outcome, err);
 }
 
 static bool case_ended(size_t index, struct case_outcome *outcome, void *context, struct error *err)
 {
-    struct suite *suite = context;
+    struct suite_run *suite = context;
     const struct suite_case *which = &suite->cases.items[index];
     AUTO_RESULTS passing = {0};
     if (!gate_forget(which, err))
@@ -136,7 +154,7 @@ static bool case_ended(size_t index, struct case_outcome *outcome, void *context
 }
 
 /* The tag is the only markup; figures and metric names need no escaping. */
-static void print_measurements(const struct suite *suite)
+static void print_measurements(const struct suite_run *suite)
 {
     const char *tag = suite->request->measurement_tag;
     VECTOR_EACH (row, &suite->ranking.rows)
@@ -144,7 +162,7 @@ static void print_measurements(const struct suite *suite)
             printf("<%s type=\"numeric/double\" name=\"%s\">%.15g</%s>\n", tag, row->metric, row->spread.median, tag);
 }
 
-static bool conclude(struct suite *suite, struct error *err)
+static bool conclude(struct suite_run *suite, struct error *err)
 {
     const struct build_tree *tree = &suite->project.tree;
     ranking_finish(&suite->ranking);
@@ -167,7 +185,7 @@ static bool conclude(struct suite *suite, struct error *err)
     return true;
 }
 
-static bool fail_as_cases_did(const struct suite *suite, struct error *err)
+static bool fail_as_cases_did(const struct suite_run *suite, struct error *err)
 {
     const struct strvec *names = &suite->failed_names;
     if (suite->cases.count == 1) {
@@ -180,7 +198,7 @@ static bool fail_as_cases_did(const struct suite *suite, struct error *err)
     return fail(err, suite->failure.kind, "%zu of %zu cases failed: %s", names->count, suite->cases.count, list.data);
 }
 
-static void warn_of_idle_run(const struct suite *suite)
+static void warn_of_idle_run(const struct suite_run *suite)
 {
     bool has_baseline = false;
     VECTOR_EACH (which, &suite->cases)
@@ -193,15 +211,16 @@ static void warn_of_idle_run(const struct suite *suite)
 
 bool suite_run(const struct suite_request *request, struct error *err)
 {
-    AUTO(suite_release) struct suite suite = {.request = request};
+    AUTO(suite_release) struct suite_run suite = {.request = request};
     if (!open_cases(&suite, err))
         return false;
+    const struct pool_client client = {&suite.settings, suite.cases.items, suite.cases.count,
+                                       measure,         case_ended,        &suite};
     if (request->worker)
-        return pool_work(&suite.project, &suite.cases.items[0], request->device, err);
+        return pool_work(&client, request->device, err);
 
     warn_of_idle_run(&suite);
-    suite.progress = (struct progress){.total = suite.cases.count, .started_seconds = clock_seconds()};
-    const struct pool_observer observer = {case_ended, &suite};
-    return pool_run(&suite.project, suite.cases.items, suite.cases.count, &observer, err) && conclude(&suite, err) &&
+    suite.progress = (struct suite_progress){.total = suite.cases.count, .started_seconds = clock_seconds()};
+    return pool_run(&client, err) && conclude(&suite, err) &&
            (!suite.failed_names.count || fail_as_cases_did(&suite, err));
 }

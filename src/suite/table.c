@@ -10,6 +10,7 @@
 #include "output/export/export.h"
 #include "output/html/report.h"
 #include "store/collection.h"
+#include "suite/from_cmake.h"
 #include "suite/gate.h"
 
 #include <string.h>
@@ -83,11 +84,14 @@ bool table_write(const struct build_tree *tree, const struct ranking *ranking, s
 
 static void add_as_last_ended(const struct build_tree *tree, const char *name, struct ranking *ranking)
 {
-    AUTO_CASE which = {0};
+    AUTO_CASE_FILE file = {0};
     AUTO_RESULTS opened = {0};
     struct case_outcome outcome;
     struct error ignored;
-    if (!case_read(tree, name, &which, &ignored) || !case_outcome_read(&which, &outcome))
+    if (!case_file_read(tree, name, &file, &ignored))
+        return;
+    const struct suite_case which = from_cmake_describe(&file);
+    if (!case_outcome_read(&which, &outcome))
         return;
     if (!outcome.measured)
         table_add(ranking, &which, &outcome, NULL);

@@ -1,6 +1,7 @@
 /* The table of cases, and its files: index.json, index.csv and index.html. */
 #pragma once
 
+#include "cmake_tree/build_tree.h"
 #include "compare/ranking.h"
 #include "suite/outcome.h"
 

@@ -2,6 +2,8 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "store/collection.h"
+#include "store/record_json.h"
 
 #include <ctype.h>
 #include <strings.h>
@@ -39,20 +41,12 @@ static json_t *one_text(const char *text)
     return json_pack("[s]", text);
 }
 
-static json_t *block_ids(block_set blocks)
-{
-    json_t *ids = json_array();
-    BLOCK_EACH (block, blocks)
-        json_array_append_new(ids, json_string(block_rows[block].id));
-    return ids;
-}
-
 json_t *catalog_visual_features(enum block block)
 {
     json_t *names = json_array();
-    FEATURE_EACH(feature)
-    if (feature->primary == block && !is_umbrella(feature))
-        json_array_append_new(names, json_string(feature->name));
+    FEATURE_EACH (feature)
+        if (feature->primary == block && !is_umbrella(feature))
+            json_array_append_new(names, json_string(feature->name));
     return names;
 }
 
@@ -79,20 +73,20 @@ struct by_block {
     json_t *artifacts;
 };
 
-static struct by_block describe_blocks(metric_candidates candidates, block_set blocks, bool artifact_lists)
+static struct by_block describe_blocks(const struct backend *backend, block_set blocks, bool artifact_lists)
 {
     struct by_block maps = {json_object(), json_object(), json_object()};
     BLOCK_EACH (block, blocks) {
         const char *id = block_rows[block].id;
         const char *artifact = contract_rows[block].primary_artifact;
-        json_put(maps.metrics, id, json_text_list(candidates[block]));
+        json_put(maps.metrics, id, json_text_list(backend->metric_candidates[block]));
         json_put_text(maps.folders, id, block_rows[block].folder);
         json_put(maps.artifacts, id, artifact_lists ? one_text(artifact) : json_text(artifact));
     }
     return maps;
 }
 
-json_t *catalog_document(metric_candidates candidates)
+json_t *catalog_document(const struct backend *backend)
 {
     json_t *presets = json_object();
     for (const struct preset_row *preset = preset_rows; preset->name; preset++) {
@@ -101,15 +95,15 @@ json_t *catalog_document(metric_candidates candidates)
         json_put(presets, preset->name, json_texts(&names));
     }
     json_t *features = json_object();
-    FEATURE_EACH(feature)
-    {
+    FEATURE_EACH (feature) {
         const struct block_row *row = &block_rows[feature->primary];
-        struct by_block maps = describe_blocks(candidates, feature->blocks, false);
-        json_t *entry = json_pack(
-            "{ss so ss so so ss so ss so}", "block_id", row->id, "block_ids", block_ids(feature->blocks),
-            "display_name", row->display_name, "metric_candidates", json_text_list(candidates[feature->primary]),
-            "metric_policies", maps.metrics, "output_directory", row->folder, "output_directories", maps.folders,
-            "primary_artifact", contract_rows[feature->primary].primary_artifact, "primary_artifacts", maps.artifacts);
+        struct by_block maps = describe_blocks(backend, feature->blocks, false);
+        json_t *entry =
+            json_pack("{ss so ss so so ss so ss so}", "block_id", row->id, "block_ids",
+                      record_block_ids(feature->blocks), "display_name", row->display_name, "metric_candidates",
+                      json_text_list(backend->metric_candidates[feature->primary]), "metric_policies", maps.metrics,
+                      "output_directory", row->folder, "output_directories", maps.folders, "primary_artifact",
+                      contract_rows[feature->primary].primary_artifact, "primary_artifacts", maps.artifacts);
         add_prose(entry, feature->primary);
         json_put(features, feature->name, entry);
     }
@@ -117,13 +111,13 @@ json_t *catalog_document(metric_candidates candidates)
                      "features", features);
 }
 
-json_t *catalog_explain(metric_candidates candidates, const struct feature_row *feature)
+json_t *catalog_explain(const struct backend *backend, const struct feature_row *feature)
 {
     const struct block_row *row = &block_rows[feature->primary];
-    struct by_block maps = describe_blocks(candidates, feature->blocks, true);
+    struct by_block maps = describe_blocks(backend, feature->blocks, true);
     json_t *explanation =
         json_pack("{ss ss so ss so so so so}", "feature", feature->name, "collector_block", row->id, "collector_blocks",
-                  block_ids(feature->blocks), "display_name", row->display_name, "metric_policy", maps.metrics,
+                  record_block_ids(feature->blocks), "display_name", row->display_name, "metric_policy", maps.metrics,
                   "fixed_output", maps.folders, "produced_data", maps.artifacts, "visual_features_from_same_block",
                   catalog_visual_features(feature->primary));
     add_prose(explanation, feature->primary);
@@ -132,17 +126,16 @@ json_t *catalog_explain(metric_candidates candidates, const struct feature_row *
     return explanation;
 }
 
-void catalog_print(FILE *stream, metric_candidates candidates)
+void catalog_print(FILE *stream, const struct backend *backend)
 {
     fprintf(stream, "%-21s %-23s %-52s %s\n", "FEATURE", "BLOCKS", "METRIC CANDIDATES", "DIRECTORIES");
-    FEATURE_EACH(feature)
-    {
+    FEATURE_EACH (feature) {
         AUTO_FREE char *blocks = block_set_names(feature->blocks);
         AUTO_STRBUF metrics = {0};
         AUTO_STRBUF folders = {0};
         BLOCK_EACH (block, feature->blocks) {
-            for (const char *const *metric = candidates[block]; metric && *metric; metric++)
-                strbuf_add_item(&metrics, metric == candidates[block] ? " + " : "; ", *metric);
+            for (const char *const *metric = backend->metric_candidates[block]; metric && *metric; metric++)
+                strbuf_add_item(&metrics, metric == backend->metric_candidates[block] ? " + " : "; ", *metric);
             strbuf_add_item(&folders, ", ", block_rows[block].folder);
         }
         fprintf(stream, "%-21s %-23s %-52s %s\n", feature->name, blocks, metrics.length ? metrics.data : "-",
@@ -171,10 +164,9 @@ void catalog_add_to_manifest(json_t *manifest)
     json_t *primary = json_object();
     json_t *all = json_object();
     json_t *pages = json_object();
-    FEATURE_EACH(feature)
-    {
+    FEATURE_EACH (feature) {
         json_put_text(primary, feature->name, block_rows[feature->primary].id);
-        json_put(all, feature->name, block_ids(feature->blocks));
+        json_put(all, feature->name, record_block_ids(feature->blocks));
         if (!is_umbrella(feature))
             json_put(pages, feature->name, page_input(feature->primary));
     }
@@ -212,11 +204,12 @@ static bool spell_metric(const struct strvec *supported, const char *candidate, 
     return found && found == parts.count;
 }
 
-void catalog_usable_metrics(const struct request_account *request, enum block block, struct strvec *out)
+void catalog_usable_metrics(const struct backend *backend, const struct offer *offer, enum block block,
+                            struct strvec *out)
 {
-    for (const char *const *candidate = request->candidates[block]; candidate && *candidate; candidate++) {
+    for (const char *const *candidate = backend->metric_candidates[block]; candidate && *candidate; candidate++) {
         AUTO_STRBUF spelt = {0};
-        if (spell_metric(request->supported_metrics, *candidate, &spelt))
+        if (spell_metric(&offer->metrics, *candidate, &spelt))
             strvec_push_unique(out, spelt.data);
     }
 }

@@ -7,32 +7,35 @@
 #include "base/path.h"
 #include "base/secret.h"
 #include "base/text.h"
+#include "store/record_json.h"
+#include "v2/entry.h"
 
 #include <string.h>
 
 enum { CANDIDATES_RECORDED = 25, MISSING_HINTS_RECORDED = 20, CACHE_LIMIT_BYTES = 64 << 20 };
 
-json_t *context_environment(const struct environment_story *story, const char *profiler)
+json_t *v2_environment(const struct environment_origin *origin, const char *profiler)
 {
+    static const char *const statuses[] = {"probed", "created", "refreshed", "reused"};
     json_t *validation =
-        json_pack("{sb so ss ss}", "valid", !story->invalid_reasons.count, "reasons",
-                  json_texts(&story->invalid_reasons), "validated_at", clock_now().text, "method", "metadata_only");
-    return json_pack("{ss so ss so sb sb so so so ss}", "status", story->status, "profile_path",
-                     json_text(story->profile_path), "profile_mode", story->profile_mode, "profile_validation",
-                     validation, "source_commands_executed", story->sourced, "cli_probe_executed", story->probed,
-                     "msprof", json_text(profiler), "saved_environment_keys", json_texts(&story->saved_names),
-                     "source_commands", json_texts(&story->source_commands), "reuse_note",
+        json_pack("{sb so ss ss}", "valid", !origin->invalid_reasons.count, "reasons",
+                  json_texts(&origin->invalid_reasons), "validated_at", clock_now().text, "method", "metadata_only");
+    return json_pack("{ss so ss so sb sb so so so ss}", "status", statuses[origin->status], "profile_path",
+                     json_text(origin->profile_path), "profile_mode", origin->profile_mode, "profile_validation",
+                     validation, "source_commands_executed", origin->sourced, "cli_probe_executed", origin->probed,
+                     "msprof", json_text(profiler), "saved_environment_keys", json_texts(&origin->saved_names),
+                     "source_commands", json_texts(&origin->source_commands), "reuse_note",
                      "A valid profile spares the source commands and the help probe; the device is still checked.");
 }
 
-static json_t *describe_hints(const struct executable_story *story)
+static json_t *describe_hints(const struct executable *executable)
 {
     json_t *hints = json_array();
     json_t *missing = json_array();
     int missing_count = 0;
-    VECTOR_EACH (hint, &story->resource_hints) {
-        AUTO_FREE char *resolved = path_resolve(story->working_folder, *hint);
-        bool exists = path_exists(resolved);
+    VECTOR_EACH (hint, &executable->resource_hints) {
+        AUTO_FREE char *resolved = path_resolve(executable->working_folder, *hint);
+        bool exists = !strvec_contains(&executable->missing_hints, *hint);
         json_t *row =
             json_pack("{so so sb}", "hint", json_text(*hint), "resolved", json_text(resolved), "exists", exists);
         if (!exists && missing_count++ < MISSING_HINTS_RECORDED)
@@ -42,40 +45,42 @@ static json_t *describe_hints(const struct executable_story *story)
     return json_pack("{so si so}", "hints", hints, "missing_count", missing_count, "missing", missing);
 }
 
-json_t *context_executable(const struct executable_story *story)
+json_t *v2_executable(const struct executable *executable)
 {
     json_t *candidates = json_array();
-    for (size_t i = 0; i < story->candidates.count && i < CANDIDATES_RECORDED; i++) {
-        const struct candidate *candidate = &story->candidates.items[i];
+    for (size_t i = 0; i < executable->candidates.count && i < CANDIDATES_RECORDED; i++) {
+        const struct executable_candidate *candidate = &executable->candidates.items[i];
         json_t *row =
             json_pack("{so so sn so}", "path", json_text(candidate->path), "relative_path",
                       json_text(candidate->relative_path), "score", "reasons", json_texts(&candidate->reasons));
-        if (!story->named) {
+        if (!executable->named) {
             json_put(row, "score", json_integer(candidate->score));
             json_put(row, "size", json_integer((json_int_t)candidate->stamp.size_bytes));
             json_put(row, "mtime_ns", json_integer(candidate->stamp.modified_ns));
         }
         json_array_append_new(candidates, row);
     }
-    const char *reason = story->named       ? "named with --app"
-                         : story->ambiguous ? "the newest of several with the highest score"
-                                            : "the highest score";
-    return json_pack("{ss ss sb so so so so so}", "selection_mode", story->named ? "explicit" : "auto",
-                     "selection_reason", reason, "ambiguous", story->ambiguous, "candidates", candidates, "selected",
-                     json_text(story->path), "application_cwd", json_text(story->working_folder),
-                     "relative_resource_hints", describe_hints(story), "test_like_executable_warning",
-                     json_text(story->test_warning));
+    const char *reason = executable->named       ? "named with --app"
+                         : executable->ambiguous ? "the newest of several with the highest score"
+                                                 : "the highest score";
+    return json_pack("{ss ss sb so so so so so}", "selection_mode", executable->named ? "explicit" : "auto",
+                     "selection_reason", reason, "ambiguous", executable->ambiguous, "candidates", candidates,
+                     "selected", json_text(executable->path), "application_cwd", json_text(executable->working_folder),
+                     "relative_resource_hints", describe_hints(executable), "test_like_executable_warning",
+                     json_text(executable->test_warning));
 }
 
-json_t *context_debug_symbols(const struct lines_story *story, const char *scope_root)
+json_t *v2_debug_symbols(const struct run_context *context)
 {
-    json_t *details = json_pack("{sb so}", "detected", !story->reason, "reason", json_text(story->reason));
-    if (!story->inspected.count)
+    const struct line_search *search = context->lines;
+    AUTO_FREE char *scope_root = path_parent(context->executable->path);
+    json_t *details = json_pack("{sb so}", "detected", !search->reason, "reason", json_text(search->reason));
+    if (!search->inspected.count)
         return details;
     json_t *inspected = json_array();
     json_t *with_lines = json_array();
     json_t *info_only = json_array();
-    VECTOR_EACH (binary, &story->inspected) {
+    VECTOR_EACH (binary, &search->inspected) {
         json_array_append_new(inspected, json_pack("{so sb sb si}", "path", json_text(binary->path), "debug_line",
                                                    binary->has_lines, "debug_info", binary->has_info, "return_code",
                                                    binary->unreadable));
@@ -84,12 +89,25 @@ json_t *context_debug_symbols(const struct lines_story *story, const char *scope
     }
     json_put_text(details, "tool", "libelf");
     json_put_text(details, "scope_root", scope_root);
-    json_put_text(details, "selected_executable", story->inspected.items[0].path);
-    json_put(details, "selected_executable_has_debug_line", json_boolean(story->inspected.items[0].has_lines));
+    json_put_text(details, "selected_executable", search->inspected.items[0].path);
+    json_put(details, "selected_executable_has_debug_line", json_boolean(search->inspected.items[0].has_lines));
     json_put(details, "inspected", inspected);
     json_put(details, "detected_in", with_lines);
     json_put(details, "info_only_in", info_only);
     return details;
+}
+
+json_t *v2_rebuild(const struct run_context *context)
+{
+    if (!context->rebuild)
+        return NULL;
+    json_t *document = record_process_json(context->rebuild);
+    AUTO_FREE char *out = v2_log_path(V2_REBUILD_NAME, "stdout");
+    AUTO_FREE char *errors = v2_log_path(V2_REBUILD_NAME, "stderr");
+    json_put_text(document, "stdout", out);
+    json_put_text(document, "stderr", errors);
+    json_put(document, "command", secret_redact_json(json_text(context->wishes.rebuild_command)));
+    return document;
 }
 
 static json_t *read_cache_values(const char *path)
@@ -112,19 +130,19 @@ static json_t *read_cache_values(const char *path)
     return secret_redact_json(values);
 }
 
-json_t *context_provenance(const struct strvec *cmake_caches, const struct strvec *build_config,
-                           const struct strvec *notes, json_t *executable)
+json_t *v2_provenance(const struct run_context *context, json_t *executable)
 {
     json_t *caches = json_array();
-    VECTOR_EACH (path, cmake_caches)
+    VECTOR_EACH (path, &context->executable->cmake_caches)
         json_array_append_new(caches,
                               json_pack("{soso}", "path", json_text(*path), "values", read_cache_values(*path)));
     json_t *config = json_object();
-    VECTOR_EACH (setting, build_config) {
+    VECTOR_EACH (setting, context->wishes.build_config) {
         AUTO_FREE char *key = environment_name(*setting);
         AUTO_FREE char *value = xstrdup(*setting + strlen(key) + 1);
         json_put_text(config, text_trim(key), secret_is_name(key) ? "<redacted>" : text_trim(value));
     }
     return json_pack("{so so so sO}", "cmake_caches", caches, "user_build_config", secret_redact_json(config),
-                     "validation_notes", secret_redact_json(json_texts(notes)), "executable_selection", executable);
+                     "validation_notes", secret_redact_json(json_texts(context->wishes.validation_notes)),
+                     "executable_selection", executable);
 }

@@ -1,6 +1,6 @@
 #include "lib/unit.h"
 
-#include "collect/executable.h"
+#include "collect/program/executable.h"
 #include "collect/timeouts.h"
 
 #include <math.h>
@@ -67,13 +67,14 @@ TEST(a_named_file_is_found_wherever_it_lies_in_the_program)
         request_init(&request);
         string_replace(&request.program.app, "demo");
         request.backend = &(struct backend){0};
-        struct executable_story story = {0};
+        struct executable executable = {0};
         struct operator_tree tree = {0};
         struct error err;
-        assert_true(executable_choose(&request, &(struct job){.operator_root = unit_path("op")}, &story, &tree, &err));
-        assert_int_equal(story.resource_hints.count, 1);
-        assert_string_equal(story.resource_hints.items[0], hint);
-        executable_release(&story, &tree);
+        assert_true(
+            executable_choose(&request, &(struct job){.operator_root = unit_path("op")}, &executable, &tree, &err));
+        assert_int_equal(executable.resource_hints.count, 1);
+        assert_string_equal(executable.resource_hints.items[0], hint);
+        executable_release(&executable, &tree);
     }
 }
 

@@ -7,7 +7,7 @@
 #include "output/export/baseline.h"
 #include "profile/detail.h"
 #include "profile/summary.h"
-#include "store/describe.h"
+#include "store/manifest.h"
 
 #include <math.h>
 
@@ -35,7 +35,7 @@ static struct profile *counted_profile(const char *root, double misses)
     profile_finish(profile);
     json_auto_t *manifest =
         json_pack("{s{ss ss ss+}}", "case", "name", "demo", "source_root", root, "build_root", root, "/out");
-    collection_describe(manifest, profile);
+    manifest_describe(manifest, profile);
     return profile;
 }
 

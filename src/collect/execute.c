@@ -1,0 +1,222 @@
+#include "collect/execute.h"
+
+#include "base/message.h"
+#include "base/secret.h"
+#include "base/text.h"
+#include "collect/diagnostics.h"
+#include "collect/pass.h"
+#include "v2/side_files.h"
+
+#include <string.h>
+
+struct execution {
+    struct schedule *schedule;
+    struct dependencies *dependencies;
+    struct workspace *workspace;
+    bool started;
+    device_locks devices;
+};
+
+static struct run_context context_of(const struct execution *execution)
+{
+    return resolution_context(execution->schedule->request, execution->dependencies->resolved);
+}
+
+static bool write_state(const struct execution *execution, enum run_state state, const char *reason, struct error *err)
+{
+    struct run_context context = context_of(execution);
+    return v2_write_run_state(&context, &execution->schedule->account, execution->workspace, state, reason, err);
+}
+
+static bool start(struct execution *execution, struct error *err)
+{
+    struct schedule *schedule = execution->schedule;
+    if (execution->started)
+        return true;
+    execution->started = true;
+    if (!pass_take_device(schedule->request->backend, schedule->job, &execution->devices, err) ||
+        !dependencies_run_steps(execution->dependencies, schedule->account.provenance, err))
+        return false;
+    dependencies_list_holding(execution->dependencies, &execution->workspace->journal, &schedule->earlier.holding);
+    return write_state(execution, RUN_RUNNING, NULL, err);
+}
+
+static void announce(const struct request *request, const struct pass *pass, long repeat, long retry)
+{
+    AUTO_FREE char *blocks = block_set_names(pass->blocks);
+    AUTO_STRBUF line = {0};
+    strbuf_format(&line, "%s: %s", request->backend->name, pass->role == PASS_CANARY ? "preflight" : blocks);
+    if (pass->gives_samples && request->run.repeat > 1)
+        strbuf_format(&line, " (repeat %ld of %ld)", repeat + 1, request->run.repeat);
+    if (retry)
+        strbuf_format(&line, " (retry %ld)", retry);
+    message_note("%s", line.data);
+}
+
+static struct pass_record *attempt(struct execution *execution, const struct pass *pass, long repeat, long retry,
+                                   struct error *err)
+{
+    struct schedule *schedule = execution->schedule;
+    struct journal *journal = &execution->workspace->journal;
+    const struct subject *subject = &execution->dependencies->resolved->subject;
+    const struct pass_task task = {schedule->request, subject_job_for(subject, schedule->job, pass->blocks), pass};
+    struct pass_record *record = schedule_new_record(schedule, journal, pass, repeat);
+    if (pass->role != PASS_COPY) {
+        announce(schedule->request, pass, repeat, retry);
+        schedule->account.run_count++;
+    }
+    record->subject.provenance = json_incref(schedule->account.provenance);
+    bool done = pass_run(&task, execution->workspace, record, err) &&
+                dependencies_record(execution->dependencies, pass, &record->subject, err) &&
+                journal_finish(journal, record, err);
+    return done ? record : NULL;
+}
+
+/* Whether running it again, or in another way, could give more. */
+static bool is_worth_more(const struct pass_record *record)
+{
+    return record->role != PASS_COPY && !record->verdict.hopeless && !record_timed_out(record);
+}
+
+/* One repeat, with its retries; or the record that an interrupted run left for it. NULL on failure. */
+static struct pass_record *obtain(struct execution *execution, const struct pass *pass, long repeat, struct error *err)
+{
+    struct schedule *schedule = execution->schedule;
+    struct pass_record *left = schedule_find_pass(schedule, pass, repeat);
+    for (long retry = 0;; retry++) {
+        struct pass_record *record = left ? left : attempt(execution, pass, repeat, retry, err);
+        if (!record)
+            return NULL;
+        if (repeat)
+            schedule_learn(schedule, record);
+        else
+            schedule_take_attempt(schedule, record);
+        if (left || retry == schedule->request->run.retries || record_usable_blocks(record) || !is_worth_more(record))
+            return record;
+    }
+}
+
+static bool abort_run(struct execution *execution, const struct pass_record *record, const char *what,
+                      struct error *err)
+{
+    struct schedule *schedule = execution->schedule;
+    schedule->account.abort_reason =
+        xasprintf("%s: %s", what, record->verdict.blocks[record_first_block(record)].reason);
+    if (record->role != PASS_CANARY && !record_timed_out(record))
+        return true;
+    struct run_context context = context_of(execution);
+    return diagnostics_collect(&context, schedule->job, record, execution->workspace, &schedule->account, err);
+}
+
+static bool trips_breaker(const struct schedule *schedule, const struct pass_record *record)
+{
+    return record_timed_out(record) && schedule->request->run.circuit_breaker;
+}
+
+/* `required`: the back end cannot do without its findings. */
+static bool run_first_step(struct execution *execution, const struct pass *pass, bool required, struct error *err)
+{
+    const struct pass_record *record = obtain(execution, pass, 0, err);
+    if (!record || record_usable_blocks(record))
+        return record != NULL;
+    if (pass->role == PASS_CANARY)
+        return abort_run(execution, record, "the preflight failed", err);
+    bool must_stop = required || trips_breaker(execution->schedule, record);
+    return !must_stop || abort_run(execution, record, "discovery failed", err);
+}
+
+static void take_repeat(struct account *account, block_set blocks, struct pass_record *record, long wanted)
+{
+    BLOCK_EACH (block, blocks) {
+        struct block_account *entry = &account->blocks[block];
+        const char *reason = record->verdict.blocks[block].reason;
+        bool usable = status_is_usable(record_status(record, block));
+        record_list_add(usable ? &entry->samples : &entry->attempts, record);
+        if (!usable && !entry->shortfall)
+            entry->shortfall =
+                xasprintf("repeat %ld of %ld gave no data: %s", record->repeat + 1, wanted, reason ? reason : "");
+    }
+}
+
+/* Follow-ups run next. One that a waiting pass will make anyway joins that pass. */
+static void queue_follow_ups(struct schedule *schedule, size_t at, const struct verdict *verdict)
+{
+    struct plan *queue = &schedule->remaining;
+    AUTO_PLAN more = {0};
+    schedule->request->backend->follow_up(schedule->job, &queue->passes.items[at], verdict, &more);
+    size_t place = at + 1;
+    VECTOR_EACH (pass, &more.passes) {
+        size_t twin = place;
+        while (twin < queue->passes.count && !text_equal(queue->passes.items[twin].metric, pass->metric))
+            twin++;
+        if (twin < queue->passes.count && !schedule->job->separate_passes) {
+            queue->passes.items[twin].blocks |= pass->blocks;
+            queue->passes.items[twin].gives_samples |= pass->gives_samples;
+            continue;
+        }
+        (void)VECTOR_PUSH(&queue->passes);
+        struct pass *slot = &queue->passes.items[place++];
+        memmove(slot + 1, slot, (queue->passes.count - place) * sizeof(*slot));
+        *slot = *pass;
+        *pass = (struct pass){0};
+    }
+}
+
+static bool run_measurement(struct execution *execution, size_t at, struct error *err)
+{
+    struct schedule *schedule = execution->schedule;
+    const struct pass *pass = &schedule->remaining.passes.items[at];
+    long wanted = pass->gives_samples ? schedule->request->run.repeat : 1;
+    const struct pass_record *first = obtain(execution, pass, 0, err);
+    const struct pass_record *last = first;
+    for (long repeat = 1; last && !trips_breaker(schedule, last) && record_usable_blocks(first) && repeat < wanted;
+         repeat++) {
+        struct pass_record *record = obtain(execution, pass, repeat, err);
+        if ((last = record))
+            take_repeat(&schedule->account, record_usable_blocks(first), record, wanted);
+    }
+    if (!last)
+        return false;
+    if (trips_breaker(schedule, last))
+        return abort_run(execution, last, "the circuit breaker tripped", err);
+    if (schedule->request->backend->follow_up && is_worth_more(first) &&
+        record_list_has(&schedule->account.new_records, first))
+        queue_follow_ups(schedule, at, &first->verdict);
+    return true;
+}
+
+static bool run_passes(struct execution *execution, struct error *err)
+{
+    struct schedule *schedule = execution->schedule;
+    for (size_t at = 0; at < schedule->remaining.passes.count && !schedule->account.abort_reason; at++) {
+        struct pass *pass = &schedule->remaining.passes.items[at];
+        enum pass_role planned_role = pass->role;
+        if (!schedule_settle(schedule, pass))
+            continue;
+        if (pass->role != PASS_COPY && !start(execution, err))
+            return false;
+        if (!schedule_needs_pass(schedule, pass))
+            continue;
+        bool is_first_step = pass->role == PASS_CANARY || pass->role == PASS_DISCOVERY;
+        if (!(is_first_step ? run_first_step(execution, pass, planned_role == PASS_DISCOVERY, err)
+                            : run_measurement(execution, at, err)))
+            return false;
+    }
+    return true;
+}
+
+bool execute(struct schedule *schedule, struct dependencies *dependencies, struct workspace *workspace,
+             struct error *err)
+{
+    struct execution execution = {.schedule = schedule, .dependencies = dependencies, .workspace = workspace};
+    schedule->account.provenance = json_object();
+    bool ran = run_passes(&execution, err);
+    device_lock_release(&execution.devices);
+    if (!ran && schedule->account.run_count) {
+        struct error ignored;
+        AUTO_FREE char *reason = secret_redact(err->message);
+        write_state(&execution, RUN_ABORTED, reason, &ignored);
+        workspace_save_hashes(workspace);
+    }
+    return ran;
+}

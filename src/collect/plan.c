@@ -1,0 +1,105 @@
+#include "collect/plan.h"
+
+#include "base/text.h"
+
+bool plan_whole(const struct request *request, const struct job *job, struct plan *whole, struct error *err)
+{
+    plan_release(whole);
+    if (!request->backend->plan(job, job->requested | DISCOVERY, whole, err))
+        return false;
+    bool has_canary = whole->passes.count && (whole->passes.items[0].blocks & DISCOVERY);
+    return has_canary || !text_equal(request->run.preflight_mode, "on") ||
+           fail(err, ERROR_INPUT, "--preflight-mode on, but %s offers no preflight here; use auto", job->profiler);
+}
+
+static const struct pass *pass_serving(const struct plan *plan, enum block block)
+{
+    VECTOR_EACH (pass, &plan->passes)
+        if (pass->blocks & BLOCK_BIT(block))
+            return pass;
+    return NULL;
+}
+
+/* `pass` would serve the block, or is NULL if it was not asked for. Such a block may lack repeats. */
+static bool reuse_block(struct schedule *schedule, enum block block, const struct pass *pass)
+{
+    struct pass_record *first = schedule_find_block(schedule, block, 0, NULL);
+    if (!first || (pass && pass->role == PASS_COPY && !text_equal(first->subject.copied_file, pass->source_file)))
+        return false;
+    AUTO_RECORDS samples = {0};
+    *VECTOR_PUSH(&samples) = first;
+    long wanted = first->gives_samples ? schedule->request->run.repeat : 1;
+    for (long repeat = 1; repeat < wanted; repeat++) {
+        struct pass_record *next = schedule_find_block(schedule, block, repeat, first);
+        if (next)
+            *VECTOR_PUSH(&samples) = next;
+        else if (pass)
+            return false;
+    }
+
+    struct block_account *entry = &schedule->account.blocks[block];
+    record_list_extend(&entry->samples, &samples);
+    *VECTOR_PUSH(&entry->attempts) = first;
+    entry->reused = true;
+    if (samples.count < (size_t)wanted)
+        entry->shortfall = xasprintf("only %zu of %ld repeats gave data", samples.count, wanted);
+    if (first->role == PASS_CANARY)
+        schedule->account.preflight = (struct preflight_account){.record = first, .reused = true};
+    schedule_list_block(schedule, block);
+    schedule_learn(schedule, first);
+    return true;
+}
+
+/* Returns the requested blocks that a pass must still give. */
+static block_set reuse_blocks(struct schedule *schedule, const struct plan *whole)
+{
+    block_set requested = schedule->choice->blocks;
+    block_set missing = 0;
+    BLOCK_EACH (block, BLOCK_ALL) {
+        const struct pass *pass = pass_serving(whole, block);
+        /* What was not asked for stays if it still holds, even when all that was asked for is measured afresh. */
+        if (!((requested | DISCOVERY) & BLOCK_BIT(block)))
+            reuse_block(schedule, block, NULL);
+        else if (pass && (schedule->account.no_reuse_reason || !reuse_block(schedule, block, pass)))
+            missing |= requested & BLOCK_BIT(block);
+        if (requested & BLOCK_BIT(block))
+            schedule_list_block(schedule, block);
+    }
+    return missing;
+}
+
+/* An offer that was read without the device lacks metrics, so the preflight must say whether there is a device. */
+static bool doubts_refusals(const struct job *job, const struct plan *whole)
+{
+    BLOCK_EACH (block, job->requested & ~BLOCK_BIT(BLOCK_ONCHIP_MEMORY))
+        if (whole->unavailable[block])
+            return job->offer->provisional && pass_serving(whole, BLOCK_DISCOVERY);
+    return false;
+}
+
+bool plan_remaining(struct schedule *schedule, const struct plan *whole, struct error *err)
+{
+    struct plan *remaining = &schedule->remaining;
+    timeouts_record(&schedule->timeouts, &schedule->account);
+    block_set missing = reuse_blocks(schedule, whole);
+    schedule_take_refusals(schedule, whole);
+    bool profiles = doubts_refusals(schedule->job, whole);
+    if ((missing || profiles) && !schedule->request->backend->plan(schedule->job, missing | DISCOVERY, remaining, err))
+        return false;
+
+    schedule_take_refusals(schedule, remaining);
+    VECTOR_EACH (pass, &remaining->passes)
+        if (schedule_settle(schedule, pass) && pass->role == PASS_MEASURE && (pass->blocks & ~DISCOVERY))
+            profiles = true;
+    /* The first step is not run for its own sake. */
+    bool any = false;
+    VECTOR_EACH (pass, &remaining->passes) {
+        if (!profiles && pass->role != PASS_COPY)
+            pass->blocks = 0;
+        any |= pass->blocks != 0;
+    }
+    if (!any)
+        plan_release(remaining);
+    schedule->account.preflight.skipped = profiles ? "this profiler has none" : "no pass was needed";
+    return true;
+}

@@ -1,0 +1,188 @@
+#include "store/manifest.h"
+
+#include "base/json.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+
+static json_t *block_entry(const json_t *manifest, enum block block)
+{
+    return json_object_get(json_object_get(manifest, "blocks"), block_rows[block].id);
+}
+
+static enum block_status block_status(const json_t *manifest, enum block block)
+{
+    return status_find(json_get_text(block_entry(manifest, block), "status"));
+}
+
+/* Where the files of one of the reference collector's blocks are. */
+static char *block_location(const json_t *entry)
+{
+    const json_t *artifacts = json_object_get(entry, "artifacts");
+    char *location = json_get_bytes(artifacts, "memory_info");
+    location = location ? location : json_get_bytes(entry, "result_dir");
+    return location ? location : json_get_bytes(artifacts, "visualize_data");
+}
+
+/* The reference collector lists no passes. Its blocks are taken with the fullest counters first. */
+static void list_blocks_as_passes(const json_t *manifest, listed_pass_list *out)
+{
+    static const enum block order[] = {
+        BLOCK_RAW_DATA,        BLOCK_ROOFLINE,   BLOCK_MEMORY_DETAIL, BLOCK_DETAILS,
+        BLOCK_SOURCE,          BLOCK_WARP_STALL, BLOCK_TIMELINE,      BLOCK_INSTRUCTION_TIMELINE,
+        BLOCK_TIMELINE_DETAIL, BLOCK_DISCOVERY,  BLOCK_KERNEL_SCALE,  BLOCK_ONCHIP_MEMORY,
+    };
+    for (size_t i = 0; i < ARRAY_SIZE(order); i++) {
+        AUTO_FREE char *location = block_location(block_entry(manifest, order[i]));
+        if (!location || !status_is_usable(block_status(manifest, order[i])))
+            continue;
+        size_t at = 0;
+        while (at < out->count && !text_equal(out->items[at].location, location))
+            at++;
+        if (at == out->count)
+            VECTOR_PUSH(out)->location = STEAL(&location);
+        out->items[at].blocks |= BLOCK_BIT(order[i]);
+    }
+}
+
+void manifest_list_passes(const json_t *manifest, listed_pass_list *out)
+{
+    const json_t *passes = json_object_get(manifest, "passes");
+    if (!json_is_array(passes))
+        list_blocks_as_passes(manifest, out);
+    size_t index = 0;
+    json_t *pass = NULL;
+    json_array_foreach (passes, index, pass) {
+        char *location = json_get_bytes(pass, "location");
+        long repeat = json_get_long(pass, "repeat", 0);
+        struct listed_pass *listed = VECTOR_PUSH(out);
+        *listed = (struct listed_pass){
+            .id = json_get_text(pass, "id"),
+            .location = location ? location : xstrdup(""),
+            .repeat = repeat > 0 ? repeat : 0,
+            .gives_samples = json_get_bool(pass, "gives_samples"),
+            .findings = json_object_get(pass, "findings"),
+        };
+        BLOCK_EACH (block, BLOCK_ALL)
+            if (json_array_has_text(json_object_get(pass, "blocks"), block_rows[block].id))
+                listed->blocks |= BLOCK_BIT(block);
+    }
+}
+
+void listed_passes_release(listed_pass_list *passes)
+{
+    VECTOR_EACH (pass, passes)
+        free(pass->location);
+    free(passes->items);
+}
+
+struct manifest_facts manifest_facts(const json_t *manifest)
+{
+    struct manifest_facts facts = {
+        .backend = json_get_text(manifest, "backend"),
+        .content_id = json_get_text(manifest, "content_id"),
+        .dry_run = json_get_bool(manifest, "dry_run"),
+        .imported = json_get_bool(manifest, "imported"),
+        .has_report = json_get_bool(manifest, "report"),
+    };
+    BLOCK_EACH (block, BLOCK_ALL)
+        if (block_entry(manifest, block))
+            facts.listed |= BLOCK_BIT(block);
+    return facts;
+}
+
+void manifest_requested_features(const json_t *manifest, struct strvec *out)
+{
+    json_get_texts(manifest, "requested_features", out);
+}
+
+void manifest_requested_by(const json_t *manifest, enum block block, struct strvec *out)
+{
+    json_get_texts(block_entry(manifest, block), "requested_by", out);
+}
+
+json_t *manifest_data_entry(const json_t *manifest, enum block block)
+{
+    json_t *entry = block_entry(manifest, block);
+    return status_is_usable(block_status(manifest, block)) ? entry : json_object_get(entry, "last_good");
+}
+
+json_t *manifest_last_good(const json_t *manifest, enum block block, const struct journal *journal,
+                           struct hash_cache *hashes, record_list *records)
+{
+    json_t *entry = manifest_data_entry(manifest, block);
+    AUTO_STRVEC ids = {0};
+    AUTO_RECORDS found = {0};
+    json_get_texts(entry, "pass_ids", &ids);
+    VECTOR_EACH (id, &ids) {
+        struct pass_record *record = record_list_find(&journal->records, *id);
+        if (!record || !journal_record_is_intact(journal, hashes, record))
+            return NULL;
+        record_list_add(&found, record);
+    }
+    record_list_extend(records, &found);
+    if (!status_is_usable(block_status(manifest, block)))
+        return json_is_object(entry) ? json_incref(entry) : NULL;
+    json_t *last_good = json_object();
+    json_put_members(last_good, entry, "status", "metric", "result_dir", "artifacts", "pass_ids", NULL);
+    json_put_members(last_good, manifest, "created_at", NULL);
+    return last_good;
+}
+
+static void add_gaps(const json_t *manifest, struct profile *profile)
+{
+    json_object_update(profile->gaps, json_object_get(manifest, "gaps"));
+    for (const struct feature_row *feature = feature_rows; feature->name; feature++) {
+        const json_t *entry = block_entry(manifest, feature->primary);
+        const char *status = json_get_text(entry, "status");
+        if (!status || status_is_usable(status_find(status)))
+            continue;
+        const char *reason = json_get_text(entry, "reason");
+        json_put(profile->gaps, feature->name, reason ? json_text(reason) : json_textf("its block is %s", status));
+    }
+}
+
+/* "aborted", "partial" when a block that ran gave nothing, or "ok". */
+static const char *overall_status(const json_t *manifest)
+{
+    if (text_equal(json_get_text(manifest, "run_status"), "aborted"))
+        return "aborted";
+    BLOCK_EACH (block, BLOCK_ALL) {
+        enum block_status status = block_status(manifest, block);
+        if (status == STATUS_FAILED || status == STATUS_EMPTY)
+            return "partial";
+    }
+    return "ok";
+}
+
+static json_t *list_commands(const json_t *manifest)
+{
+    json_t *commands = json_array();
+    size_t index = 0;
+    json_t *pass = NULL;
+    json_array_foreach (json_object_get(manifest, "passes"), index, pass) {
+        json_t *command = json_object();
+        json_put_shared(command, "label", json_object_get(pass, "name"));
+        json_put_members(command, pass, "command", "elapsed_seconds", NULL);
+        json_array_append_new(commands, command);
+    }
+    return commands;
+}
+
+void manifest_describe(const json_t *manifest, struct profile *profile)
+{
+    const json_t *about = json_object_get(manifest, "case");
+    json_object_update(profile->conditions, json_object_get(manifest, "conditions"));
+    add_gaps(manifest, profile);
+
+    json_put_members(profile->provenance, about, "name", "group", "source_root", "build_root", "lines_build_root",
+                     NULL);
+    json_put_members(profile->provenance, manifest, "created_at", "collector_version", NULL);
+    json_put_text(profile->provenance, "status", overall_status(manifest));
+    json_put_shared(profile->provenance, "build", json_object_get(manifest, "build_provenance"));
+    json_put(profile->provenance, "commands", list_commands(manifest));
+    const char *reason = json_get_text(manifest, "run_reason");
+    if (text_equal(overall_status(manifest), "aborted"))
+        profile_warn(profile, "the collection was aborted: %s", reason ? reason : "no reason was recorded");
+    profile_shorten_paths(profile);
+}

@@ -1,0 +1,164 @@
+#include "suite/from_cmake.h"
+
+#include "base/json.h"
+#include "base/lock.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "base/tree.h"
+#include "cmake_tree/kernel_code.h"
+#include "collect/choice.h"
+#include "collect/program/binaries.h"
+#include "suite/case_archive.h"
+#include "suite/keywords.h"
+#include "suite/measure.h"
+
+struct suite_case from_cmake_describe(const struct case_file *file)
+{
+    return (struct suite_case){
+        .name = file->name,
+        .collection_root = file->collection_root,
+        .work_folder = file->work_folder,
+        .group = case_file_keyword(file, "GROUP"),
+        .routine = {file->setup, case_file_keyword(file, "PASS_REGEX"), file->verify},
+        .archive_format = case_file_keyword(file, "ARCHIVE"),
+        .baseline = file->baseline,
+        .limits = file->limits,
+        .accept_target = file->accept_target,
+        .file = file->path,
+        .working_folder = file->working_folder,
+        .device = case_file_keyword(file, "DEVICE"),
+    };
+}
+
+/* Owns what the built part of a case borrows. */
+struct case_builds {
+    struct project *project;
+    const struct case_file *file;
+    struct programs programs;
+    struct strvec environment;
+    struct strvec lines_environment;
+    struct strvec modules;
+};
+
+static void case_builds_release(struct case_builds *builds)
+{
+    strvec_release(&builds->environment);
+    strvec_release(&builds->lines_environment);
+    strvec_release(&builds->modules);
+    programs_release(&builds->programs);
+}
+
+static bool share_home(void *context, struct error *err)
+{
+    const struct case_builds *builds = context;
+    return programs_share_home(builds->file, &builds->programs, err);
+}
+
+static json_t *describe_debug_build(const struct programs *programs)
+{
+    json_t *matches = programs->code_match == CODE_MATCH_UNKNOWN
+                          ? json_null()
+                          : json_boolean(programs->code_match == CODE_MATCH_SAME);
+    return json_pack("{so so so}", "code_matches", matches, "program", json_text(programs->lines.program), "build_root",
+                     json_text(programs->lines.tree->build_root));
+}
+
+static bool describe_build(const struct strvec *environment, json_t *provenance, void *context, struct error *err)
+{
+    const struct case_builds *builds = context;
+    const struct programs *programs = &builds->programs;
+    AUTO_STRVEC binaries = {0};
+    if (!binaries_list(programs->shipped.program, environment, programs->working_folder, &binaries, err))
+        return false;
+    if (builds->file->variant.count)
+        json_put(provenance, "variant", provenance_variables(&builds->file->variant));
+    if (programs->lines.tree)
+        json_put(provenance, "debug_build", describe_debug_build(programs));
+    return provenance_describe(&builds->project->provenance, &programs->shipped, programs->settings, &binaries,
+                               provenance, err);
+}
+
+static void add_shipped(struct case_builds *builds, struct case_program *out)
+{
+    const struct product *shipped = &builds->programs.shipped;
+    keywords_environment(builds->file, &builds->programs, shipped, &builds->environment);
+    VECTOR_EACH (binary, &shipped->binaries)
+        if (!shipped->target || !text_equal(*binary, shipped->target->file))
+            strvec_push(&builds->modules, *binary);
+    out->request->build = (struct case_build){
+        .source_root = shipped->tree->source_root,
+        .build_root = shipped->tree->build_root,
+        .environment = &builds->environment,
+        .library_folders = &shipped->library_folders,
+    };
+    out->modules = builds->modules;
+    out->after_setup = share_home;
+    out->describe = describe_build;
+    out->context = builds;
+}
+
+/* `is_local`: the profiler must be on this machine, as it need not be under a launcher. */
+static bool add_lines(struct case_builds *builds, const struct suite_case *which, bool is_local, struct error *err)
+{
+    struct request *request = which->program.request;
+    struct programs *programs = &builds->programs;
+    const char *debug_info = case_file_keyword(builds->file, "DEBUG_INFO");
+    AUTO_CHOICE choice = {0};
+    if (!choice_resolve(&request->features, &choice, err))
+        return false;
+    if (!(choice.blocks & BLOCK_BIT(BLOCK_SOURCE)) || (debug_info && !text_equal(debug_info, "auto")) ||
+        !kernel_code_lacks_lines(&programs->shipped, request->backend))
+        return true;
+
+    /* A request that cannot work fails before any time goes into a nested build. */
+    bool unused = false;
+    if (is_local && !programs_lines_are_current(builds->project, builds->file, programs, request->backend) &&
+        !measure_check(which, &unused, err))
+        return false;
+    if (!programs_add_lines(builds->project, builds->file, programs, request->backend, err))
+        return false;
+    keywords_environment(builds->file, programs, &programs->lines, &builds->lines_environment);
+    request->build.lines = (struct lines_build){
+        .program = programs->lines.program,
+        .environment = &builds->lines_environment,
+        .library_folders = &programs->lines.library_folders,
+        .build_root = programs->lines.tree->build_root,
+        .code_match = programs->code_match,
+    };
+    return true;
+}
+
+/* Whatever keeps the case from being checked here is for the process that measures it to find and tell. */
+static bool look_at(const struct suite_case *which, bool *up_to_date, struct error *err)
+{
+    struct error why = {0};
+    if (!measure_check(which, up_to_date, &why) && why.kind == ERROR_INTERRUPTED)
+        return fail(err, ERROR_INTERRUPTED, "%s", why.message);
+    return !*up_to_date || case_archive_update(which, err);
+}
+
+bool from_cmake_measure(struct project *project, const struct suite_settings *settings, const struct case_file *file,
+                        const struct pool_task *task, struct case_outcome *outcome, struct error *err)
+{
+    AUTO_LOCK lock = {0};
+    AUTO(case_builds_release) struct case_builds builds = {.project = project, .file = file};
+    AUTO_REQUEST request;
+    request_init(&request);
+    AUTO_FREE char *lock_path = path_join(file->work_folder, "lock");
+    if (!tree_create(file->work_folder, err) ||
+        !lock_acquire(&lock, lock_path, LOCK_MODE_EXCLUSIVE, "this case", err) ||
+        !programs_find(project, file, &builds.programs, err) ||
+        !keywords_parse(settings, file, &builds.programs, task->device, &request, err) ||
+        !kernel_code_check(&builds.programs.shipped, request.backend, err))
+        return false;
+
+    AUTO_FREE char *lock_folder = path_join(project->tree.build_root, BUILD_TREE_FOLDER "/locks");
+    struct suite_case which = from_cmake_describe(file);
+    which.program = (struct case_program){.request = &request, .lock_folder = lock_folder};
+    add_shipped(&builds, &which.program);
+    if (!add_lines(&builds, &which, !settings->launcher.count, err))
+        return false;
+    if (!task->only_build)
+        return measure_case(&which, outcome, err);
+    return settings->fresh || look_at(&which, &outcome->up_to_date, err);
+}

@@ -1,0 +1,19 @@
+/* The contract's files beside the manifest. All are derived from it, so they are written after its commit. */
+#pragma once
+
+#include "store/account.h"
+#include "store/context.h"
+#include "store/workspace.h"
+
+/* Gives the passes' logs their names under _internal/logs. Before the commit, pass `replace` false: a name that the
+ * manifest in place may use is then left alone. */
+bool v2_link_logs(const struct account *account, const struct workspace *workspace, bool replace, struct error *err);
+/* Writes those of workspace->manifest, and removes those of earlier runs. */
+bool v2_write_side_files(const struct run_context *context, const struct account *account,
+                         const struct workspace *workspace, struct error *err);
+
+enum run_state { RUN_RUNNING, RUN_COMPLETED, RUN_ABORTED };
+
+/* `reason` goes with RUN_ABORTED. */
+bool v2_write_run_state(const struct run_context *context, const struct account *account,
+                        const struct workspace *workspace, enum run_state state, const char *reason, struct error *err);

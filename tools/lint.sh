@@ -18,6 +18,8 @@ files=$(git ls-files -co --exclude-standard -- "${@:-.}")
 check '\.(c|h|cpp|cu)$' clang-format --dry-run -Werror
 check '^(src|tests)/.*\.c$' clang-tidy --quiet -p build/dev --extra-arg=-fno-caret-diagnostics --extra-arg=-w
 check '(\.sh|\.bash|/needs|^dev|^\.ci/run)$' shellcheck
+echo structure
+bash tools/structure.sh || status=1
 check '(CMakeLists\.txt|\.cmake)$' cmake-lint --suppress-decorations
 if grep -qE '\.m?js$' <<<"$files"; then
     need_node_modules

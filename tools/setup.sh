@@ -24,6 +24,7 @@ package_row() {
     libelf) echo 'pkg-config libelf|libelf-dev|elfutils-libelf-devel' ;;
     libcrypto) echo 'pkg-config libcrypto|libssl-dev|openssl-devel' ;;
     cmocka) echo 'pkg-config cmocka|libcmocka-dev|libcmocka-devel' ;;
+    libsupc++) echo 'can_link cc -l:libsupc++.a|g++|libstdc++-static' ;;
     libasan) echo 'can_link cc -fsanitize=address,undefined|gcc|libasan libubsan' ;;
     libfuzzer) echo 'can_link clang -fsanitize=fuzzer-no-link,address|clang libclang-rt-dev|clang compiler-rt' ;;
     cmake-lint) echo 'type cmake-lint|cmake-format|cmakelang' ;;
@@ -84,7 +85,7 @@ need_packages() {
 }
 
 need_basics() {
-    need_packages cc c++ make cmake ninja pkg-config jansson libarchive libelf libcrypto cmocka valgrind perl git jq \
+    need_packages cc c++ libsupc++ make cmake ninja pkg-config jansson libarchive libelf libcrypto cmocka valgrind perl git jq \
         zstd unzip ps xmllint script
 }
 

@@ -1,4 +1,4 @@
-#include "backend/launcher.h"
+#include "backend/kit/launcher.h"
 #include "cli/command.h"
 
 #include <signal.h>

@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "cmake_tree/compile.h"
 
 #include <stdlib.h>
 
@@ -87,7 +86,9 @@ void build_tree_release(struct build_tree *tree)
     free(tree->languages.items);
     free(tree->targets.items);
     free(tree->folder);
-    compile_database_free(tree->database);
+    intern_release(&tree->database.objects);
+    intern_release(&tree->database.rules_read);
+    arena_release(&tree->database.arena);
     intern_release(&tree->target_names);
     records_release(&tree->records);
     *tree = (struct build_tree){0};

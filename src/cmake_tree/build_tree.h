@@ -28,6 +28,21 @@ struct build_target {
 
 typedef VECTOR(const struct build_target *) target_list;
 
+struct compile_entry {
+    const char *file;
+    const char *directory;
+    const char *command;
+};
+
+/* compile.c reads it on first use. */
+struct compile_database {
+    bool is_read;
+    struct arena arena;
+    struct intern objects;
+    VECTOR(struct compile_entry) entries; /* by the index of the object */
+    struct intern rules_read;             /* targets */
+};
+
 struct build_tree {
     struct records records;
     char *folder; /* private; there is one for each configuration */
@@ -41,7 +56,7 @@ struct build_tree {
     VECTOR(struct language) languages;
     VECTOR(struct build_target) targets;
     struct intern target_names;
-    struct compile_database *database; /* read on first use */
+    struct compile_database database;
 };
 
 /* Release *out even after a failure. */

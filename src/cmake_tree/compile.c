@@ -10,19 +10,6 @@
 #include <string.h>
 #include <strings.h>
 
-struct compile_entry {
-    const char *file;
-    const char *directory;
-    const char *command;
-};
-
-struct compile_database {
-    struct arena arena;
-    struct intern objects;
-    VECTOR(struct compile_entry) entries; /* by the index of the object */
-    struct intern rules_read;             /* targets */
-};
-
 /* CMake spells one object with and without "/./". */
 static char *object_key(const char *directory, const char *object)
 {
@@ -89,9 +76,10 @@ static void add_make_rules(struct compile_database *database, const struct build
         add_command(database, NULL, target->directory, *line);
 }
 
-static struct compile_database *read_database(const struct build_tree *tree)
+static void read_database(struct build_tree *tree)
 {
-    struct compile_database *database = xcalloc(1, sizeof(*database));
+    struct compile_database *database = &tree->database;
+    database->is_read = true;
     AUTO_FREE char *path = path_join(tree->build_root, "compile_commands.json");
     json_auto_t *entries = NULL;
     struct error why = {0};
@@ -101,17 +89,6 @@ static struct compile_database *read_database(const struct build_tree *tree)
     json_t *entry = NULL;
     json_array_foreach (entries, index, entry)
         add_entry(database, entry);
-    return database;
-}
-
-void compile_database_free(struct compile_database *database)
-{
-    if (!database)
-        return;
-    intern_release(&database->objects);
-    intern_release(&database->rules_read);
-    arena_release(&database->arena);
-    free(database);
 }
 
 /* As in `-x asc` or `-xhip`; nvcc's `-x cu` gives an extension. */
@@ -146,16 +123,16 @@ static const struct language *guess_language(const struct build_tree *tree, cons
     return best;
 }
 
-static void add_object_unit(const struct build_tree *tree, const struct build_target *target, const char *object,
+static void add_object_unit(struct build_tree *tree, const struct build_target *target, const char *object,
                             unit_list *out)
 {
     AUTO_FREE char *key = object_key("", object);
-    if (intern_find_text(&tree->database->objects, key) == INTERN_ABSENT)
-        add_make_rules(tree->database, target);
-    size_t index = intern_find_text(&tree->database->objects, key);
+    if (intern_find_text(&tree->database.objects, key) == INTERN_ABSENT)
+        add_make_rules(&tree->database, target);
+    size_t index = intern_find_text(&tree->database.objects, key);
     if (index == INTERN_ABSENT)
         return;
-    const struct compile_entry *entry = &tree->database->entries.items[index];
+    const struct compile_entry *entry = &tree->database.entries.items[index];
     struct compile_unit *unit = VECTOR_PUSH(out);
     *unit = (struct compile_unit){
         .target = target, .file = entry->file, .directory = entry->directory, .command = entry->command};
@@ -167,8 +144,8 @@ static void add_object_unit(const struct build_tree *tree, const struct build_ta
 
 void compile_list_units(struct build_tree *tree, const target_list *targets, unit_list *out)
 {
-    if (!tree->database)
-        tree->database = read_database(tree);
+    if (!tree->database.is_read)
+        read_database(tree);
     VECTOR_EACH (slot, targets) {
         const struct build_target *target = *slot;
         VECTOR_EACH (object, &target->objects)

@@ -19,4 +19,3 @@ typedef VECTOR(struct compile_unit) unit_list;
 /* Appends the units of `targets`; they borrow from the tree. A tree with no readable database gives only sub-builds. */
 void compile_list_units(struct build_tree *tree, const target_list *targets, unit_list *out);
 void unit_list_release(unit_list *units);
-void compile_database_free(struct compile_database *database);

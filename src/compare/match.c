@@ -25,6 +25,7 @@ static const struct name_form forms[] = {
     {xstrdup, false, false},
     {kernel_name_stable, true, false},
     {kernel_name_stable, false, false},
+    {kernel_name_qualified, true, false},
     {kernel_name_qualified, false, false},
     {kernel_name_bare, false, true},
 };

@@ -65,18 +65,12 @@ static struct measure *measure_find(const measure_list *list, const char *name)
     return NULL;
 }
 
-void measure_set(struct profile *profile, measure_list *list, const char *name, const char *unit, double value)
+void measure_record(struct profile *profile, measure_list *list, const char *name, double value)
 {
     if (!isfinite(value))
         return;
     struct measure *measure = measure_find(list, name);
-    *(measure ? measure : ARENA_PUSH(&profile->arena, list)) = (struct measure){name, unit, value};
-}
-
-void measure_record(struct profile *profile, measure_list *list, const char *name, double value)
-{
-    if (isfinite(value))
-        measure_set(profile, list, name, metric_unit(name), value);
+    *(measure ? measure : ARENA_PUSH(&profile->arena, list)) = (struct measure){name, metric_unit(name), value};
 }
 
 double measure_get(const measure_list *list, const char *name)

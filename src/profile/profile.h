@@ -135,8 +135,6 @@ struct launch *kernel_add_launch(struct profile *profile, struct kernel *kernel,
 /* Sets or replaces a measure, in the metric table's unit; does nothing if `value` is not finite. `name` is not copied.
  */
 void measure_record(struct profile *profile, measure_list *list, const char *name, double value);
-/* The same with a unit of its own, which is not copied either: for a name that the table may lack. */
-void measure_set(struct profile *profile, measure_list *list, const char *name, const char *unit, double value);
 /* NAN if absent. */
 double measure_get(const measure_list *list, const char *name);
 /* Appends a sample, in the metric table's unit, unless it is not finite. `name` is not copied. */

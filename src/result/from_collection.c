@@ -126,32 +126,31 @@ static struct profile *add_remains(struct profile *recorded, struct profile *rem
     return recorded;
 }
 
-bool from_collection_read(const char *root, const char *name, const struct result_options *options, struct result *out,
-                          struct error *err)
+struct profile *from_collection_read(const char *root, const char *name, const char *profiler, bool *summary_only,
+                                     struct error *err)
 {
     json_auto_t *manifest = NULL;
     if (!collection_read_manifest(root, &manifest, err))
-        return false;
-    AUTO_PROFILE profile = options->prefer_summary ? read_current_summary(root, manifest) : NULL;
-    out->summary_only = profile != NULL;
+        return NULL;
+    AUTO_PROFILE profile = *summary_only ? read_current_summary(root, manifest) : NULL;
+    *summary_only = profile != NULL;
     struct error unread = {0};
-    const struct collection_passes passes = {.root = root, .manifest = manifest, .profiler = options->profiler};
-    if (!profile && !(profile = from_collection_merge(&passes, &unread, err)))
-        return fail_within(err, "%s", name);
+    const struct collection_passes passes = {.root = root, .manifest = manifest, .profiler = profiler};
+    if (!profile && !(profile = from_collection_merge(&passes, &unread, err))) {
+        error_prefix(err, "%s", name);
+        return NULL;
+    }
 
     bool complete = !unread.kind;
-    if (!out->summary_only && was_packed_without_source(root)) {
+    if (!*summary_only && was_packed_without_source(root)) {
         profile_warn(profile, "it was packed without the files that hold source text, so some detail is missing");
         complete = false;
     }
     struct profile *recorded = complete ? NULL : read_current_summary(root, manifest);
     if (recorded) {
-        out->summary_only = !profile->kernels.count;
+        *summary_only = !profile->kernels.count;
         profile = add_remains(recorded, profile);
     }
     manifest_describe(manifest, profile);
-    if (!from_collection_has_data(profile, name, err))
-        return false;
-    out->profile = STEAL(&profile);
-    return true;
+    return from_collection_has_data(profile, name, err) ? STEAL(&profile) : NULL;
 }

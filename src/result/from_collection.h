@@ -1,12 +1,12 @@
 /* A collection as a profile: the passes that its manifest names, merged. */
 #pragma once
 
-#include "result/result.h"
 #include "store/record.h"
 
-/* Fills all of *out but its label. `name` is for messages. */
-bool from_collection_read(const char *root, const char *name, const struct result_options *options, struct result *out,
-                          struct error *err);
+/* The finished profile, or NULL. `name` is for messages. *summary_only says on entry that a current summary.json will
+ * do, and on return that there is no detail. */
+struct profile *from_collection_read(const char *root, const char *name, const char *profiler, bool *summary_only,
+                                     struct error *err);
 
 struct collection_passes {
     const char *root;

@@ -1,6 +1,7 @@
 #include "result/result.h"
 
 #include "backend/driver.h"
+#include "base/encoding.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
@@ -67,11 +68,11 @@ static void add_result(const struct opening *opening, const char *name, struct p
 
 static bool open_collection(const struct opening *opening, const char *root, const char *name, struct error *err)
 {
-    struct result result = {0};
-    if (!from_collection_read(root, name, opening->options, &result, err))
-        return false;
-    add_result(opening, name, result.profile, result.summary_only);
-    return true;
+    bool summary_only = opening->options->prefer_summary;
+    struct profile *profile = from_collection_read(root, name, opening->options->profiler, &summary_only, err);
+    if (profile)
+        add_result(opening, name, profile, summary_only);
+    return profile != NULL;
 }
 
 static bool open_summary(const struct opening *opening, const char *path, const char *name, struct error *err)
@@ -186,8 +187,9 @@ static bool may_be_json(const char *path)
     char start[64] = {0};
     if (descriptor < 0 || text_ends_with(path, ".json") || read(descriptor, start, sizeof(start) - 1) <= 0)
         return true;
-    return start[strspn(start, " \t\r\n\xEF\xBB\xBF")] == '{' || text_starts_with(start, "\xFF\xFE") ||
-           text_starts_with(start, "\xFE\xFF");
+    const struct encoding *encoding = encoding_of(start, sizeof(start));
+    const char *text = start + encoding->mark_length;
+    return encoding->name || text[strspn(text, " \t\r\n")] == '{';
 }
 
 static bool fail_unknown(const char *name, struct error *err)

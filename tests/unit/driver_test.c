@@ -29,8 +29,8 @@ static struct profile *pass_with(const char *kernel_name, const char *metric, do
 {
     struct profile *pass = profile_new("test");
     struct kernel *kernel = profile_kernel(pass, kernel_name, NULL);
-    measure_set(pass, &kernel_add_launch(pass, kernel, 10, 0)->measures, metric, "", first);
-    measure_set(pass, &kernel_add_launch(pass, kernel, 2, 0)->measures, metric, "", second);
+    measure_record(pass, &kernel_add_launch(pass, kernel, 10, 0)->measures, metric, first);
+    measure_record(pass, &kernel_add_launch(pass, kernel, 2, 0)->measures, metric, second);
     profile_finish(pass);
     return pass;
 }

@@ -19,7 +19,7 @@ static struct kernel *add_kernel(struct profile *profile, const char *name, long
     struct kernel *kernel = profile_kernel(profile, name, NULL);
     for (long index = 0; index < launch_count; index++) {
         struct launch *launch = kernel_add_launch(profile, kernel, index, 0);
-        measure_set(profile, &launch->measures, "duration_us", "us", duration_us);
+        measure_record(profile, &launch->measures, "duration_us", duration_us);
         if (source)
             *ARENA_PUSH(&profile->arena, &launch->sources) = *source;
     }
@@ -186,7 +186,7 @@ TEST(of_ten_thousand_launches_the_chosen_and_the_slowest_have_detail)
     AUTO_PROFILE profile = profile_new("test");
     struct kernel *kernel =
         add_kernel(profile, "k", 10000, 2, &(struct detail_source){.load = load_spans, .number = 3});
-    measure_set(profile, &kernel->launches.items[7777].measures, "duration_us", "us", 90);
+    measure_record(profile, &kernel->launches.items[7777].measures, "duration_us", 90);
     AUTO_FREE char *page = page_of(profile, (struct report_options){.launch_chosen = true, .launch_index = 9000});
     json_auto_t *catalog = document(page, "catalog");
     const json_t *entry = item(catalog, "kernels", 0);

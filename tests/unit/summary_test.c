@@ -23,8 +23,8 @@ static struct profile *counted_profile(const char *root, double misses)
     profile_warn(profile, "something about %s", root);
     struct kernel *kernel = profile_kernel(profile, "k\xFF", "_Z1k");
     struct launch *launch = kernel_add_launch(profile, kernel, 0, -1);
-    measure_set(profile, &launch->measures, "instructions", "count", 9007199254740992.0);
-    measure_set(profile, &launch->measures, "l1_misses", "count", misses);
+    measure_record(profile, &launch->measures, "instructions", 9007199254740992.0);
+    measure_record(profile, &launch->measures, "l1_misses", misses);
     const char *source = arena_format(&profile->arena, "%s/src/k.c", root);
     for (long line = 1; line <= LINE_COUNT; line++)
         *ARENA_PUSH(&profile->arena, &kernel->lines) = (struct line_cost){source, line, (double)line, NULL};

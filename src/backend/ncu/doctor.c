@@ -1,6 +1,8 @@
 /* Being installed, reading reports, having a driver and being allowed to count are four separate things. */
 #include "backend/ncu/ncu.h"
 
+#include "backend/ncu/symptoms.h"
+
 #include "backend/kit/tool.h"
 #include "backend/ncu/program.h"
 #include "backend/ncu/read/raw.h"

@@ -1,5 +1,7 @@
 #include "backend/ncu/ncu.h"
 
+#include "backend/ncu/symptoms.h"
+
 #include "backend/ncu/read/read.h"
 #include "base/json.h"
 #include "base/path.h"

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "backend/backend.h"
-#include "backend/kit/symptoms.h"
 
 struct ncu_options {
     char *set;
@@ -32,21 +31,6 @@ bool ncu_invoke(const struct job *job, const struct pass *pass, const char *run_
 bool ncu_finish(const struct job *job, const struct pass *pass, const char *run_folder, struct error *err);
 bool ncu_finish_import(const char *run_folder, const char *profiler, struct error *err);
 enum file_class ncu_classify(const char *path, const char *relative);
-
-/* symptoms.c */
-struct ncu_log {
-    struct symptom_scan scan;
-    struct strvec errors; /* the first `==ERROR==` lines, without that mark */
-    size_t error_bytes;
-};
-
-#define AUTO_NCU_LOG AUTO(ncu_log_release) struct ncu_log
-
-/* Makes `log->scan` ready to be given files and texts. `verdict` gets ncu's warnings and errors, and may be NULL. */
-void ncu_log_init(struct ncu_log *log, struct verdict *verdict);
-void ncu_log_release(struct ncu_log *log);
-extern const struct symptom ncu_symptoms[];
-extern const char NCU_PERMISSION_FIX[];
 
 /* judge.c */
 void ncu_judge(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,

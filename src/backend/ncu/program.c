@@ -1,7 +1,7 @@
 #include "backend/ncu/program.h"
 
 #include "backend/kit/tool.h"
-#include "backend/ncu/ncu.h"
+#include "backend/ncu/symptoms.h"
 #include "base/environment.h"
 #include "base/path.h"
 #include "base/secret.h"

@@ -1,5 +1,5 @@
 /* What ncu's messages mean. */
-#include "backend/ncu/ncu.h"
+#include "backend/ncu/symptoms.h"
 
 #include "base/text.h"
 

@@ -1,7 +1,7 @@
 #include "backend/ncu/read/report.h"
 
-#include "backend/ncu/ncu.h"
 #include "backend/ncu/program.h"
+#include "backend/ncu/symptoms.h"
 #include "base/environment.h"
 #include "base/file.h"
 #include "base/path.h"

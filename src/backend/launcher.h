@@ -1,3 +1,0 @@
-#pragma once
-
-#include "backend/kit/launcher.h"

@@ -246,6 +246,8 @@ static void fold_sheet(struct launch_data *data, const struct counter_sheet *she
 {
     double busiest_pct = NAN;
     for (size_t i = 0; i < ARRAY_SIZE(rules); i++) {
+        if (rules[i].file != kind)
+            continue;
         double value = gauge_fold(&sheet->measures[i], rules[i].fold) * rules[i].scale;
         /* The files have six decimals; more would only show the rounding of the sums. */
         launch_data_measure(data, rules[i].name, round(value * 1e6) / 1e6);
@@ -267,7 +269,8 @@ static void read_counters(struct launch_data *data, struct csv *csv, const struc
     struct counter_gauge bandwidths[ARRAY_SIZE(path_rules)];
     size_t path_count = file->kind == CSV_MEMORY ? ARRAY_SIZE(path_rules) : 0;
     for (size_t i = 0; i < ARRAY_SIZE(rules); i++)
-        sheet.measures[i] = gauge_find(csv, rules[i].file == file->kind ? rules[i].column : NULL);
+        if (rules[i].file == file->kind)
+            sheet.measures[i] = gauge_find(csv, rules[i].column);
     for (size_t i = 0; i < path_count; i++) {
         sheet.kilobytes[i] = gauge_find(csv, path_rules[i].kilobytes);
         bandwidths[i] = gauge_find(csv, path_rules[i].bandwidth);
@@ -280,7 +283,8 @@ static void read_counters(struct launch_data *data, struct csv *csv, const struc
         row_count++;
         read_core(data, csv, &sheet);
         for (size_t i = 0; i < ARRAY_SIZE(rules); i++)
-            gauge_read(&sheet.measures[i], csv);
+            if (rules[i].file == file->kind)
+                gauge_read(&sheet.measures[i], csv);
         for (size_t i = 0; i < path_count; i++) {
             struct path_tally *path = memory_map_path(data, path_rules[i].path);
             figure_tally_add(&path->bytes, gauge_read(&sheet.kilobytes[i], csv) * 1024);

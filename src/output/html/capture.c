@@ -1,8 +1,7 @@
-#include "output/html/capture.h"
+/* Loads the detail of one launch, or of the whole program, into a page's blobs. */
+#include "output/html/parts.h"
 
 #include "output/html/instructions.h"
-#include "output/html/parts.h"
-#include "output/html/source.h"
 #include "output/html/timeline.h"
 
 enum { NOTE_LIMIT = 20 };

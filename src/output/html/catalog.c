@@ -1,8 +1,6 @@
-#include "output/html/catalog.h"
-
-#include "output/html/capture.h"
+/* The document from which the script starts: the kernels, their launches, and which blob holds what. */
 #include "output/html/parts.h"
-#include "output/html/source.h"
+
 #include "output/view/gap.h"
 #include "profile/source_text.h"
 

@@ -1,13 +1,14 @@
 #include "output/html/frame.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/text.h"
 #include "output/html/embedded.h"
 #include "output/page/markup.h"
 
 #include <assert.h>
+#include <openssl/crypto.h>
 #include <openssl/evp.h>
-#include <openssl/sha.h>
 #include <string.h>
 
 struct frame_slot {
@@ -43,9 +44,12 @@ static void add_script(struct strbuf *out)
 /* How a Content-Security-Policy names one script. */
 static void add_script_hash(struct strbuf *out, const struct strbuf *code)
 {
-    unsigned char digest[SHA256_DIGEST_LENGTH];
-    unsigned char base64[2 * sizeof(digest)];
-    EVP_EncodeBlock(base64, SHA256((const unsigned char *)code->data, code->length, digest), sizeof(digest));
+    struct digest digest = hash_bytes(code->data, code->length);
+    long size_bytes = 0;
+    unsigned char *bytes = OPENSSL_hexstr2buf(digest.hex, &size_bytes);
+    unsigned char base64[sizeof(digest.hex)];
+    EVP_EncodeBlock(base64, bytes, (int)size_bytes);
+    OPENSSL_free(bytes);
     strbuf_format(out, "'sha256-%s'", base64);
 }
 

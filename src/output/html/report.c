@@ -1,7 +1,7 @@
 #include "output/html/report.h"
 
-#include "output/html/catalog.h"
 #include "output/html/frame.h"
+#include "output/html/parts.h"
 
 bool report_write(const char *path, const struct result *result, const struct report_options *options,
                   struct error *err)

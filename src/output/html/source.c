@@ -1,8 +1,8 @@
-#include "output/html/source.h"
+/* Source files and the cost of their lines, as the page holds them. */
+#include "output/html/parts.h"
 
 #include "base/path.h"
 #include "base/text.h"
-#include "output/html/parts.h"
 
 #include <math.h>
 #include <stdlib.h>

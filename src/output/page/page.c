@@ -110,26 +110,6 @@ void page_line(struct page *page, enum line_role role, enum style style, const c
     renderers[page->format]->line(page, &line);
 }
 
-void page_say(struct page *page, enum line_role role, enum style style, const char *format, ...)
-{
-    AUTO_STRBUF text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    strbuf_vformat(&text, format, arguments);
-    va_end(arguments);
-    page_line(page, role, style, NULL, CELLS(cell_words(text.data)));
-}
-
-void page_item(struct page *page, enum style style, const char *label, const char *format, ...)
-{
-    AUTO_STRBUF text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    strbuf_vformat(&text, format, arguments);
-    va_end(arguments);
-    page_line(page, LINE_ITEM, style, label, CELLS(cell_words(text.data)));
-}
-
 void page_cut_note(struct page *page, size_t shown, size_t total, const char *noun)
 {
     if (total > shown)

@@ -82,9 +82,11 @@ struct page_line {
 };
 
 void page_line(struct page *page, enum line_role role, enum style style, const char *label, struct cells cells);
-/* The same for plain words. */
-void page_say(struct page *page, enum line_role role, enum style style, const char *format, ...) PRINTF_LIKE(4);
-void page_item(struct page *page, enum style style, const char *label, const char *format, ...) PRINTF_LIKE(4);
+/* The same for plain words, given as to printf. */
+#define page_say(page, role, style, ...)                                                                               \
+    page_line(page, role, style, NULL, CELLS(cell_format(&(page)->arena, __VA_ARGS__)))
+#define page_item(page, style, label, ...)                                                                             \
+    page_line(page, LINE_ITEM, style, label, CELLS(cell_format(&(page)->arena, __VA_ARGS__)))
 /* An aside, "Showing the first 10 of 25 kernels.", if `total` is above `shown`. */
 void page_cut_note(struct page *page, size_t shown, size_t total, const char *noun);
 /* A section of their own, if there are any. */

@@ -86,8 +86,14 @@ static void show_kernels(const struct screen *screen)
                         {" lists those that a program launches.", .html_only = true}));
     if (page->format != PAGE_HTML)
         show_kernel_list(screen);
-    for (size_t i = 0; i < order->kernels.count && i < screen->lengths->described_kernels; i++)
+    for (size_t i = 0; i < order->kernels.count && i < screen->lengths->described_kernels; i++) {
+        /* There may be thousands, so each kernel's cells go as soon as they are drawn. */
+        struct arena lasting = page->arena;
+        page->arena = (struct arena){0};
         view_kernel(screen, i);
+        arena_release(&page->arena);
+        page->arena = lasting;
+    }
     if (page->format == PAGE_HTML)
         show_kernel_list(screen);
     page_end_section(page);

@@ -3,6 +3,7 @@
 
 #include "backend/kit/launcher.h"
 #include "backend/msprof/findings.h"
+#include "backend/msprof/msprof.h"
 #include "backend/msprof/read/log.h"
 #include "base/path.h"
 #include "base/text.h"

@@ -1,5 +1,5 @@
 /* What the profiler's log lines mean. It exits 0 after almost any failure, so they are the only account of a run. */
-#include "backend/msprof/msprof.h"
+#include "backend/msprof/symptoms.h"
 
 #define ROW(...)                                                                                                       \
     {                                                                                                                  \

@@ -1,6 +1,6 @@
 #include "backend/msprof/toolkit.h"
 
-#include "backend/msprof/msprof.h"
+#include "backend/msprof/symptoms.h"
 #include "base/environment.h"
 #include "base/path.h"
 #include "base/text.h"

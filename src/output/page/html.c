@@ -1,5 +1,5 @@
 /* A page as HTML that needs no script. Its classes are those of templates/report. */
-#include "output/page/renderer.h"
+#include "output/page/page.h"
 
 #include "base/figure.h"
 #include "base/text.h"

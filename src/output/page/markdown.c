@@ -1,5 +1,5 @@
 /* A page for a comment on a pull request, or a job's summary. */
-#include "output/page/renderer.h"
+#include "output/page/page.h"
 
 #include "output/escape.h"
 

@@ -1,4 +1,4 @@
-#include "output/page/renderer.h"
+#include "output/page/page.h"
 
 #include "base/figure.h"
 #include "base/text.h"

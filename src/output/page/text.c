@@ -1,5 +1,5 @@
 /* A page for a terminal, a file or a pipe. */
-#include "output/page/renderer.h"
+#include "output/page/page.h"
 
 #include "base/text.h"
 #include "output/page/width.h"

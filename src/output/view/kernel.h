@@ -1,7 +1,9 @@
 /* One kernel's part of the first screen. Private to this folder. */
 #pragma once
 
-#include "output/view/view.h"
+#include "output/page/page.h"
+#include "output/view/kernel_order.h"
+#include "result/result.h"
 
 /* How many of each thing are shown. */
 struct screen_lengths {

@@ -1,4 +1,4 @@
-#include "output/view/view.h"
+#include "output/view/kernel_order.h"
 
 #include "profile/kernel_name.h"
 

@@ -1,7 +1,7 @@
 /* The profiler's log, which is mixed with the program's output and may be of any size. */
 #pragma once
 
-#include "backend/msprof/msprof.h"
+#include "backend/msprof/symptoms.h"
 #include "base/intern.h"
 
 /* A zeroed one has seen nothing. */

@@ -1,5 +1,5 @@
-# What differs when the collector configures the project again (src/cmake_tree/nested.c). _MSOPPROF_NESTED is then `lines`
-# or `plain`.
+# What differs when the collector configures the project again (src/cmake_tree/nested.c). _MSOPPROF_NESTED is then
+# `lines` or `plain`.
 
 # Moves a target's output into this tree if the project sends it elsewhere, where it would replace the user's own.
 function(_msopprof_confine_output target kind old_variable)

@@ -35,6 +35,9 @@ static bool check_paths(const struct request *request, const struct resolution *
 static bool find_program(const struct request *request, struct resolution *resolved, struct error *err)
 {
     double started = clock_seconds();
+    findings_release(&resolved->findings);
+    resolved->findings = findings_new(request->backend->findings);
+    resolved->job.findings = resolved->findings.values;
     bool found = subject_find(request, &resolved->job, &resolved->subject, err) &&
                  (!request->backend->survey || request->backend->survey(&resolved->job, err));
     resolved->timing.executable_seconds += clock_seconds() - started;
@@ -60,7 +63,6 @@ bool resolve(const struct request *request, const char *output, struct resolutio
         return false;
     out->timing.environment_seconds = clock_seconds() - out->timing.started_seconds;
     out->profiler_options = given_profiler_options(request);
-    out->findings = findings_new(request->backend->findings);
 
     struct job *job = &out->job;
     *job = toolkit_job(&out->toolkit, request);
@@ -70,7 +72,6 @@ bool resolve(const struct request *request, const char *output, struct resolutio
     job->named = out->choice.named;
     job->separate_passes = request->run.separate_passes;
     job->dry_run = request->run.dry_run;
-    job->findings = out->findings.values;
     if (!find_program(request, out, err))
         return false;
     if (out->subject.executable.test_warning && !request->capture.kernel_name && !request->build.name)

@@ -209,6 +209,7 @@ test_every_command_flag_choice_and_default_is_kept() {
 
 # csv_cells FOLDER: each column's name, and each number under its column's name.
 csv_cells() {
+    # shellcheck disable=SC2016
     public_files "$1" -name 'read_*.csv' | (cd "$1" && xargs -d '\n' perl -MText::ParseWords -ne '
         chomp; my @cells = parse_line(",", 0, $_);
         @names = @cells, print map "$ARGV $_: $cells[$_]\n", 0 .. $#cells if $. == 1;

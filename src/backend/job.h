@@ -5,13 +5,16 @@
 #include "profile/feature.h"
 
 #include <jansson.h>
+#include <limits.h>
+
+#define LAUNCH_COUNT_ALL LONG_MAX
 
 /* Which launches to capture, and how. Integers are OPTION_UNSET and strings NULL when not given; the back end supplies
  * its own defaults, and refuses in `plan` what it cannot honour. */
 struct capture {
     char *kernel_name;
     char *op_type;
-    long launch_count;
+    long launch_count; /* LAUNCH_COUNT_ALL for `all` */
     long launch_skip;
     long warm_up;
     char *replay_mode;

@@ -174,6 +174,13 @@ void profile_merge(struct profile *into, struct profile *pass, long repeat, enum
         merge_sources(into, &into->sources, &pass->sources);
     VECTOR_EACH (warning, &pass->warnings)
         text_list_add(into, &into->warnings, *warning);
+    VECTOR_EACH (doubt, &pass->doubts)
+        text_list_add(into, &into->doubts, *doubt);
+    if (!into->census.known) {
+        VECTOR_EACH (launched, &pass->census.kernels)
+            profile_count_launches(into, launched->name, launched->symbol, launched->count);
+        into->census.known = pass->census.known;
+    }
     json_object_update_missing(into->conditions, pass->conditions);
     json_object_update_missing(into->gaps, pass->gaps);
     arena_absorb(&into->arena, &pass->arena);

@@ -26,6 +26,7 @@ void profile_free(struct profile *profile)
     json_decref(profile->gaps);
     json_decref(profile->provenance);
     intern_release(&profile->kernel_keys);
+    intern_release(&profile->census.keys);
     arena_release(&profile->arena);
     free(profile);
 }
@@ -114,14 +115,40 @@ void text_list_add(struct profile *profile, text_list *list, const char *text)
     *ARENA_PUSH(&profile->arena, list) = copy;
 }
 
-void profile_warn(struct profile *profile, const char *format, ...)
+__attribute__((format(printf, 3, 0))) static void add_formatted(struct profile *profile, text_list *list,
+                                                                const char *format, va_list arguments)
 {
     AUTO_STRBUF text = {0};
+    strbuf_vformat(&text, format, arguments);
+    text_list_add(profile, list, text.data);
+}
+
+void profile_warn(struct profile *profile, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    strbuf_vformat(&text, format, arguments);
+    add_formatted(profile, &profile->warnings, format, arguments);
     va_end(arguments);
-    text_list_add(profile, &profile->warnings, text.data);
+}
+
+void profile_doubt(struct profile *profile, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(profile, &profile->doubts, format, arguments);
+    va_end(arguments);
+}
+
+void profile_count_launches(struct profile *profile, const char *name, const char *symbol, long count)
+{
+    struct census *census = &profile->census;
+    size_t index = intern_add_text(&census->keys, symbol ? symbol : name);
+    if (index == census->kernels.count)
+        *ARENA_PUSH(&profile->arena, &census->kernels) =
+            (struct launched_kernel){arena_copy(&profile->arena, name),
+                                     text_equal(symbol, name) ? NULL : arena_copy(&profile->arena, symbol), 0};
+    census->kernels.items[index].count += count;
+    census->known = true;
 }
 
 char *profile_short_path(const struct profile *profile, const char *path)

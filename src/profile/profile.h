@@ -49,7 +49,8 @@ typedef VECTOR(struct detail_source) detail_source_list;
 struct launch {
     long index; /* from 0, per kernel and device */
     long device;
-    long repeat; /* set by profile_merge */
+    long repeat;       /* set by profile_merge */
+    const char *shape; /* its grid, block dim, input shapes and types in a few words, as far as the profiler tells */
     measure_list measures;
     detail_source_list sources;
 };
@@ -94,6 +95,20 @@ struct kernel {
     text_list advice;       /* the most valuable first */
 };
 
+/* How often the program launched a kernel, whether or not those launches were measured. */
+struct launched_kernel {
+    const char *name;
+    const char *symbol; /* as in `struct kernel` */
+    long count;
+};
+
+/* Every launch that the kernel filter selects (with no filter, every launch) in one run of the program. */
+struct census {
+    bool known;
+    VECTOR(struct launched_kernel) kernels;
+    struct intern keys;
+};
+
 /* A condition: globs of the metrics that are too low because some of the data was lost. No limit can judge them. */
 #define CONDITION_UNDERCOUNTED "undercounted_metrics"
 
@@ -109,6 +124,8 @@ struct profile {
     metric_list metrics;        /* of the whole program: copies, API time, device idle time */
     detail_source_list sources; /* of the whole program: its timeline, its buffers */
     text_list warnings;         /* what a reader must know to trust the figures: cut data, a low clock */
+    text_list doubts;           /* why the figures may be wrong, each with the way out: see profile_doubt */
+    struct census census;
 
     /* Never NULL. `conditions` holds strings and numbers that decide whether two results can be compared: "chip",
      * "replay_mode" and "mode" must be equal; others ("clock_mhz", "profiler_version", "cache_geometry", "flags",
@@ -145,6 +162,11 @@ const struct metric *metric_find(const metric_list *list, const char *name);
 /* Copies the text, unless the list has it already. */
 void text_list_add(struct profile *profile, text_list *list, const char *text);
 void profile_warn(struct profile *profile, const char *format, ...) PRINTF_LIKE(2);
+/* A profile in doubt is shown and marked, but is never passed, accepted or ranked. Data that is merely absent is a gap.
+ */
+void profile_doubt(struct profile *profile, const char *format, ...) PRINTF_LIKE(2);
+/* Adds `count` launches of a kernel to the census, which becomes known. Copies the names. */
+void profile_count_launches(struct profile *profile, const char *name, const char *symbol, long count);
 
 /* Sorts, and derives what the comments above say. The caller of a back end's reader does this, once. */
 void profile_finish(struct profile *profile);

@@ -12,7 +12,7 @@ MsOpProfCollect
       [INPUTS <path>...] [DEPENDS <target>...]
       [SETUP <command>...]... [VERIFY <command>...]... [PASS_REGEX <regex>] [INSTALLED [COMPONENT <name>]]
       [BACKEND <name>] [SOC_VERSION <version>] [DEVICE <n>]
-      [PRESET <name> | FEATURES <feature>...] [KERNEL_NAME <filter>] [LAUNCH_COUNT <n>] [WARM_UP <n>] [REPEAT <n>]
+      [PRESET <name> | FEATURES <feature>...] [KERNEL_NAME <filter>] [LAUNCH_COUNT <n>|all] [WARM_UP <n>] [REPEAT <n>]
       [DEBUG_INFO auto|in-place|off] [VARIANT <VAR=value>...]
       [GROUP <name>] [BASELINE <summary.json>] [LIMITS <rule>...]
       [ARCHIVE tar.zst|tar.gz|zip|none] [TIMEOUT <seconds>] [STRICT] [COLLECTOR_ARGS <flag>...])
@@ -48,7 +48,7 @@ MsOpProfCollect
     The device to run on.
   ``PRESET <name>``, ``FEATURES <feature>...``
     What to collect. The default is the preset ``standard``.
-  ``KERNEL_NAME <filter>``, ``LAUNCH_COUNT <n>``, ``WARM_UP <n>``, ``REPEAT <n>``
+  ``KERNEL_NAME <filter>``, ``LAUNCH_COUNT <n>|all``, ``WARM_UP <n>``, ``REPEAT <n>``
     The kernel to capture, its launches, its warm-up runs, and how often to repeat the measurement.
   ``DEBUG_INFO auto|in-place|off``
     How Source gets line tables: from a nested build (the default), by adding the flag to this build, or not at all.

@@ -1,13 +1,13 @@
 /* What a back end is told: the request, resolved. Everything is borrowed. */
 #pragma once
 
+#include "base/option.h"
 #include "base/strvec.h"
 #include "profile/feature.h"
 
 #include <jansson.h>
-#include <limits.h>
 
-#define LAUNCH_COUNT_ALL LONG_MAX
+#define LAUNCH_COUNT_ALL OPTION_ALL
 
 /* Which launches to capture, and how. Integers are OPTION_UNSET and strings NULL when not given; the back end supplies
  * its own defaults, and refuses in `plan` what it cannot honour. */
@@ -60,8 +60,9 @@ struct job {
     block_set requested;             /* all that the request asks for, discovery aside */
     block_set named;                 /* those of them that a --feature brought in */
     enum line_tables lines;
-    bool lines_apart;     /* Source must run another build, so it cannot share a pass with counters */
-    bool separate_passes; /* never merge */
+    bool lines_apart;           /* Source must run another build, so it cannot share a pass with counters */
+    bool separate_passes;       /* never merge */
+    bool allow_program_failure; /* whole data from a program that failed is partial, and in doubt, not failed */
     bool dry_run;
 
     /* What earlier steps learnt, in the back end's own struct: `survey` starts it, and each verdict adds to it, also

@@ -90,11 +90,13 @@ static bool store_value(const struct match *match, const char *value, struct err
         strvec_push(match->field, value);
     else if (row->kind == OPTION_KIND_TEXT)
         string_replace(match->field, value);
+    else if (row->takes_all && text_equal(value, "all"))
+        *(long *)match->field = OPTION_ALL;
     else if (text_to_long(value, &number) && number >= row->minimum && number <= row->maximum)
         *(long *)match->field = number;
     else
-        return fail(err, ERROR_USAGE, "--%s takes a whole number from %ld to %ld, not \"%s\"", row->name, row->minimum,
-                    row->maximum, value);
+        return fail(err, ERROR_USAGE, "--%s takes a whole number from %ld to %ld%s, not \"%s\"", row->name,
+                    row->minimum, row->maximum, row->takes_all ? " or `all`" : "", value);
     return true;
 }
 
@@ -179,6 +181,8 @@ static json_t *given_value(const struct option_row *row, const void *field)
     case OPTION_KIND_TEXT:
         return text_equal(*(char *const *)field, row->fallback) ? NULL : json_text(*(char *const *)field);
     case OPTION_KIND_INTEGER:
+        if (*(const long *)field == OPTION_ALL)
+            return json_text("all");
         return *(const long *)field == default_integer(row) ? NULL : json_integer(*(const long *)field);
     case OPTION_KIND_LIST:
         return ((const struct strvec *)field)->count ? json_texts(field) : NULL;

@@ -8,6 +8,7 @@
 #include "base/strvec.h"
 
 #include <jansson.h>
+#include <limits.h>
 
 enum option_kind {
     OPTION_KIND_FLAG,    /* bool */
@@ -18,6 +19,7 @@ enum option_kind {
 };
 
 #define OPTION_UNSET (-1L)
+#define OPTION_ALL LONG_MAX
 
 struct option_row {
     const char *name; /* without the dashes; NULL ends the table */
@@ -29,8 +31,9 @@ struct option_row {
     const char *choices;  /* "auto|on|off" */
     long minimum;
     long maximum;
-    char letter; /* a short form, such as -o */
-    bool yields; /* a prefix that also fits a row without this mark means that row, so old scripts keep working */
+    bool takes_all; /* an integer that may be `all`, which is OPTION_ALL */
+    char letter;    /* a short form, such as -o */
+    bool yields;    /* a prefix that also fits a row without this mark means that row, so old scripts keep working */
     bool no_reuse_effect; /* its value does not change what a pass measures */
 };
 

@@ -46,6 +46,7 @@ struct run_request {
     bool adaptive_timeout;
     bool reuse_existing;
     bool separate_passes;
+    bool allow_program_failure;
     bool clean;
     bool strict;
     bool dry_run;

@@ -71,6 +71,7 @@ bool resolve(const struct request *request, const char *output, struct resolutio
     job->requested = out->choice.blocks;
     job->named = out->choice.named;
     job->separate_passes = request->run.separate_passes;
+    job->allow_program_failure = request->run.allow_program_failure;
     job->dry_run = request->run.dry_run;
     if (!find_program(request, out, err))
         return false;

@@ -9,10 +9,11 @@ static const char REGEX_PREFIX[] = "regex:";
 
 struct launch_choice launch_choice_of(const struct capture *capture, const struct pass *pass)
 {
+    bool is_limited = capture->launch_count > 0 && capture->launch_count != LAUNCH_COUNT_ALL;
     struct launch_choice choice = {.is_recorded = true,
                                    .skip = capture->launch_skip > 0 ? capture->launch_skip : 0,
                                    .warm_up = capture->warm_up > 0 ? capture->warm_up : 0,
-                                   .count = capture->launch_count > 0 ? capture->launch_count : 0};
+                                   .count = is_limited ? capture->launch_count : 0};
     string_replace(&choice.kernel_name, capture->kernel_name);
     /* A listing of the kernels is not cut at a number of launches. */
     if (pass->blocks == BLOCK_BIT(BLOCK_DISCOVERY))

@@ -65,7 +65,6 @@ static bool check_values(const struct job *job, struct error *err)
         return fail(err, ERROR_USAGE, "--replay-mode takes kernel, application or range, not \"%s\"",
                     capture->replay_mode);
     return (!capture->kernel_name || msprof_check_filter(capture->kernel_name, err)) &&
-           (!job->requested || check_limit("launch-count", capture->launch_count, MSPROF_LAUNCH_COUNT_LIMIT, err)) &&
            check_limit("launch-skip-before-match", capture->launch_skip, LAUNCH_SKIP_LIMIT, err) &&
            check_limit("warm-up", capture->warm_up, WARM_UP_LIMIT, err) &&
            check_items("mstx-include", options->mstx_include, NAMES_LIMIT_BYTES, is_word,

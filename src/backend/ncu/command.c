@@ -124,7 +124,8 @@ bool ncu_invoke(const struct job *job, const struct pass *pass, const char *run_
         add_kernel_filter(argv, capture->kernel_name);
     add_count(argv, "--launch-skip-before-match", capture->launch_skip);
     add_count(argv, "--launch-skip", capture->warm_up);
-    add_count(argv, "--launch-count", capture->launch_count > 0 ? capture->launch_count : 1);
+    if (capture->launch_count != LAUNCH_COUNT_ALL)
+        add_count(argv, "--launch-count", capture->launch_count > 0 ? capture->launch_count : 1);
     /* ncu refuses the option when it replays ranges. */
     if (pass->blocks & BLOCK_BIT(BLOCK_SOURCE) && !ncu_replays_ranges(capture))
         strvec_push_all(argv, "--import-source", "yes", NULL);

@@ -60,6 +60,8 @@ struct job {
     block_set requested;             /* all that the request asks for, discovery aside */
     block_set named;                 /* those of them that a --feature brought in */
     enum line_tables lines;
+    /* NULL, or a folder in which the real path of a stripped binary names a file with the same code and its symbols. */
+    const char *symbols_root;
     bool lines_apart;           /* Source must run another build, so it cannot share a pass with counters */
     bool separate_passes;       /* never merge */
     bool allow_program_failure; /* whole data from a program that failed is partial, and in doubt, not failed */

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "cmake_tree/same_code.h"
 #include "cmake_tree/stage.h"
+#include "cmake_tree/symbols.h"
 #include "collect/fingerprint.h"
 
 #include <stdlib.h>
@@ -174,9 +175,9 @@ static bool build_lines(struct project *project, const struct case_file *file, c
     product_init(&programs->lines, &nested->tree, as_built->target, &as_built->needs);
 
     enum same_code same = same_code_check(&programs->shipped, &programs->lines, backend->build->device_sections);
-    if (same != SAME_CODE_YES)
-        message_warning("the rebuilt kernel code %s the shipped code, so only Source comes from it",
-                        same == SAME_CODE_NO ? "differs from" : "cannot be compared with");
+    AUTO_FREE char *symbols = path_join(file->work_folder, "symbols");
+    if (!backend->build->device_sections && !symbols_lend(&programs->shipped, &programs->lines, symbols, err))
+        return false;
     programs->code_match = same == SAME_CODE_YES  ? CODE_MATCH_SAME
                            : same == SAME_CODE_NO ? CODE_MATCH_DIFFERENT
                                                   : CODE_MATCH_UNKNOWN;
@@ -196,6 +197,8 @@ bool programs_add_lines(struct project *project, const struct case_file *file, s
     } else if (!build_lines(project, file, as_built, programs, backend, err)) {
         return false;
     }
+    AUTO_FREE char *symbols = path_join(file->work_folder, "symbols");
+    string_replace(&programs->symbols_root, path_is_folder(symbols) ? symbols : NULL);
     return stage(file, programs, &programs->lines, "stage-lines", err);
 }
 
@@ -217,5 +220,6 @@ void programs_release(struct programs *programs)
     case_file_release(&programs->variant_case);
     free(programs->working_folder);
     free(programs->home_folder);
+    free(programs->symbols_root);
     *programs = (struct programs){0};
 }

@@ -5,12 +5,15 @@
 #include "cmake_tree/project.h"
 #include "collect/request.h"
 
+enum code_match { CODE_MATCH_UNKNOWN, CODE_MATCH_SAME, CODE_MATCH_DIFFERENT };
+
 /* A zeroed one is empty. */
 struct programs {
     struct product own;     /* in the user's tree */
     struct product shipped; /* the same, or its VARIANT; staged if need be */
     struct product lines;   /* `tree` is NULL unless it was needed */
     enum code_match code_match;
+    char *symbols_root; /* see symbols.h; NULL if nothing is stripped */
 
     struct case_file variant_case; /* the case as the variant's tree has it */
     const struct strvec *settings; /* those of the tree that `shipped` comes from */

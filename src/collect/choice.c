@@ -34,6 +34,15 @@ bool choice_resolve(const struct feature_request *request, struct block_choice *
     return true;
 }
 
+void choice_follow_lines(struct block_choice *choice, const struct lines_build *lines)
+{
+    const block_set counters = BLOCK_BIT(BLOCK_DETAILS) | BLOCK_BIT(BLOCK_MEMORY_DETAIL) | BLOCK_BIT(BLOCK_RAW_DATA);
+    if ((lines->program || lines->failure) && !(choice->blocks & counters))
+        add_block(choice, BLOCK_RAW_DATA, "source:figures-of-the-shipped-program");
+    if (lines->failure)
+        choice->named |= BLOCK_BIT(BLOCK_SOURCE);
+}
+
 struct run_wishes choice_wishes(const struct block_choice *choice, const struct request *request)
 {
     return (struct run_wishes){

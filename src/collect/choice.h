@@ -15,6 +15,9 @@ struct block_choice {
 #define AUTO_CHOICE AUTO(choice_release) struct block_choice
 
 bool choice_resolve(const struct feature_request *request, struct block_choice *out, struct error *err);
+/* Where lines come from a second build, some block must give the shipped program's figures. If that build failed,
+ * Source is missed as if it had been named. */
+void choice_follow_lines(struct block_choice *choice, const struct lines_build *lines);
 /* What a collection records of the request. */
 struct run_wishes choice_wishes(const struct block_choice *choice, const struct request *request);
 void choice_release(struct block_choice *choice);

@@ -13,7 +13,7 @@
 #include <string.h>
 
 /* Raise it when the same request would be run or judged otherwise, so that older records are not reused. */
-#define REUSE_EPOCH "1"
+#define REUSE_EPOCH "2"
 /* In a record, in place of the content of a step's file. The names are in the fingerprint, as they may be secret. */
 #define STEP_OUTPUT "output"
 

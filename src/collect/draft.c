@@ -41,13 +41,26 @@ static void add_pass(const struct account *account, struct pass_record *record, 
     json_put(pass, "repeat", json_integer((json_int_t)repeat));
     json_put(pass, "blocks", record_block_ids(served));
     json_put_text(pass, "command", *command ? command : NULL);
+    if (record_ran_rebuilt(record)) {
+        const json_t *build = json_object_get(record->subject.provenance, "debug_build");
+        json_put(pass, "rebuilt", json_true());
+        json_put_members(pass, build, "code_matches", NULL);
+    }
     if (record->command.ran)
         json_put(pass, "elapsed_seconds", record_seconds_json(record->command.result.elapsed_seconds));
     json_array_append_new(draft->passes, pass);
     *VECTOR_PUSH(&draft->merged) = record;
 }
 
-static void add_passes(const struct account *account, bool with_samples, struct draft *draft)
+/* The order of the merge, in which the first pass to give a figure decides it. */
+enum pass_rank { RANK_COUNTERS, RANK_OTHER, RANK_REBUILT, RANK_COUNT };
+
+static enum pass_rank rank_of(const struct pass_record *record)
+{
+    return record_ran_rebuilt(record) ? RANK_REBUILT : record->gives_samples ? RANK_COUNTERS : RANK_OTHER;
+}
+
+static void add_passes(const struct account *account, enum pass_rank rank, struct draft *draft)
 {
     BLOCK_EACH (block, account->listed) {
         const record_list *samples = &account->blocks[block].samples;
@@ -55,7 +68,7 @@ static void add_passes(const struct account *account, bool with_samples, struct 
             struct pass_record *record = samples->items[repeat];
             /* A canary's figures are no measurement, unless they are all that was imported. */
             bool measures = block != BLOCK_DISCOVERY || (record->imported && account->listed == BLOCK_BIT(block));
-            if (measures && record->gives_samples == with_samples && status_is_usable(record_status(record, block)))
+            if (measures && rank_of(record) == rank && status_is_usable(record_status(record, block)))
                 add_pass(account, record, repeat, draft);
         }
     }
@@ -114,10 +127,11 @@ void draft_make(const struct request *request, const char *operator_root, const 
         .gaps = json_object(),
         .conditions = json_object(),
     };
+    if (build->warnings && build->warnings->count)
+        json_put(out->about, "warnings", json_texts(build->warnings));
     name_records(request, workspace, account, &out->named);
-    /* Counters first, since the first pass to give a figure decides it. */
-    add_passes(account, true, out);
-    add_passes(account, false, out);
+    for (enum pass_rank rank = 0; rank < RANK_COUNT; rank++)
+        add_passes(account, rank, out);
     VECTOR_EACH (record, &out->merged) {
         json_object_update_missing(out->provenance, (*record)->subject.provenance);
         json_object_update_missing(out->gaps, (*record)->verdict.gaps);

@@ -110,7 +110,7 @@ static bool abort_run(struct execution *execution, const struct pass_record *rec
 
 static bool trips_breaker(const struct schedule *schedule, const struct pass_record *record)
 {
-    return record_timed_out(record) && schedule->request->run.circuit_breaker;
+    return record_timed_out(record) && schedule->request->run.circuit_breaker && !record_ran_rebuilt(record);
 }
 
 /* `required`: the back end cannot do without its findings. */

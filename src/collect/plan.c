@@ -5,8 +5,12 @@
 bool plan_whole(const struct request *request, const struct job *job, struct plan *whole, struct error *err)
 {
     plan_release(whole);
-    if (!request->backend->plan(job, job->requested | DISCOVERY, whole, err))
+    const char *lines_failure = request->build.lines.failure;
+    block_set lost = lines_failure ? job->requested & LINE_BLOCKS : 0;
+    if (!request->backend->plan(job, (job->requested & ~lost) | DISCOVERY, whole, err))
         return false;
+    if (lost)
+        plan_refuse(whole, lost, "%s", lines_failure);
     bool has_canary = whole->passes.count && (whole->passes.items[0].blocks & DISCOVERY);
     return has_canary || !text_equal(request->run.preflight_mode, "on") ||
            fail(err, ERROR_INPUT, "--preflight-mode on, but %s offers no preflight here; use auto", job->profiler);

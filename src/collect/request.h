@@ -52,15 +52,14 @@ struct run_request {
     bool dry_run;
 };
 
-enum code_match { CODE_MATCH_UNKNOWN, CODE_MATCH_SAME, CODE_MATCH_DIFFERENT };
-
-/* The program built again with line tables. */
+/* The program built again with line tables. It gives lines, and never a figure. */
 struct lines_build {
     const char *program;              /* NULL if there is none */
+    const char *failure;              /* why there is none, if one was tried: the reason that Source gives */
     const struct strvec *environment; /* NAME=VALUE that only it needs */
     const struct strvec *library_folders;
     const char *build_root;
-    enum code_match code_match;
+    const char *symbols_root; /* see struct job */
 };
 
 /* What must be done before a measurement. */
@@ -81,6 +80,7 @@ struct case_build {
     const char *build_root;
     const struct strvec *environment;     /* NAME=VALUE for the program; may hold secrets, and is never recorded */
     const struct strvec *library_folders; /* searched before those of LD_LIBRARY_PATH */
+    const struct strvec *warnings;        /* about how it was built; they join the profile's */
     struct lines_build lines;
     struct case_steps steps;
 };

@@ -63,6 +63,7 @@ bool resolve(const struct request *request, const char *output, struct resolutio
         return false;
     out->timing.environment_seconds = clock_seconds() - out->timing.started_seconds;
     out->profiler_options = given_profiler_options(request);
+    choice_follow_lines(&out->choice, &request->build.lines);
 
     struct job *job = &out->job;
     *job = toolkit_job(&out->toolkit, request);

@@ -146,7 +146,7 @@ static const char *why_nothing_came(const struct account *account, block_set req
     const char *reason = NULL;
     BLOCK_EACH (block, requested) {
         const struct pass_record *record = account_record(account, block);
-        if (!record || !record->command.ran)
+        if (!record || !record->command.ran || record_ran_rebuilt(record))
             continue;
         if (status_is_usable(account_status(account, block)))
             return NULL;

@@ -14,6 +14,7 @@ struct inspection {
     const char *const *device_sections;
     bool hash_code;
     struct hasher hasher;
+    struct hasher content_hasher;
     struct elf_facts *facts;
 };
 
@@ -103,17 +104,28 @@ static bool starts_image(const char *bytes, size_t length)
            (bytes[EI_DATA] == ELFDATA2LSB || bytes[EI_DATA] == ELFDATA2MSB) && bytes[EI_VERSION] == EV_CURRENT;
 }
 
+static bool is_content(const GElf_Shdr *header)
+{
+    return (header->sh_flags & SHF_ALLOC) && header->sh_type != SHT_NOTE && header->sh_type != SHT_STRTAB &&
+           header->sh_type != SHT_DYNAMIC && header->sh_type != SHT_DYNSYM;
+}
+
 static void count_image(struct inspection *inspection, const struct image *image)
 {
     bool has_lines = false;
     bool has_info = false;
+    bool has_symbols = false;
     for (struct section section = {0}; next_section(image, &section);) {
         has_lines |= text_equal(section.name, ".debug_line") || text_equal(section.name, ".zdebug_line");
         has_info |= text_equal(section.name, ".debug_info") || text_equal(section.name, ".zdebug_info");
         if (inspection->hash_code && (section.header.sh_flags & SHF_EXECINSTR))
             hasher_add(&inspection->hasher, image->bytes + section.header.sh_offset, section.header.sh_size);
+        if (inspection->hash_code && is_content(&section.header))
+            hasher_add(&inspection->content_hasher, image->bytes + section.header.sh_offset, section.header.sh_size);
+        has_symbols |= section.header.sh_type == SHT_SYMTAB;
     }
     inspection->facts->image_count++;
+    inspection->facts->images_with_symbols += has_symbols;
     inspection->facts->images_with_lines += has_lines;
     inspection->facts->images_with_info += has_info;
 }
@@ -216,8 +228,11 @@ bool elf_inspect(const char *path, const char *const *device_sections, bool hash
     struct inspection inspection = {.device_sections = device_sections, .hash_code = hash_code, .facts = out};
     bool inspected = inspect_bytes(&inspection, bytes, length, err);
     munmap(bytes, length);
-    if (inspected && hash_code && out->image_count > 0)
+    if (inspected && hash_code && out->image_count > 0) {
         out->code = hasher_finish(&inspection.hasher);
+        out->content = hasher_finish(&inspection.content_hasher);
+    }
+    hasher_release(&inspection.content_hasher);
     hasher_release(&inspection.hasher);
     if (!inspected) {
         elf_facts_release(out);

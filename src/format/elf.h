@@ -10,9 +10,11 @@ struct elf_facts {
     /* These describe the kernel code: the images in the sections asked for; or the file itself, if none are asked for
      * or it is built for a device. Host code never stands in for device code that was not found. */
     size_t image_count;
-    size_t images_with_lines; /* a non-empty .debug_line, compressed or not */
-    size_t images_with_info;  /* .debug_info */
-    struct digest code;       /* of the executable sections of every image, in order; "" with no image */
+    size_t images_with_lines;   /* a non-empty .debug_line, compressed or not */
+    size_t images_with_info;    /* .debug_info */
+    size_t images_with_symbols; /* .symtab */
+    struct digest code;         /* of the executable sections of every image, in order; "" with no image */
+    struct digest content;      /* likewise of code, data and relocations: of all that is loaded but notes and names */
 };
 
 #define AUTO_ELF_FACTS AUTO(elf_facts_release) struct elf_facts

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "profile/rebuilt.h"
 #include "profile/summary.h"
 #include "store/collection.h"
 #include "store/ledger.h"
@@ -78,6 +79,10 @@ struct profile *from_collection_merge(const struct collection_passes *from, stru
         struct error why = {0};
         if (!read_pass(from, backend, pass, &part, &why, err))
             return NULL;
+        if (part && pass->rebuilt) {
+            rebuilt_merge(profile, part, pass->code_differs);
+            continue;
+        }
         if (part) {
             profile_merge(profile, part, pass->repeat, pass->gives_samples ? MERGE_MEASUREMENT : MERGE_SUPPLEMENT);
             continue;

@@ -3,11 +3,12 @@
  * Beside the v2 keys, a manifest of ours holds:
  *   backend      the back end's name; absent in the reference collector's manifests, which mean the default one
  *   passes       [{id, location, blocks (usable ones), metric, repeat, gives_samples, findings, command,
- *                  elapsed_seconds}], the passes that make up the profile, in the order to merge them
+ *                  elapsed_seconds}], the passes that make up the profile, in the order to merge them. Those
+ *                that ran the build with line tables have `rebuilt` and `code_matches` too
  *   files        {relative path: {size, sha256}} for every native file, `last_good` ones too
  *   report       true if report.html is ours
  *   content_id   changes exactly when the profile does
- *   conditions, gaps, case {name, group, source_root, build_root}: see profile.h */
+ *   conditions, gaps, case {name, group, source_root, build_root, warnings}: see profile.h */
 #pragma once
 
 #include "base/error.h"

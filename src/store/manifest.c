@@ -61,6 +61,8 @@ void manifest_list_passes(const json_t *manifest, listed_pass_list *out)
             .location = location ? location : xstrdup(""),
             .repeat = repeat > 0 ? repeat : 0,
             .gives_samples = json_get_bool(pass, "gives_samples"),
+            .rebuilt = json_get_bool(pass, "rebuilt"),
+            .code_differs = json_is_false(json_object_get(pass, "code_matches")),
             .findings = json_object_get(pass, "findings"),
         };
         BLOCK_EACH (block, BLOCK_ALL)
@@ -174,6 +176,10 @@ void manifest_describe(const json_t *manifest, struct profile *profile)
     const json_t *about = json_object_get(manifest, "case");
     json_object_update(profile->conditions, json_object_get(manifest, "conditions"));
     add_gaps(manifest, profile);
+    AUTO_STRVEC build_warnings = {0};
+    json_get_texts(about, "warnings", &build_warnings);
+    VECTOR_EACH (warning, &build_warnings)
+        profile_warn(profile, "%s", *warning);
 
     json_put_members(profile->provenance, about, "name", "group", "source_root", "build_root", "lines_build_root",
                      NULL);

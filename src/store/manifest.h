@@ -11,6 +11,8 @@ struct listed_pass {
     block_set blocks; /* the usable ones that it serves */
     long repeat;
     bool gives_samples;
+    bool rebuilt;      /* it ran the build with line tables */
+    bool code_differs; /* that build's code is known not to be the shipped code */
     const json_t *findings;
 };
 

@@ -1,5 +1,6 @@
 #include "store/record.h"
 
+#include "backend/job.h"
 #include "base/secret.h"
 #include "base/text.h"
 
@@ -73,6 +74,11 @@ bool record_is_reusable(const struct pass_record *record, enum block block)
 {
     const struct block_verdict *verdict = &record->verdict.blocks[block];
     return (record->blocks & BLOCK_BIT(block)) && (verdict->status == STATUS_OK || verdict->settled);
+}
+
+bool record_ran_rebuilt(const struct pass_record *record)
+{
+    return *record->subject.lines_id.hex && (record->blocks & LINE_BLOCKS);
 }
 
 bool record_timed_out(const struct pass_record *record)

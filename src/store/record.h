@@ -87,6 +87,8 @@ enum block_status record_status(const struct pass_record *record, enum block blo
 block_set record_usable_blocks(const struct pass_record *record);
 /* Whether it gave the block whole, or as much of it as running again would. */
 bool record_is_reusable(const struct pass_record *record, enum block block);
+/* Whether it ran the program's second build, and so gives only lines. */
+bool record_ran_rebuilt(const struct pass_record *record);
 bool record_timed_out(const struct pass_record *record);
 /* Whether `relative` is one of its files. */
 bool record_has_file(const struct pass_record *record, const char *relative);

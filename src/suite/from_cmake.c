@@ -123,7 +123,7 @@ static bool add_lines(struct case_builds *builds, const struct suite_case *which
         .environment = &builds->lines_environment,
         .library_folders = &programs->lines.library_folders,
         .build_root = programs->lines.tree->build_root,
-        .code_match = programs->code_match,
+        .symbols_root = programs->symbols_root,
     };
     return true;
 }

@@ -157,6 +157,10 @@ bool callgrind_invoke(const struct job *job, const struct pass *pass, const char
     start_command(job, argv);
     strvec_format(argv, "--log-file=%s/" CALLGRIND_LOG_PREFIX "%%p", folder);
     strvec_format(argv, "--callgrind-out-file=%s/callgrind.out.%%p", folder);
+    if (job->symbols_root) {
+        strvec_push(argv, "--allow-mismatched-debuginfo=yes");
+        strvec_format(argv, "--extra-debuginfo-path=%s", job->symbols_root);
+    }
     if (follows_children(job))
         strvec_push(argv, "--trace-children=yes");
     if (pass->role == PASS_DISCOVERY && job->capture->kernel_name)

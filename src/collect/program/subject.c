@@ -43,7 +43,8 @@ bool subject_find(const struct request *request, struct job *job, struct subject
         return false;
     job->program = (struct program){executable->path, &request->program.arguments, executable->working_folder,
                                     &out->binaries, job->environment};
-    job->lines_apart = build->lines.program && build->lines.code_match != CODE_MATCH_SAME;
+    job->lines_apart = build->lines.program != NULL;
+    job->symbols_root = build->lines.symbols_root;
     if (job->requested & LINE_BLOCKS)
         job->lines = binaries_find_lines(request->backend, build->lines.program ? &out->lines_binaries : &out->binaries,
                                          &out->line_search);
@@ -55,7 +56,7 @@ bool subject_find(const struct request *request, struct job *job, struct subject
 struct job subject_job_for(const struct subject *subject, const struct job *job, block_set blocks)
 {
     struct job own = *job;
-    if (subject->lines_binaries.count && (!job->lines_apart || (blocks & LINE_BLOCKS))) {
+    if (subject->lines_binaries.count && (blocks & LINE_BLOCKS)) {
         own.program.path = subject->lines_binaries.items[0];
         own.program.binaries = &subject->lines_binaries;
         own.program.environment = &subject->lines_environment;

@@ -13,9 +13,9 @@ struct subject {
     struct line_search line_search;
 };
 
-/* Reads the job's roots, environment and requested blocks, and sets its `program`, `tree_files`, `lines` and
- * `lines_apart`, which point into the subject. */
+/* Reads the job's roots, environment and requested blocks, and sets its `program`, `tree_files`, `lines`,
+ * `lines_apart` and `symbols_root`, which point into the subject. */
 bool subject_find(const struct request *request, struct job *job, struct subject *out, struct error *err);
-/* The job as a pass that serves `blocks` sees it: with the build that such a pass runs. */
+/* The job as a pass that serves `blocks` sees it: with the second build for LINE_BLOCKS, else the shipped one. */
 struct job subject_job_for(const struct subject *subject, const struct job *job, block_set blocks);
 void subject_release(struct subject *subject);

@@ -5,6 +5,7 @@
 #include "output/view/view.h"
 #include "profile/kernel_name.h"
 #include "profile/summary.h"
+#include "profile/wording.h"
 #include "result/result.h"
 
 struct show_options {
@@ -62,9 +63,13 @@ static void print_benchmarks(const struct result_list *list)
 /* For the formats that have no place for them. */
 static void print_warnings(const struct result_list *list)
 {
-    VECTOR_EACH (result, &list->results)
-        VECTOR_EACH (warning, &result->profile->warnings)
-            message_warning("%s", *warning);
+    struct arena arena = {0};
+    VECTOR_EACH (result, &list->results) {
+        text_list cautions = wording_cautions(&arena, result->profile);
+        VECTOR_EACH (caution, &cautions)
+            message_warning("%s", *caution);
+    }
+    arena_release(&arena);
 }
 
 static void print_one(const struct arguments *arguments, const struct result *result, bool everything)
@@ -94,7 +99,8 @@ static void print_ranking(const struct arguments *arguments, const struct result
 {
     AUTO_RANKING ranking = {0};
     VECTOR_EACH (result, &list->results) {
-        const text_list *warnings = &result->profile->warnings;
+        const struct profile *profile = result->profile;
+        const text_list *warnings = profile_is_sound(profile) ? &profile->warnings : &profile->doubts;
         ranking_add(
             &ranking,
             &(struct ranking_case){.name = result->label, .reason = warnings->count ? warnings->items[0] : NULL},

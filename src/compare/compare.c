@@ -34,11 +34,6 @@ bool metric_is_exact(const struct profile *profile, const char *name)
     return profile->exact && !condition_lists(profile, INEXACT_METRICS, name);
 }
 
-bool metric_is_undercounted(const struct profile *profile, const char *name)
-{
-    return condition_lists(profile, CONDITION_UNDERCOUNTED, name);
-}
-
 struct metric_change metric_change_of(const struct metric *base, const struct metric *current)
 {
     const struct metric *either = current ? current : base;
@@ -81,7 +76,7 @@ static void find_differences(struct comparison *comparison)
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach (both, name, value)
-        if (!text_equal(name, INEXACT_METRICS) && !text_equal(name, CONDITION_UNDERCOUNTED))
+        if (!text_equal(name, INEXACT_METRICS))
             add_difference(comparison, arena_copy(arena, name), wording_condition(arena, json_object_get(before, name)),
                            wording_condition(arena, json_object_get(after, name)));
 }
@@ -114,10 +109,12 @@ static metric_change_list find_changes(struct comparison *comparison, const metr
                                        const metric_list *current, const struct metric_change *whole)
 {
     static const char *const of_pipes[] = {"pipe_*_pct", "pipe_*_us", NULL};
+    AUTO_FREE char *total_name = total_metric_name(comparison->current->main_metric);
     metric_change_list changes = {0};
     VECTOR_EACH (metric, current) {
         bool listed_elsewhere =
-            whole && (text_equal(metric->name, whole->name) || text_matches_any(metric->name, of_pipes));
+            text_equal(metric->name, total_name) ||
+            (whole && (text_equal(metric->name, whole->name) || text_matches_any(metric->name, of_pipes)));
         const struct metric *before = listed_elsewhere ? NULL : metric_find(base, metric->name);
         if (!before)
             continue;

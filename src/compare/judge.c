@@ -88,14 +88,16 @@ static void judge_metrics(struct comparison *comparison, const struct rule *rule
     struct limit_check *check = add_check(comparison, rule, kernel, base, current);
     if (!current)
         check->message = "the baseline has this metric, but the new result does not";
-    else if (metric_is_undercounted(comparison->current, rule->metric))
-        check->message = "the new result lost some of its data, so this figure is too low; measure again";
+    else if (comparison->current->doubts.count)
+        check->message =
+            arena_format(&comparison->arena, "the new result is in doubt: %s", comparison->current->doubts.items[0]);
     else if (!is_relative(rule))
         judge_absolute(comparison, check);
     else if (!base)
         check->message = "the baseline does not have this metric; measure or accept it again";
-    else if (metric_is_undercounted(comparison->base, rule->metric))
-        check->message = "the baseline lost some of its data, so this figure is too low; measure or accept it again";
+    else if (comparison->base->doubts.count)
+        check->message =
+            arena_format(&comparison->arena, "the baseline is in doubt: %s", comparison->base->doubts.items[0]);
     else if (base->unit && current->unit && !text_equal(base->unit, current->unit))
         check->message = arena_format(&comparison->arena, "the baseline is in %s, but the new result in %s", base->unit,
                                       current->unit);

@@ -17,4 +17,3 @@ struct metric_change metric_change_of(const struct metric *base, const struct me
 double difference_of(double base, double current);
 /* What a move is known to be at least, when a summary left one side out. */
 double cost_change_size(const struct cost_change *change);
-bool metric_is_undercounted(const struct profile *profile, const char *name);

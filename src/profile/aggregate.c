@@ -67,7 +67,9 @@ void profile_finish(struct profile *profile)
         VECTOR_SORT(&kernel->lines, compare_lines);
         VECTOR_SORT(&kernel->functions, compare_functions);
         if (!kernel->launch_count)
-            kernel->launch_count = (long)kernel->launches.count;
+            kernel->launch_count = kernel_listed_count(kernel);
+        if (!kernel->itemised_count)
+            kernel->itemised_count = kernel_listed_count(kernel);
         AUTO_FREE double *scratch = xcalloc(kernel->launches.count, sizeof(*scratch));
         VECTOR_EACH (launch, &kernel->launches)
             VECTOR_EACH (measure, &launch->measures)
@@ -76,6 +78,9 @@ void profile_finish(struct profile *profile)
         if (!kernel->limiter.unit)
             pick_busiest_pipe(profile, kernel);
     }
+    profile_derive_totals(profile);
+    if (json_object_del(profile->conditions, CONDITION_UNDERCOUNTED) == 0 && profile_is_sound(profile))
+        profile_doubt(profile, "some of its data was lost, so its figures are too low; measure again");
 }
 
 static void merge_metrics(struct profile *into, metric_list *list, const metric_list *more, long repeat)
@@ -116,6 +121,19 @@ static void merge_launches(struct profile *into, struct kernel *kernel, struct k
         VECTOR_SORT(&kernel->launches, compare_launches);
 }
 
+static void merge_groups(struct profile *into, launch_group_list *groups, const launch_group_list *more, long repeat)
+{
+    AUTO_INTERN shapes = {0};
+    VECTOR_EACH (group, groups)
+        intern_add_text(&shapes, group->shape ? group->shape : "");
+    VECTOR_EACH (group, more) {
+        size_t index = intern_add_text(&shapes, group->shape ? group->shape : "");
+        if (index == groups->count)
+            *ARENA_PUSH(&into->arena, groups) = (struct launch_group){group->shape, group->launch_count, {0}};
+        merge_metrics(into, &groups->items[index].metrics, &group->metrics, repeat);
+    }
+}
+
 static void merge_kernel(struct profile *into, struct kernel *kernel, struct kernel *more, long repeat, bool may_add)
 {
     kernel->type = kernel->type ? kernel->type : more->type;
@@ -128,6 +146,8 @@ static void merge_kernel(struct profile *into, struct kernel *kernel, struct ker
     }
     if (!kernel->limiter.verdict)
         kernel->limiter.verdict = more->limiter.verdict;
+    if (!kernel->itemised_count || (!kernel->lines.count && more->lines.count))
+        kernel->itemised_count = more->itemised_count;
     if (!kernel->lines.count && more->lines.count)
         kernel->lines = more->lines;
     if (!kernel->functions.count)
@@ -136,6 +156,8 @@ static void merge_kernel(struct profile *into, struct kernel *kernel, struct ker
         if (!repeat)
             text_list_add(into, &kernel->advice, *advice);
     merge_metrics(into, &kernel->metrics, &more->metrics, repeat);
+    if (may_add)
+        merge_groups(into, &kernel->groups, &more->groups, repeat);
     merge_launches(into, kernel, more, repeat, may_add);
 }
 
@@ -151,9 +173,28 @@ static struct kernel *find_known(const struct profile *profile, const struct ker
     return NULL;
 }
 
+static void drop_metric(metric_list *list, const struct metric *metric)
+{
+    if (!metric)
+        return;
+    size_t index = (size_t)(metric - list->items);
+    list->count--;
+    memmove(&list->items[index], &list->items[index + 1], (list->count - index) * sizeof(*list->items));
+}
+
+/* A supplement may have captured other launches than the measurement, so its sums are not the case's. */
+static void drop_totals(struct profile *pass)
+{
+    drop_metric(&pass->metrics, profile_total(pass));
+    VECTOR_EACH (kernel, &pass->kernels)
+        drop_metric(&(*kernel)->metrics, kernel_total(pass, *kernel));
+}
+
 void profile_merge(struct profile *into, struct profile *pass, long repeat, enum merge_mode mode)
 {
     bool may_add = mode == MERGE_MEASUREMENT || !into->kernels.count;
+    if (!may_add)
+        drop_totals(pass);
     bool had_lines = false;
     VECTOR_EACH (kernel, &into->kernels)
         had_lines |= (*kernel)->lines.count > 0;

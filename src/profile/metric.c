@@ -19,7 +19,8 @@ const struct metric_definition metric_definitions[] = {
     {"core_time_mean_us", "us", BETTER_LOWER, "The mean core of that kind"},
     {"core_imbalance_pct", "%", BETTER_LOWER, "How far the mean core's time is below the slowest's"},
     {"launches", "count", BETTER_NEITHER, "Of this kernel"},
-    {"total_duration_us", "us", BETTER_LOWER, "The sum over those launches"},
+    {"total_duration_us", "us", BETTER_LOWER, "The sum over the measured launches, of a kernel or of all kernels"},
+    {"total_instructions", "count", BETTER_LOWER, "The same sum of instructions"},
     {"min_duration_us", "us", BETTER_LOWER, "The shortest of them"},
     {"max_duration_us", "us", BETTER_LOWER, "The longest of them"},
     {"kernel_time_pct", "%", BETTER_NEITHER, "This kernel's share of the time of all kernels"},
@@ -122,4 +123,9 @@ char *metric_pipe_name(const char *name)
 {
     size_t length = member_length("pipe_<unit>_pct", name);
     return length ? xstrndup(name + strlen("pipe_"), length) : NULL;
+}
+
+char *total_metric_name(const char *main_metric)
+{
+    return xasprintf("total_%s", main_metric ? main_metric : "");
 }

@@ -30,3 +30,5 @@ const struct metric_definition *metric_define(const char *name);
 const char *metric_unit(const char *name);
 /* The `<unit>` of `pipe_<unit>_pct`, which the caller frees, or NULL for any other metric. */
 char *metric_pipe_name(const char *name);
+/* "total_duration_us" for "duration_us". The caller frees it. */
+char *total_metric_name(const char *main_metric);

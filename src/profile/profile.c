@@ -212,23 +212,28 @@ double kernel_total_line_cost(const struct profile *profile, const struct kernel
     double total = kernel->omitted_line_cost;
     VECTOR_EACH (line, &kernel->lines)
         total += line->cost;
+    if (!text_equal(profile->line_cost_unit, profile->main_metric))
+        return total;
     /* Code with no line table has a cost too. */
-    return text_equal(profile->line_cost_unit, profile->main_metric) ? fmax(total, kernel_total_cost(profile, kernel))
-                                                                     : total;
+    double whole = kernel->itemised_count >= kernel->launch_count ? kernel_total_cost(profile, kernel) : 0;
+    VECTOR_EACH (launch, &kernel->launches)
+        if (kernel->itemised_count < kernel->launch_count && launch->repeat == kernel->launches.items[0].repeat)
+            whole += measure_get(&launch->measures, profile->main_metric);
+    return fmax(total, whole);
+}
+
+long kernel_listed_count(const struct kernel *kernel)
+{
+    long count = 0;
+    VECTOR_EACH (launch, &kernel->launches)
+        count += launch->repeat == kernel->launches.items[0].repeat;
+    return count;
 }
 
 double kernel_total_cost(const struct profile *profile, const struct kernel *kernel)
 {
-    double sum = 0;
-    long count = 0;
-    VECTOR_EACH (launch, &kernel->launches) {
-        if (!profile->main_metric || launch->repeat != kernel->launches.items[0].repeat)
-            break;
-        sum += measure_get(&launch->measures, profile->main_metric);
-        count++;
-    }
-    if (count > 1 && count == kernel->launch_count && !isnan(sum))
-        return sum;
+    AUTO_FREE char *name = total_metric_name(profile->main_metric);
+    double total = metric_spread(metric_find(&kernel->metrics, name)).median;
     double median = metric_spread(metric_find(&kernel->metrics, profile->main_metric)).median;
-    return isnan(median) ? 0 : median * fmax(1, (double)kernel->launch_count);
+    return !isnan(total) ? total : isnan(median) ? 0 : median * fmax(1, (double)kernel->launch_count);
 }

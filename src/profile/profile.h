@@ -55,10 +55,19 @@ struct launch {
     detail_source_list sources;
 };
 
+/* A kernel's launches of one shape. */
+struct launch_group {
+    const char *shape;   /* NULL when the profiler tells none */
+    long launch_count;   /* per repeat */
+    metric_list metrics; /* the main metric's median over those launches, and its total */
+};
+
+typedef VECTOR(struct launch_group) launch_group_list;
+
 struct line_cost {
     const char *file;
     long line;
-    double cost;           /* in the profile's `line_cost_unit`, summed over the launches of one repeat */
+    double cost;           /* in the profile's `line_cost_unit`, summed over the kernel's `itemised_count` launches */
     const char *text_hash; /* only from a baseline, which has no source text to know the line by */
 };
 
@@ -83,9 +92,13 @@ struct kernel {
     const char *symbol; /* as --kernel-name needs it; NULL when that is `name` */
     const char *type;   /* "vector", "cuda", "function", "program"... */
     long block_dim;
-    const char *grid;  /* "256x256x1" */
-    long launch_count; /* per repeat. Set it only if `launches` lists fewer; else profile_finish counts them */
+    const char *grid; /* "256x256x1" */
+    /* The launches that were measured, per repeat. Set it only if `launches` lists fewer, and then set the metric
+     * `total_<main metric>` over all of them too; else profile_finish derives both. */
+    long launch_count;
+    long itemised_count; /* the launches that `lines` and `functions` sum. Set it only if that is not those listed */
     VECTOR(struct launch) launches;
+    launch_group_list groups;       /* by first launch; profile_finish makes them of `launches` if there are none */
     metric_list metrics;            /* profile_finish adds those of the launches that the back end did not set */
     VECTOR(struct line_cost) lines; /* one row per file and line; profile_finish sorts by falling cost */
     double omitted_line_cost;       /* of the cheaper lines that a summary left out; else 0 */
@@ -109,7 +122,7 @@ struct census {
     struct intern keys;
 };
 
-/* A condition: globs of the metrics that are too low because some of the data was lost. No limit can judge them. */
+/* The condition by which a released summary says that some of its data was lost. profile_finish makes it a doubt. */
 #define CONDITION_UNDERCOUNTED "undercounted_metrics"
 
 struct profile {
@@ -121,7 +134,7 @@ struct profile {
 
     VECTOR(struct kernel *) kernels;
     struct intern kernel_keys;
-    metric_list metrics;        /* of the whole program: copies, API time, device idle time */
+    metric_list metrics;        /* of the whole program: the total, copies, API time, device idle time */
     detail_source_list sources; /* of the whole program: its timeline, its buffers */
     text_list warnings;         /* what a reader must know to trust the figures: cut data, a low clock */
     text_list doubts;           /* why the figures may be wrong, each with the way out: see profile_doubt */
@@ -171,6 +184,9 @@ void profile_count_launches(struct profile *profile, const char *name, const cha
 /* Sorts, and derives what the comments above say. The caller of a back end's reader does this, once. */
 void profile_finish(struct profile *profile);
 
+/* Its step that makes the groups and the totals, once launches are sorted and kernels have their medians. */
+void profile_derive_totals(struct profile *profile);
+
 enum merge_mode {
     MERGE_MEASUREMENT, /* a counters pass: it may add kernels, launches and samples */
     MERGE_SUPPLEMENT,  /* any other: it adds lines, advice, detail and metrics that are still missing */
@@ -195,6 +211,17 @@ struct spread {
 struct spread spread_of(const double *values, size_t count);
 /* All NAN for NULL. */
 struct spread metric_spread(const struct metric *metric);
+/* The main metric summed over every measured launch, with one sample a repeat. NULL when a launch lacks the figure, or
+ * a summary holds only the medians of several launches. */
+const struct metric *profile_total(const struct profile *profile);
+const struct metric *kernel_total(const struct profile *profile, const struct kernel *kernel);
+/* Whether its figures may be passed, accepted, ranked or recorded. If not, `doubts` says why. */
+bool profile_is_sound(const struct profile *profile);
+/* The provenance's "ok", "partial" or "aborted", but never "ok" when in doubt. NULL for sound native output. */
+const char *profile_status(const struct profile *profile);
+
+/* How many launches of one repeat `launches` lists. */
+long kernel_listed_count(const struct kernel *kernel);
 /* The main metric over all the launches of one repeat, to order kernels by; 0 if it is absent. */
 double kernel_total_cost(const struct profile *profile, const struct kernel *kernel);
 /* 0 unless the lines are known to add up: a simulator counts an inlined call at every level. */

@@ -60,12 +60,24 @@ static json_t *launches_to_json(const struct kernel *kernel, const char *only_me
         json_put(object, "index", count_or_null(launch->index));
         json_put(object, "device", count_or_null(launch->device));
         json_put(object, "repeat", json_integer(launch->repeat));
+        if (!only_metric)
+            put_known_text(object, "shape", launch->shape);
         if (only_metric)
             put_known_number(object, only_metric, measure_get(&launch->measures, only_metric));
         else
             put_measures(object, &launch->measures);
         json_array_append_new(array, object);
     }
+    return array;
+}
+
+static json_t *groups_to_json(const struct kernel *kernel)
+{
+    json_t *array = json_array();
+    VECTOR_EACH (group, &kernel->groups)
+        json_array_append_new(array,
+                              json_pack("{so sI so}", "shape", json_text(group->shape), "launch_count",
+                                        (json_int_t)group->launch_count, "metrics", metrics_to_json(&group->metrics)));
     return array;
 }
 
@@ -130,6 +142,9 @@ static json_t *kernel_to_json(const struct kernel *kernel, const char *only_laun
     json_put(object, "limiter", summary_limiter(&kernel->limiter));
     json_put(object, "launches", launches_to_json(kernel, only_launch_metric));
     json_put(object, "metrics", metrics_to_json(&kernel->metrics));
+    json_put(object, "groups", groups_to_json(kernel));
+    if (kernel->lines.count || kernel->functions.count)
+        json_put(object, "itemised_launches", json_integer(kernel->itemised_count));
     put_lines(object, kernel);
     if (kernel->functions.count)
         put_functions(object, kernel);
@@ -137,14 +152,32 @@ static json_t *kernel_to_json(const struct kernel *kernel, const char *only_laun
     return object;
 }
 
+json_t *summary_coverage(struct coverage coverage)
+{
+    return json_pack("{sI so}", "measured", (json_int_t)coverage.measured, "launched",
+                     count_or_null(coverage.launched));
+}
+
+static json_t *census_to_json(const struct census *census)
+{
+    json_t *array = json_array();
+    VECTOR_EACH (launched, &census->kernels) {
+        json_t *row = json_pack("{so}", "name", json_text(launched->name));
+        put_known_text(row, "symbol", launched->symbol);
+        json_put(row, "count", json_integer(launched->count));
+        json_array_append_new(array, row);
+    }
+    return array;
+}
+
 json_t *summary_from_profile(const struct profile *profile)
 {
     json_t *summary = json_object();
     json_put_text(summary, "schema", SUMMARY_SCHEMA);
     json_put_text(summary, "backend", profile->backend);
-    static const char *const about[] = {"name", "group", "status"};
-    for (size_t i = 0; i < ARRAY_SIZE(about); i++)
-        put_known_text(summary, about[i], json_get_text(profile->provenance, about[i]));
+    put_known_text(summary, "name", json_get_text(profile->provenance, "name"));
+    put_known_text(summary, "group", json_get_text(profile->provenance, "group"));
+    put_known_text(summary, "status", profile_status(profile));
     put_known_text(summary, "main_metric", profile->main_metric);
     put_known_text(summary, "line_cost_unit", profile->line_cost_unit);
     json_put(summary, "exact", json_boolean(profile->exact));
@@ -159,6 +192,10 @@ json_t *summary_from_profile(const struct profile *profile)
         json_array_append_new(kernels, kernel_to_json(*kernel, only_launch_metric));
     json_put(summary, "kernels", kernels);
     json_put(summary, "metrics", metrics_to_json(&profile->metrics));
+    json_put(summary, "coverage", summary_coverage(profile_coverage(profile)));
+    if (profile->census.known)
+        json_put(summary, "census", census_to_json(&profile->census));
+    json_put(summary, "doubts", summary_texts(&profile->doubts));
     json_put(summary, "warnings", summary_texts(&profile->warnings));
     json_put(summary, "gaps", json_deep_copy(profile->gaps));
     return summary;

@@ -1,7 +1,7 @@
 /* summary.json: the profile without its detail. */
 #pragma once
 
-#include "profile/profile.h"
+#include "profile/coverage.h"
 
 #define SUMMARY_SCHEMA "msopprof-summary/v1"
 
@@ -19,4 +19,6 @@ bool summary_to_profile(const json_t *summary, const char *name, struct profile 
 json_t *summary_conditions(const struct profile *profile);
 /* {unit, percent, verdict}, or null when nothing is known. */
 json_t *summary_limiter(const struct limiter *limiter);
+/* {measured, launched}. */
+json_t *summary_coverage(struct coverage coverage);
 json_t *summary_texts(const text_list *texts);

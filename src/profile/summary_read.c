@@ -177,7 +177,31 @@ static bool read_launch(struct profile *profile, void *kernel, const json_t *ite
     struct launch *launch = kernel_add_launch(profile, kernel, -1, -1);
     read_measures(profile, kernel, item, &launch->measures);
     return read_count(item, "index", -1, &launch->index, err) && read_count(item, "device", -1, &launch->device, err) &&
-           read_count(item, "repeat", 0, &launch->repeat, err);
+           read_count(item, "repeat", 0, &launch->repeat, err) &&
+           read_text(profile, item, "shape", &launch->shape, err);
+}
+
+static bool read_group(struct profile *profile, void *into, const json_t *item, struct error *err)
+{
+    struct kernel *kernel = into;
+    struct launch_group *group = ARENA_PUSH(&profile->arena, &kernel->groups);
+    return read_text(profile, item, "shape", &group->shape, err) &&
+           read_count(item, "launch_count", 0, &group->launch_count, err) &&
+           read_metrics(profile, item, &group->metrics, err);
+}
+
+static bool read_launched(struct profile *profile, UNUSED void *into, const json_t *item, struct error *err)
+{
+    const char *name = NULL;
+    const char *symbol = NULL;
+    long count = 0;
+    if (!need_text(profile, item, "name", &name, err) || !read_text(profile, item, "symbol", &symbol, err) ||
+        !read_count(item, "count", -1, &count, err))
+        return false;
+    if (count < 0)
+        return fail_type("count", "a number", NULL, err);
+    profile_count_launches(profile, name, symbol, count);
+    return true;
 }
 
 static bool read_line(struct profile *profile, void *into, const json_t *item, struct error *err)
@@ -227,6 +251,11 @@ static bool read_kernel(struct profile *profile, UNUSED void *into, const json_t
            read_text(profile, item, "grid", &kernel->grid, err) &&
            read_count(item, "block_dim", -1, &kernel->block_dim, err) &&
            read_count(item, "launch_count", 0, &kernel->launch_count, err) &&
+           /* Released summaries do not say: samples were of the first launch, and other costs of all. */
+           read_count(item, "itemised_launches",
+                      text_equal(profile->line_cost_unit, "samples") ? 1 : kernel->launch_count,
+                      &kernel->itemised_count, err) &&
+           read_items(profile, item, "groups", read_group, kernel, err) &&
            read_limiter(profile, item, &kernel->limiter, err) && read_metrics(profile, item, &kernel->metrics, err) &&
            read_items(profile, item, "launches", read_launch, kernel, err) &&
            read_items(profile, item, "hot_lines", read_line, kernel, err) &&
@@ -266,6 +295,7 @@ static bool read_profile(const json_t *summary, struct profile *profile, struct 
     if (!json_is_array(json_object_get(summary, "kernels")))
         return fail_type("kernels", "an array", json_object_get(summary, "kernels"), err);
     profile->exact = json_is_true(exact);
+    profile->census.known = json_is_array(json_object_get(summary, "census"));
     json_put_members(profile->provenance, summary, "name", "group", "status", NULL);
     return need_text(profile, summary, "backend", &profile->backend, err) &&
            read_text(profile, summary, "main_metric", &profile->main_metric, err) &&
@@ -274,6 +304,8 @@ static bool read_profile(const json_t *summary, struct profile *profile, struct 
            read_members(summary, "gaps", profile->gaps, err) &&
            read_items(profile, summary, "kernels", read_kernel, NULL, err) &&
            read_metrics(profile, summary, &profile->metrics, err) &&
+           read_items(profile, summary, "census", read_launched, NULL, err) &&
+           read_texts(profile, summary, "doubts", &profile->doubts, err) &&
            read_texts(profile, summary, "warnings", &profile->warnings, err);
 }
 
@@ -283,6 +315,8 @@ bool summary_to_profile(const json_t *summary, const char *name, struct profile 
     if (!read_profile(summary, profile, err))
         return fail_within(err, "%s", name);
     choose_main_metric(profile);
+    if (profile_is_sound(profile) && text_equal(json_get_text(summary, "status"), "aborted"))
+        profile_doubt(profile, "the collection was aborted; collect it again");
     profile_finish(profile);
     *out = STEAL(&profile);
     return true;

@@ -1,5 +1,6 @@
 #include "profile/wording.h"
 
+#include "base/figure.h"
 #include "base/json.h"
 #include "base/text.h"
 
@@ -34,4 +35,29 @@ const char *wording_condition(struct arena *arena, const json_t *value)
     AUTO_FREE char *text = json_is_string(value) ? json_bytes(json_string_value(value))
                                                  : json_dumps(value, JSON_ENCODE_ANY | JSON_SORT_KEYS);
     return arena_copy(arena, text);
+}
+
+text_list wording_cautions(struct arena *arena, const struct profile *profile)
+{
+    text_list cautions = {0};
+    VECTOR_EACH (doubt, &profile->doubts) {
+        const char *text = arena_format(arena, "In doubt: %s", *doubt);
+        *ARENA_PUSH(arena, &cautions) = text;
+    }
+    VECTOR_EACH (warning, &profile->warnings) {
+        bool is_told = false;
+        VECTOR_EACH (doubt, &profile->doubts)
+            is_told |= strstr(*doubt, *warning) != NULL;
+        if (!is_told)
+            *ARENA_PUSH(arena, &cautions) = *warning;
+    }
+    return cautions;
+}
+
+const char *wording_coverage(struct arena *arena, struct coverage coverage)
+{
+    if (coverage.launched < coverage.measured)
+        return arena_format(arena, "%s measured", figure_count((double)coverage.measured, "launch", "launches").text);
+    return arena_format(arena, "%s of %s measured", figure_exact((double)coverage.measured, NULL).text,
+                        figure_count((double)coverage.launched, "launch", "launches").text);
 }

@@ -88,6 +88,8 @@ struct profile *from_collection_merge(const struct collection_passes *from, stru
             continue;
         }
         profile_warn(profile, "cannot read %s: %s", pass->location, why.message);
+        if (pass->gives_samples)
+            profile_doubt(profile, "the measurement in %s cannot be read; collect it again", pass->location);
         if (!unread->kind)
             *unread = why;
     }
@@ -98,7 +100,8 @@ bool from_collection_has_data(const struct profile *profile, const char *name, s
 {
     if (profile->kernels.count || profile->metrics.count || profile->sources.count)
         return true;
-    const char *reason = profile->warnings.count ? profile->warnings.items[0] : NULL;
+    const text_list *reasons = profile->warnings.count ? &profile->warnings : &profile->doubts;
+    const char *reason = reasons->count ? reasons->items[0] : NULL;
     if (!reason)
         reason = json_string_value(json_object_iter_value(json_object_iter(profile->gaps)));
     return fail(err, ERROR_INPUT, "%s holds no usable data: %s", name, reason ? reason : "no pass has run");
@@ -127,6 +130,7 @@ static struct profile *add_remains(struct profile *recorded, struct profile *rem
         while (kernel->launches.count && kernel->launches.items[kernel->launches.count - 1].repeat > 0)
             kernel->launches.count--;
     }
+    remains->doubts.count = 0;
     profile_merge(recorded, remains, 0, MERGE_SUPPLEMENT);
     return recorded;
 }

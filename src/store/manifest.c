@@ -157,6 +157,39 @@ static const char *overall_status(const json_t *manifest)
     return "ok";
 }
 
+static void doubt_block(const json_t *manifest, enum block block, struct profile *profile)
+{
+    const char *reason = json_get_text(block_entry(manifest, block), "reason");
+    profile_doubt(profile, "the measurement is %s: %s", status_name(block_status(manifest, block)),
+                  reason ? reason : "no reason was recorded; collect it again");
+}
+
+/* The pass that gives the samples must have given some block whole, and the fullest counters that were tried must not
+ * have failed. What else is missing is only absent. An import holds whatever its run happened to ask for. */
+static void doubt_samples(const json_t *manifest, struct profile *profile)
+{
+    AUTO_LISTED_PASSES passes = {0};
+    manifest_list_passes(manifest, &passes);
+    block_set sampled = 0;
+    VECTOR_EACH (pass, &passes)
+        sampled |= pass->gives_samples ? pass->blocks : 0;
+    bool whole = !sampled || manifest_facts(manifest).imported;
+    BLOCK_EACH (block, sampled)
+        whole |= block_status(manifest, block) != STATUS_PARTIAL;
+    if (!whole) {
+        doubt_block(manifest, block_next(sampled, 0), profile);
+        return;
+    }
+    static const enum block counters[] = {BLOCK_RAW_DATA, BLOCK_MEMORY_DETAIL, BLOCK_DETAILS};
+    for (size_t i = 0; i < ARRAY_SIZE(counters); i++) {
+        enum block_status status = block_status(manifest, counters[i]);
+        if (status == STATUS_FAILED || (status == STATUS_EMPTY && !sampled))
+            doubt_block(manifest, counters[i], profile);
+        if (status_is_usable(status) || !profile_is_sound(profile))
+            return;
+    }
+}
+
 static json_t *list_commands(const json_t *manifest)
 {
     json_t *commands = json_array();
@@ -184,11 +217,16 @@ void manifest_describe(const json_t *manifest, struct profile *profile)
     json_put_members(profile->provenance, about, "name", "group", "source_root", "build_root", "lines_build_root",
                      NULL);
     json_put_members(profile->provenance, manifest, "created_at", "collector_version", NULL);
-    json_put_text(profile->provenance, "status", overall_status(manifest));
     json_put_shared(profile->provenance, "build", json_object_get(manifest, "build_provenance"));
     json_put(profile->provenance, "commands", list_commands(manifest));
     const char *reason = json_get_text(manifest, "run_reason");
     if (text_equal(overall_status(manifest), "aborted"))
-        profile_warn(profile, "the collection was aborted: %s", reason ? reason : "no reason was recorded");
+        profile_doubt(profile, "the collection was aborted: %s", reason ? reason : "no reason was recorded");
+    /* A reader's own doubt is the more exact one. */
+    if (profile_is_sound(profile))
+        doubt_samples(manifest, profile);
+    const char *status = overall_status(manifest);
+    json_put_text(profile->provenance, "status",
+                  text_equal(status, "ok") && !profile_is_sound(profile) ? "partial" : status);
     profile_shorten_paths(profile);
 }

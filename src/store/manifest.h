@@ -43,6 +43,6 @@ json_t *manifest_data_entry(const json_t *manifest, enum block block);
 json_t *manifest_last_good(const json_t *manifest, enum block block, const struct journal *journal,
                            struct hash_cache *hashes, record_list *records);
 
-/* Adds conditions, gaps and provenance to the profile that its passes gave, and makes source paths relative to the
- * project: those under the build folder start with PROFILE_BUILD_PREFIX. Call it once, after the last merge. */
+/* Adds conditions, gaps, doubts and provenance to the profile that its passes gave, and makes source paths relative to
+ * the project: those under the build folder start with PROFILE_BUILD_PREFIX. Call it once, after the last merge. */
 void manifest_describe(const json_t *manifest, struct profile *profile);

@@ -135,7 +135,7 @@ test_a_cut_file_cannot_pass_a_gate() {
     write_dump whole 60 90
     head -n -2 whole >callgrind.out.2
     expect 5 msopprof-collect compare callgrind.out.1 callgrind.out.2 --limit instructions:+0%
-    assert_contains "$ERR" 'the new result lost some of its data'
+    assert_contains "$ERR" 'the new result is in doubt'
     expect 5 msopprof-collect compare callgrind.out.2 callgrind.out.1 --limit instructions:+0%
     assert_contains "$ERR" 'the baseline lost some of its data'
 }

@@ -138,10 +138,10 @@ test_a_slower_kernel_fails_the_gate() {
     expect 0 msopprof-collect compare new.pftrace old.pftrace --limit duration_us:+5%
 }
 
-test_a_damaged_trace_gates_durations_but_not_sums() {
+test_a_damaged_trace_passes_no_gate() {
     write_trace base.pftrace 6 'kernel 1000 10 1 0 1024 64 add' 'kernel 2000 10 1 0 1024 64 add'
     write_trace new.pftrace 6 'kernel 1000 10 1 0 1024 64 add' lost
-    expect 0 msopprof-collect compare base.pftrace new.pftrace --limit duration_us:+5%
+    expect 5 msopprof-collect compare base.pftrace new.pftrace --limit duration_us:+5%
     expect 5 msopprof-collect compare base.pftrace new.pftrace --limit total_duration_us:+5%
     expect 5 msopprof-collect compare base.pftrace new.pftrace --limit kernel_time_us:max=1
 }

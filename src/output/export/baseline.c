@@ -79,9 +79,15 @@ static void put_text_hashes(json_t *rows, const struct profile *profile, const s
 static json_t *reduce_kernel(const json_t *full, const struct profile *profile, const rule_list *rules)
 {
     json_t *kernel = json_object();
-    json_put_members(kernel, full, "name", "symbol", "type", "block_dim", "grid", "launch_count", NULL);
+    json_put_members(kernel, full, "name", "symbol", "type", "block_dim", "grid", "launch_count", "itemised_launches",
+                     NULL);
     json_put(kernel, "launches", json_array());
     put_metrics(kernel, full, profile, rules);
+    /* A lone group repeats the kernel's figures. */
+    json_t *groups = json_object_get(full, "groups");
+    if (json_array_size(groups) == 1)
+        json_object_del(json_array_get(groups, 0), "metrics");
+    json_put_shared(kernel, "groups", groups);
     put_costliest(kernel, full, "hot_lines", "omitted_line_cost", LINE_LIMIT);
     if (json_object_get(full, "functions"))
         put_costliest(kernel, full, "functions", "omitted_function_cost", FUNCTION_LIMIT);
@@ -105,6 +111,9 @@ static json_t *make_baseline(const struct profile *profile, const rule_list *rul
     json_put(baseline, "kernels", kernels);
     if (profile->metrics.count)
         put_metrics(baseline, full, profile, rules);
+    json_put_members(baseline, full, "coverage", NULL);
+    if (profile->census.known)
+        json_put_members(baseline, full, "census", NULL);
     return baseline;
 }
 
@@ -119,7 +128,8 @@ static void add_value(struct strbuf *out, json_t *value, int depth)
 {
     bool is_object = json_is_object(value);
     size_t count = is_object ? json_object_size(value) : json_array_size(value);
-    if (!count || json_object_get(value, "samples") || json_object_get(value, "cost")) {
+    if (!count || json_object_get(value, "samples") || json_object_get(value, "cost") ||
+        json_object_get(value, "count") || json_object_get(value, "measured")) {
         add_on_one_line(out, value);
         return;
     }
@@ -152,6 +162,8 @@ static bool may_replace(const struct strbuf *content)
 bool baseline_write(const char *path, const struct profile *profile, const rule_list *rules, bool *changed,
                     struct error *err)
 {
+    if (!profile_is_sound(profile))
+        return fail(err, ERROR_UNJUDGED, "not accepted, since the result is in doubt: %s", profile->doubts.items[0]);
     json_auto_t *baseline = make_baseline(profile, rules);
     AUTO_STRBUF text = {0};
     add_value(&text, baseline, 0);

@@ -8,6 +8,6 @@
 /* The profile should have its detail, so that lines can be followed when they move. Metrics that do not repeat exactly
  * are left out, unless one of `rules` (which may be NULL) names them. The file's folder is created. A file that already
  * has this content is left alone; `changed` (which may be NULL) tells. A file that is not a summary is never
- * overwritten. */
+ * overwritten, and a profile in doubt is refused with ERROR_UNJUDGED. */
 bool baseline_write(const char *path, const struct profile *profile, const rule_list *rules, bool *changed,
                     struct error *err);

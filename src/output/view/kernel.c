@@ -42,9 +42,11 @@ void view_metrics(struct page *page, const metric_list *metrics, const char *sho
     struct page_table table = {
         .columns = {{COLUMN("Metric", NAME)}, {COLUMN("Value", NUMBER)}, {COLUMN("Range", WORDS), .spare = 1}},
         .as_figures = true};
+    AUTO_FREE char *total_name = total_metric_name(shown_already);
     VECTOR_EACH (metric, metrics) {
         AUTO_FREE char *pipe = metric_pipe_name(metric->name);
-        if (!pipe && !text_equal(metric->name, shown_already) && table.rows.count < limit)
+        if (!pipe && !text_equal(metric->name, shown_already) && !text_equal(metric->name, total_name) &&
+            table.rows.count < limit)
             page_row(page, &table,
                      CELLS({metric->name, .label = short_title(arena, metric->name)},
                            cell_quantity(arena, metric_spread(metric).median, metric->unit, NULL),

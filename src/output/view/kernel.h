@@ -26,5 +26,5 @@ struct screen {
 
 /* How long, what limits it, where in the source, what to try. `number` is the kernel's place in the order. */
 void view_kernel(const struct screen *screen, size_t number);
-/* At most `limit` of them, leaving out the pipes and the one that is `shown_already`. */
+/* At most `limit` of them, leaving out the pipes, and the one that is `shown_already` with its total. */
 void view_metrics(struct page *page, const metric_list *metrics, const char *shown_already, size_t limit);

@@ -106,7 +106,8 @@ static void show_program(const struct screen *screen)
 {
     const metric_list *metrics = &screen->result->profile->metrics;
     size_t limit = screen->lengths->program_metrics;
-    if (!metrics->count)
+    const struct metric *total = profile_total(screen->result->profile);
+    if (metrics->count == (total != NULL))
         return;
     page_section(screen->page, (struct page_section){SECTION_TOPIC, "Whole program", .id = "program"});
     view_metrics(screen->page, metrics, NULL, limit);
@@ -144,13 +145,14 @@ void view_profile(struct page *page, const struct result *result, const struct k
                                                : &first_screen,
                                   everything};
     show_title(page, result);
+    text_list cautions = wording_cautions(&page->arena, profile);
     if (is_html)
-        page_warnings(page, profile->warnings.items, profile->warnings.count);
+        page_warnings(page, cautions.items, cautions.count);
     show_kernels(&screen);
     show_program(&screen);
     if (!is_html) {
         show_gaps(&screen);
-        page_warnings(page, profile->warnings.items, profile->warnings.count);
+        page_warnings(page, cautions.items, cautions.count);
     }
     if (all.kernels.count > screen.lengths->described_kernels)
         page_say(page, LINE_FOOTER, STYLE_FAINT,

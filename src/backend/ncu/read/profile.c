@@ -157,6 +157,7 @@ static bool read_lines(struct ncu_report *report, const struct ranked_kernel *ra
     AUTO_DETAIL detail = {.wanted = DETAIL_SOURCE};
     if (!ncu_read_source_counters(report, ranked->first->id, &detail, err))
         return false;
+    ranked->kernel->itemised_count = 1;
     const char *file = NULL;
     VECTOR_EACH (line, &detail.lines) {
         file = text_equal(file, line->file) ? file : arena_copy(&profile->arena, line->file);

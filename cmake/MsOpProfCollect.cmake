@@ -45,7 +45,7 @@ MsOpProfCollect
   ``SOC_VERSION <version>``
     The chip to simulate; selects the Ascend simulator.
   ``DEVICE <n>``
-    The device to run on.
+    The device to run on, by number or UUID.
   ``PRESET <name>``, ``FEATURES <feature>...``
     What to collect. The default is the preset ``standard``.
   ``KERNEL_NAME <filter>``, ``LAUNCH_COUNT <n>|all``, ``WARM_UP <n>``, ``REPEAT <n>``

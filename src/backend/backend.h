@@ -70,10 +70,12 @@ struct backend {
     size_t options_size_bytes;
     const struct findings_type *findings; /* optional */
 
-    const char *device_variable;        /* what --device sets; NULL if there is no device, and so no device lock */
-    const char *const *reuse_variables; /* globs of the variables that change what is measured */
-    const char *const *saved_variables; /* globs of the toolkit's variables, which environment profiles keep */
-    int stop_signal;                    /* see process_spec */
+    const char *device_variable; /* what --device sets; NULL if there is no device, and so no device lock */
+    const char *const *inner_device_variables; /* optional: masks that count within that one, strongest first */
+    const char *device_node_prefix;            /* optional: with a device's number after it, the path of its node */
+    const char *const *reuse_variables;        /* globs of the variables that change what is measured */
+    const char *const *saved_variables;        /* globs of the toolkit's variables, which environment profiles keep */
+    int stop_signal;                           /* see process_spec */
     double grace_seconds;
     /* Optional: per block, the metrics that could serve it, best first, ending with NULL. For the catalog. */
     const char *const *metric_candidates[BLOCK_COUNT];

@@ -20,7 +20,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { CAPTURE_LIMIT_BYTES = 64 << 20, TIMEOUT_RETURN_CODE = 124 };
+enum { CAPTURE_LIMIT_BYTES = 64 << 20, PRINTED_LIMIT_BYTES = 256 << 20, TIMEOUT_RETURN_CODE = 124 };
 
 const char PROCESS_INHERIT[] = "(inherit)";
 
@@ -286,7 +286,8 @@ bool process_run(const struct process_spec *spec, struct process_result *result,
 
 bool process_run_logged(const struct process_spec *spec, struct process_result *result, struct error *err)
 {
-    bool ran = process_run(spec, result, err);
+    bool ran = process_run(spec, result, err) &&
+               (!spec->printed || file_read(spec->stdout_path, PRINTED_LIMIT_BYTES, spec->printed, err));
     struct error later;
     return secret_scrub_log(spec->stdout_path, ran ? err : &later) &&
            secret_scrub_log(spec->stderr_path, ran ? err : &later) && ran;

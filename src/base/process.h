@@ -28,6 +28,8 @@ struct process_spec {
     uint64_t memory_limit_bytes; /* address space; 0: none */
     uint64_t file_limit_bytes;   /* of each file written, output included; 0: none */
 
+    struct strbuf *printed; /* for process_run_logged: gets the log at `stdout_path` with its credentials still in */
+
     double heartbeat_seconds;  /* 0: none */
     const char *label;         /* names the child in heartbeats */
     const char *progress_path; /* heartbeats are appended here too */

@@ -11,21 +11,72 @@
 #include <unistd.h>
 
 #define REDACTED "<redacted>"
+#define QUOTING "\\\"'"
 
 /* Shorter values ("1", "true", "default") would blank out unrelated text. */
-enum { SHORTEST_SECRET = 8, SCRUB_STEP_BYTES = 128 * 1024 };
+enum { SHORTEST_SECRET = 8, LONGEST_COUNT = 12, SCRUB_STEP_BYTES = 128 * 1024 };
 
 static struct strvec known_values;
 
-bool secret_is_name(const char *name)
+/* How firmly a name says that its value is a credential. */
+enum suspicion {
+    SUSPICION_NONE,
+    SUSPICION_FAINT,  /* NUM_TOKENS, AUTH_MODE: mostly a setting */
+    SUSPICION_LIKELY, /* HF_TOKEN, but also BYTES_PER_TOKEN */
+    SUSPICION_CERTAIN,
+};
+
+static enum suspicion suspicion_of(const char *name)
 {
-    static const char *const words[] = {"TOKEN",   "SECRET",    "PASSWORD",   "PASSWD",    "CREDENTIAL",
-                                        "PRIVATE", "COOKIE",    "AUTH",       "APIKEY",    "API_KEY",
-                                        "API-KEY", "ACCESSKEY", "ACCESS_KEY", "ACCESS-KEY"};
-    for (size_t i = 0; i < ARRAY_SIZE(words); i++)
-        if (strcasestr(name, words[i]))
-            return true;
-    return false;
+    static const char *const certain[] = {
+        "*secret*",    "*password*",   "*passwd*",     "*credential*",  "*cookie*",          "*apikey*", "*api_key*",
+        "*accesskey*", "*access_key*", "*privatekey*", "*private_key*", "*authori[sz]ation", NULL};
+    static const char *const likely[] = {"*token", "*auth", NULL};
+    static const char *const faint[] = {"*token[!i]*",   "*tokeni[!sz]*", "*auth[!o]*",
+                                        "*authori[sz]*", "*private*",     NULL};
+    AUTO_FREE char *folded = text_fold_name(name, '_');
+    if (text_matches_any(folded, certain))
+        return SUSPICION_CERTAIN;
+    if (text_matches_any(folded, likely))
+        return SUSPICION_LIKELY;
+    return text_matches_any(folded, faint) ? SUSPICION_FAINT : SUSPICION_NONE;
+}
+
+/* 4096, 1k, 2.5M, 8x128 or 128,256: a kernel's shape, which the record must keep. */
+static bool is_quantity(const char *text, size_t digit_limit)
+{
+    for (;; text++) {
+        size_t digits = strspn(text, "0123456789");
+        if (!digits || digits > digit_limit)
+            return false;
+        text += digits;
+        text += MIN(strspn(text, "kKmMgGiBuUlL"), 3);
+        if (!*text || !strchr(".,:x*", *text))
+            return !*text;
+    }
+}
+
+bool secret_is_credential(const char *name, const char *value)
+{
+    static const char *const switches[] = {"", "[01]", "on", "off", "true", "false", "yes", "no", NULL};
+    enum suspicion suspicion = suspicion_of(name);
+    if (suspicion == SUSPICION_NONE || !value)
+        return suspicion >= SUSPICION_LIKELY;
+    AUTO_FREE char *folded = text_fold_name(value, '_');
+    if (text_matches_any(folded, switches))
+        return false;
+    if (suspicion == SUSPICION_FAINT)
+        return strlen(value) >= SHORTEST_SECRET && !is_quantity(value, LONGEST_COUNT);
+    return suspicion == SUSPICION_CERTAIN || !is_quantity(value, SHORTEST_SECRET - 1);
+}
+
+/* Without the quotes around it, however often they are escaped. */
+static char *unquoted(const char *value, size_t length)
+{
+    size_t start = MIN(strspn(value, QUOTING), length);
+    while (length > start && strchr(QUOTING, value[length - 1]))
+        length--;
+    return xstrndup(value + start, length - start);
 }
 
 static void learn_variable(const char *variable)
@@ -34,10 +85,11 @@ static void learn_variable(const char *variable)
     if (!equals || strlen(equals + 1) < SHORTEST_SECRET)
         return;
     AUTO_FREE char *name = xstrndup(variable, (size_t)(equals - variable));
-    /* SSH_AUTH_SOCK and the like say where a secret is; GIT_AUTHOR_NAME only looks like one. */
-    bool is_place = equals[1] == '/' && access(equals + 1, F_OK) == 0;
-    if (secret_is_name(name) && !is_place && !text_starts_with(name, "GIT_AUTHOR_"))
-        strvec_push_unique(&known_values, equals + 1);
+    AUTO_FREE char *value = unquoted(equals + 1, strlen(equals + 1));
+    /* SSH_AUTH_SOCK and the like say where a secret is. */
+    if (strlen(value) >= SHORTEST_SECRET && secret_is_credential(name, value) &&
+        !(*value == '/' && access(value, F_OK) == 0))
+        strvec_push_unique(&known_values, value);
 }
 
 static void learn_own_environment(void)
@@ -59,17 +111,40 @@ static bool is_name_char(char character)
     return isalnum((unsigned char)character) || character == '_' || character == '-';
 }
 
-/* The length of the shell word at `text`. */
-static size_t word_length(const char *text)
+/* The length of the string at `text`, whose quotes may be escaped as in -DNAME=\"a b\"; 0 if there is none. */
+static size_t quoted_length(const char *text)
 {
-    const char *close = *text == '\'' || *text == '"' ? strchr(text + 1, *text) : NULL;
-    return close ? (size_t)(close + 1 - text) : strcspn(text, " \t\n;&|'\"");
+    size_t escapes = strspn(text, "\\");
+    char quote = text[escapes];
+    if (quote != '"' && quote != '\'')
+        return 0;
+    for (size_t at = escapes + 1; text[at]; at++) {
+        size_t run = strspn(text + at, "\\");
+        at += run;
+        bool closes = run == escapes || (!escapes && (quote == '\'' || run % 2 == 0));
+        if (text[at] == quote && closes)
+            return at + 1;
+        if (!text[at])
+            break;
+    }
+    return escapes + 1 + strcspn(text + escapes + 1, "\n");
 }
 
-/* Where the value that a secret name introduces begins, or NULL. */
+/* The length of the shell word at `text`. A quote after its start closes something that began before it. */
+static size_t word_length(const char *text)
+{
+    size_t length = 0;
+    while (quoted_length(text + length) && (!length || !strchr(" \t\n", text[length + 1])))
+        length += quoted_length(text + length);
+    while (text[length] && !strchr(" \t\n;&|'\"", text[length]))
+        length += text[length] == '\\' && text[length + 1] ? 2 : 1;
+    return length;
+}
+
+/* Where the value that a name introduces begins, or NULL. */
 static const char *value_after(const char *name, const char *rest)
 {
-    if (!secret_is_name(name))
+    if (suspicion_of(name) == SUSPICION_NONE)
         return NULL;
     if (*rest == '=')
         return rest + 1;
@@ -82,10 +157,12 @@ static const char *value_after(const char *name, const char *rest)
     return text_starts_with(rest, "Bearer ") || text_starts_with(rest, "Basic ") ? strchr(rest, ' ') + 1 : rest;
 }
 
-/* A count such as --max-tokens 4096 is a kernel's shape, which the record must keep. */
-static bool is_small_number(const char *value, size_t length)
+/* The length of the value, if it is a credential; else 0. */
+static size_t credential_length(const char *name, const char *value)
 {
-    return length < SHORTEST_SECRET && strspn(value, "0123456789") >= length;
+    size_t length = word_length(value);
+    AUTO_FREE char *bare = unquoted(value, length);
+    return secret_is_credential(name, bare) ? length : 0;
 }
 
 static void redact_patterns(struct strbuf *out, const char *text)
@@ -103,9 +180,9 @@ static void redact_patterns(struct strbuf *out, const char *text)
                 step++;
             AUTO_FREE char *name = text[step] && strchr("=: ", text[step]) ? xstrndup(text, step) : NULL;
             value = name ? value_after(name, text + step) : NULL;
-            value_length = value ? word_length(value) : 0;
+            value_length = value ? credential_length(name, value) : 0;
         }
-        bool hide = value_length && *value != '$' && !is_small_number(value, value_length);
+        bool hide = value_length && *value != '$';
         strbuf_add_bytes(out, text, hide ? (size_t)(value - text) : step);
         if (hide)
             strbuf_add(out, REDACTED);
@@ -130,13 +207,25 @@ char *secret_redact(const char *text)
     return strbuf_detach(&out);
 }
 
+/* No shell splits a command's word, so the value of --name=VALUE runs to its end. */
+static char *redact_word(const char *word)
+{
+    size_t length = 0;
+    while (is_name_char(word[length]))
+        length++;
+    AUTO_FREE char *name = xstrndup(word, length);
+    if (*word == '-' && word[length] == '=' && secret_is_credential(name, word + length + 1))
+        return xasprintf("%s=" REDACTED, name);
+    return secret_redact(word);
+}
+
 void secret_redact_list(const struct strvec *words, struct strvec *out)
 {
     const char *previous = "";
     VECTOR_EACH (word, words) {
-        bool is_value = text_starts_with(previous, "--") && !strchr(previous, '=') && secret_is_name(previous) &&
-                        **word != '-' && !is_small_number(*word, strlen(*word));
-        strvec_take(out, is_value ? xstrdup(REDACTED) : secret_redact(*word));
+        bool is_value = text_starts_with(previous, "--") && !strchr(previous, '=') && **word != '-' &&
+                        secret_is_credential(previous, *word);
+        strvec_take(out, is_value ? xstrdup(REDACTED) : redact_word(*word));
         previous = *word;
     }
 }

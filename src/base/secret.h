@@ -6,8 +6,9 @@
 
 #include <jansson.h>
 
-/* Whether a variable or flag of this name is taken to hold a credential. */
-bool secret_is_name(const char *name);
+/* Whether a variable, flag or macro is taken to hold a credential. A switch never does, and NUM_TOKENS=4096 is a count.
+ * With a NULL value, the name alone decides. */
+bool secret_is_credential(const char *name, const char *value);
 /* Remembers the values of the secret variables in a list of NAME=VALUE, beside those of our own environment. */
 void secret_learn(const struct strvec *environment);
 /* A copy in which "<redacted>" stands for each remembered value, for the value after a secret name in NAME=VALUE,

@@ -7,7 +7,7 @@ static const struct option_row rows[] = {
     OPTION_CHOICE("measurement-tag", struct suite_request, measurement_tag, "CTestMeasurement|DartMeasurement",
                   "also print the figures as CTest reads them"),
     OPTION_FLAG("worker", struct suite_request, worker, "measure one case for another run, which builds and gates it"),
-    OPTION_INTEGER("device", struct suite_request, device, "N", 0, 1 << 16, "the worker's device"),
+    OPTION_TEXT("device", struct suite_request, device, "N", "the worker's device"),
     {0},
 };
 

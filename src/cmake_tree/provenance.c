@@ -97,6 +97,17 @@ static bool add_compilers(struct provenance_memory *memory, const struct product
     return true;
 }
 
+/* A definition's value may turn up again in what the program prints. */
+static void learn_definitions(const struct product *product)
+{
+    VECTOR_EACH (unit, &product->units) {
+        AUTO_STRVEC words = {0};
+        strvec_split_shell(&words, unit->command ? unit->command : "");
+        secret_learn(&words);
+        secret_learn(&unit->flags);
+    }
+}
+
 static void add_commands(const struct product *product, json_t *out)
 {
     json_t *commands = json_array();
@@ -124,7 +135,8 @@ json_t *provenance_variables(const struct strvec *variables)
     VECTOR_EACH (variable, variables) {
         AUTO_FREE char *name = environment_name(*variable);
         AUTO_FREE char *value = secret_redact(environment_get(variables, name));
-        json_put_text(object, name, secret_is_name(name) ? "<redacted>" : value);
+        json_put_text(object, name,
+                      secret_is_credential(name, environment_get(variables, name)) ? "<redacted>" : value);
     }
     return object;
 }
@@ -168,6 +180,7 @@ bool provenance_describe(struct provenance_memory *memory, const struct product 
     json_put_text(out, "toolchain_file", records_get(&tree->records, "toolchain_file"));
     json_put_text(out, "target", product->target ? product->target->name : NULL);
     json_put(out, "settings", provenance_variables(settings));
+    learn_definitions(product);
     add_commands(product, out);
     json_t *files = json_array();
     VECTOR_EACH (binary, binaries)

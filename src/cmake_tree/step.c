@@ -27,6 +27,7 @@ bool step_run(const struct step *step, struct error *err)
         .stdout_path = step->log_path,
         .stderr_path = step->log_path,
         .timeout_seconds = step->timeout_seconds,
+        .printed = step->printed,
         .heartbeat_seconds = HEARTBEAT_SECONDS,
         .label = step->title,
     };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/strbuf.h"
 #include "base/strvec.h"
 
 typedef VECTOR(struct strvec) command_list;
@@ -12,6 +13,7 @@ struct step {
     const struct strvec *environment; /* NULL: ours */
     const char *working_folder;       /* NULL: ours */
     const char *log_path;
+    struct strbuf *printed; /* optional: see process_spec */
     double timeout_seconds; /* 0: none */
 };
 

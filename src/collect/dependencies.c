@@ -281,6 +281,8 @@ const char *dependencies_refuse_reuse(const struct dependencies *dependencies)
     const struct request *request = dependencies->request;
     if (!request->run.reuse_existing)
         return "--no-reuse-existing was given";
+    if (request->build.steps.failed_last_time)
+        return "its setup or its checks failed last time";
     if (!request->program.inputs.count && executable_is_interpreted(dependencies->resolved->job.program.path))
         return "a script or interpreter is reused only when its inputs are declared";
     return NULL;

@@ -1,12 +1,12 @@
 #include "collect/pass.h"
 
 #include "backend/driver.h"
-#include "base/environment.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "base/secret.h"
 #include "base/tree.h"
+#include "collect/toolkit/devices.h"
 #include "v2/entry.h"
 
 #include <pthread.h>
@@ -15,9 +15,11 @@
 
 bool pass_take_device(const struct backend *backend, const struct job *job, device_locks *locks, struct error *err)
 {
-    bool uses_device = backend->device_variable && (!backend->uses_device || backend->uses_device(job));
-    return !uses_device ||
-           device_lock_acquire(locks, backend->name, environment_get(job->environment, backend->device_variable), err);
+    if (!backend->device_variable || (backend->uses_device && !backend->uses_device(job)))
+        return true;
+    AUTO_STRVEC devices = {0};
+    devices_list_physical(backend, job->environment, &devices);
+    return device_lock_acquire(locks, backend->name, &devices, err);
 }
 
 struct pass_record *pass_new_record(struct journal *journal, const struct pass *pass, const char *name, long repeat)

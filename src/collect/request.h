@@ -24,7 +24,8 @@ struct feature_request {
 struct environment_request {
     char *backend_name;
     char *profiler;
-    long device;
+    char *device;
+    const struct strvec *device_pool; /* borrowed: the devices that it was drawn from, or NULL */
     char *profile_path;
     char *profile_mode;
     struct strvec source_commands;
@@ -70,6 +71,7 @@ struct case_steps {
     void *context;
     const struct strvec *words; /* all that says what they do */
     const struct strvec *files; /* that they may read or write, from the program's working folder */
+    bool failed_last_time;      /* so what was measured before that is in doubt */
 };
 
 /* What is known of a case beyond its flags. All of it is optional and borrowed. */

@@ -14,7 +14,8 @@ static void add_flag(struct strvec *flags, const char *word)
 {
     const char *value = text_starts_with(word, "-D") ? strchr(word, '=') : NULL;
     AUTO_FREE char *name = xstrndup(word, value ? (size_t)(value - word) : strlen(word));
-    const char *flag = value && (strlen(value + 1) > MACRO_VALUE_LIMIT || secret_is_name(name + 2)) ? name : word;
+    const char *flag =
+        value && (strlen(value + 1) > MACRO_VALUE_LIMIT || secret_is_credential(name + 2, value + 1)) ? name : word;
     if (!strchr(flag, '/') && !strvec_contains(flags, flag))
         strvec_push(flags, flag);
 }

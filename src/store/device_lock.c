@@ -3,9 +3,13 @@
 #include "base/text.h"
 #include "base/tree.h"
 
+#include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { MOST_DEVICES = 32, NUMBER_LIMIT_DIGITS = 5, UUID_LIMIT_BYTES = 100 };
 
 const char *device_lock_folder(void)
 {
@@ -26,26 +30,50 @@ static bool acquire_one(device_locks *locks, const char *family, const char *dev
            fail_within(err, "set MSOPPROF_LOCK_DIR to a folder that all users of the device can write");
 }
 
-bool device_lock_acquire(device_locks *locks, const char *family, const char *devices, struct error *err)
+bool device_is_name(const char *text)
 {
-    AUTO_STRVEC words = {0};
-    AUTO_STRVEC numbers = {0};
-    strvec_split(&words, devices ? devices : "", ", ");
-    bool known = words.count > 0;
-    VECTOR_EACH (word, &words) {
-        long number = -1;
-        known = known && text_to_long(*word, &number) && number >= 0;
-        AUTO_FREE char *plain = xasprintf("%ld", number);
-        strvec_push_unique(&numbers, plain);
+    static const char *const uuids[] = {"GPU-?*", "MIG-?*", NULL};
+    size_t length = strlen(text);
+    if (text_matches_any(text, uuids))
+        return length <= UUID_LIMIT_BYTES && !strpbrk(text, ",; \t\n");
+    return length && length <= NUMBER_LIMIT_DIGITS && strspn(text, "0123456789") == length;
+}
+
+/* As a part of a file's name, and the same however the device is spelt. */
+static char *lock_name(const char *device)
+{
+    long number = 0;
+    char *name = text_to_long(device, &number) ? xasprintf("%ld", number) : text_fold_name(device, '-');
+    for (char *slash = name; (slash = strchr(slash, '/'));)
+        *slash = '-';
+    return name;
+}
+
+bool device_lock_acquire(device_locks *locks, const char *family, const struct strvec *devices, struct error *err)
+{
+    AUTO_STRVEC own = {0};
+    AUTO_STRVEC names = {0};
+    bool known = devices->count > 0;
+    VECTOR_EACH (device, devices) {
+        AUTO_FREE char *name = lock_name(*device);
+        known = known && device_is_name(*device);
+        strvec_push(&own, name);
+        strvec_push_unique(&names, name);
+        /* A UUID may be any of the numbers, so it keeps their users out. Other UUIDs share those locks. */
+        for (int number = 0; !isdigit((unsigned char)*name) && number < MOST_DEVICES; number++) {
+            AUTO_FREE char *alias = xasprintf("%d", number);
+            strvec_push_unique(&names, alias);
+        }
     }
     /* One order for everybody rules out deadlock. */
-    strvec_sort(&numbers);
+    strvec_sort(&names);
     if (!tree_create(device_lock_folder(), err) ||
         !acquire_one(locks, family, "all", known ? LOCK_MODE_SHARED : LOCK_MODE_EXCLUSIVE, "the devices", err))
         return false;
-    for (size_t i = 0; known && i < numbers.count; i++) {
-        AUTO_FREE char *subject = xasprintf("device %s", numbers.items[i]);
-        if (!acquire_one(locks, family, numbers.items[i], LOCK_MODE_EXCLUSIVE, subject, err))
+    for (size_t i = 0; known && i < names.count; i++) {
+        AUTO_FREE char *subject = xasprintf("device %s", names.items[i]);
+        enum lock_mode mode = strvec_contains(&own, names.items[i]) ? LOCK_MODE_EXCLUSIVE : LOCK_MODE_SHARED;
+        if (!acquire_one(locks, family, names.items[i], mode, subject, err))
             return false;
     }
     return true;

@@ -49,7 +49,7 @@ static void add_features(const struct suite_settings *settings, const struct cas
     add_each(flags, "feature", &features);
 }
 
-static bool add_backend(const struct case_file *file, const struct programs *programs, long pool_device,
+static bool add_backend(const struct case_file *file, const struct programs *programs, const char *pool_device,
                         struct strvec *flags, struct error *err)
 {
     const char *name = case_file_keyword(file, "BACKEND");
@@ -58,15 +58,16 @@ static bool add_backend(const struct case_file *file, const struct programs *pro
     if (!backend)
         return false;
     strvec_format(flags, "--backend=%s", backend->name);
-    if (backend->device_variable && pool_device != OPTION_UNSET)
-        strvec_format(flags, "--device=%ld", pool_device);
+    if (backend->device_variable && pool_device)
+        strvec_format(flags, "--device=%s", pool_device);
     const struct build_rules *rules = backend->build;
     return !rules->add_options ||
            rules->add_options(programs->settings, case_file_keyword(file, "SOC_VERSION"), flags, err);
 }
 
 bool keywords_parse(const struct suite_settings *settings, const struct case_file *file,
-                    const struct programs *programs, long pool_device, struct request *request, struct error *err)
+                    const struct programs *programs, const char *pool_device, struct request *request,
+                    struct error *err)
 {
     AUTO_STRVEC flags = {0};
     if (!add_backend(file, programs, pool_device, &flags, err))
@@ -84,6 +85,7 @@ bool keywords_parse(const struct suite_settings *settings, const struct case_fil
     if (settings->fresh)
         strvec_push(&flags, "--no-reuse-existing");
     strvec_format(&flags, "--output=%s", file->collection_root);
+    request->environment.device_pool = &settings->devices;
     return request_parse(request, &flags, NULL, err);
 }
 

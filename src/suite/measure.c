@@ -1,19 +1,29 @@
 #include "suite/measure.h"
 
+#include "base/file.h"
 #include "base/hash.h"
 #include "base/lock.h"
+#include "base/path.h"
 #include "base/tree.h"
 #include "collect/collect.h"
 #include "suite/case_archive.h"
 #include "suite/routine.h"
 
+/* It is there from the start of the steps until all have passed, so a kill leaves it too. */
+static char *unchecked_mark(const struct suite_case *which)
+{
+    return path_join(which->work_folder, "unchecked");
+}
+
 static bool run_steps(const struct strvec *environment, json_t *provenance, void *context, struct error *err)
 {
     const struct suite_case *which = context;
     const struct case_program *program = &which->program;
-    return routine_set_up(which, environment, err) &&
+    AUTO_FREE char *mark = unchecked_mark(which);
+    bool has_steps = which->routine.setup.count || which->routine.verify.count || which->routine.pass_regex;
+    return (!has_steps || file_write(mark, "", 0, err)) && routine_set_up(which, environment, err) &&
            (!program->after_setup || program->after_setup(program->context, err)) &&
-           routine_verify(which, environment, err) &&
+           routine_verify(which, environment, err) && tree_remove(mark, err) &&
            (!program->describe || program->describe(environment, provenance, program->context, err));
 }
 
@@ -26,7 +36,8 @@ static const struct request *complete_request(const struct suite_case *which, st
     strvec_extend(files, &which->program.modules);
     request->build.name = which->name;
     request->build.group = which->group;
-    request->build.steps = (struct case_steps){run_steps, (void *)which, words, files};
+    AUTO_FREE char *mark = unchecked_mark(which);
+    request->build.steps = (struct case_steps){run_steps, (void *)which, words, files, path_exists(mark)};
     return request;
 }
 

@@ -1,7 +1,6 @@
 #include "suite/outcome.h"
 
 #include "base/json.h"
-#include "base/option.h"
 #include "base/path.h"
 #include "base/secret.h"
 #include "base/tree.h"
@@ -17,8 +16,9 @@ bool case_outcome_read(const struct suite_case *which, struct case_outcome *out)
     *out = (struct case_outcome){
         .measured = json_get_bool(record, "measured"),
         .up_to_date = json_get_bool(record, "up_to_date"),
-        .device = json_get_long(record, "device", OPTION_UNSET),
     };
+    const char *device = json_get_text(record, "device");
+    snprintf(out->device, sizeof(out->device), "%s", device ? device : "");
     long kind = json_get_long(record, "error", ERROR_NONE);
     AUTO_FREE char *message = json_get_bytes(record, "message");
     if (kind > ERROR_NONE && kind <= ERROR_UNJUDGED)
@@ -31,8 +31,8 @@ bool case_outcome_write(const struct suite_case *which, const struct case_outcom
     AUTO_FREE char *path = path_join(which->work_folder, OUTCOME_FILE);
     AUTO_FREE char *message = secret_redact(outcome->error.message);
     json_auto_t *record =
-        json_pack("{sb sb sI si so}", "measured", outcome->measured, "up_to_date", outcome->up_to_date, "device",
-                  (json_int_t)outcome->device, "error", (int)outcome->error.kind, "message", json_text(message));
+        json_pack("{sb sb so si so}", "measured", outcome->measured, "up_to_date", outcome->up_to_date, "device",
+                  json_text(outcome->device), "error", (int)outcome->error.kind, "message", json_text(message));
     json_auto_t *old = NULL;
     struct error ignored;
     if (json_read_file(path, &old, &ignored) && json_equal(old, record))

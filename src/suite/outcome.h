@@ -6,7 +6,7 @@
 struct case_outcome {
     bool measured; /* the collection is current, whatever the gate said */
     bool up_to_date;
-    long device; /* from the pool, or OPTION_UNSET */
+    char device[128]; /* from the pool, or "" */
     struct error error;
     struct profile *profile; /* of a collection that this process has just made, or NULL. It is not kept */
 };

@@ -1,7 +1,6 @@
 #include "suite/pool.h"
 
 #include "base/message.h"
-#include "base/option.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
@@ -14,7 +13,7 @@ enum { WORKER_GRACE_SECONDS = 60 };
 
 struct pool_slot {
     size_t case_index;
-    long device;
+    const char *device;
 };
 
 struct pool {
@@ -22,6 +21,7 @@ struct pool {
     VECTOR(size_t) waiting; /* built, and not up to date */
     size_t slot_count;
     size_t busy_count;
+    bool told_of_sharing;
     struct pool_slot *slots;
     struct process **workers; /* NULL where the slot is free */
 };
@@ -39,7 +39,8 @@ static void pool_release(struct pool *pool)
 static bool measure(const struct pool_client *client, struct pool_task task, struct case_outcome *outcome,
                     struct error *err)
 {
-    *outcome = (struct case_outcome){.device = task.device};
+    *outcome = (struct case_outcome){0};
+    snprintf(outcome->device, sizeof(outcome->device), "%s", task.device ? task.device : "");
     message_set_label(client->cases[task.index].name);
     outcome->measured = client->measure(&task, outcome, client->context, &outcome->error);
     message_set_label(NULL);
@@ -50,7 +51,7 @@ static bool measure(const struct pool_client *client, struct pool_task task, str
     return outcome->error.kind != ERROR_INTERRUPTED;
 }
 
-bool pool_work(const struct pool_client *client, long device, struct error *err)
+bool pool_work(const struct pool_client *client, const char *device, struct error *err)
 {
     AUTO_OUTCOME outcome = {0};
     return measure(client, (struct pool_task){.device = device}, &outcome, err) &&
@@ -59,14 +60,14 @@ bool pool_work(const struct pool_client *client, long device, struct error *err)
 }
 
 /* The device is part of what is reused, so a case is first looked at with the one it had. */
-static long last_device(const struct suite_settings *settings, const struct suite_case *which)
+static const char *last_device(const struct suite_settings *settings, const struct suite_case *which)
 {
     struct case_outcome last;
     if (!settings->devices.count)
-        return OPTION_UNSET;
+        return NULL;
     case_outcome_read(which, &last);
     VECTOR_EACH (device, &settings->devices)
-        if (*device == last.device)
+        if (text_equal(*device, last.device))
             return *device;
     return settings->devices.items[0];
 }
@@ -85,26 +86,36 @@ static bool admit(struct pool *pool, size_t index, struct error *err)
     return true;
 }
 
-static bool has_device(const struct pool *pool, long device)
+static bool wants_another_slot(const struct pool *pool, const struct suite_case *which, const struct pool_slot *slot)
 {
-    VECTOR_EACH (listed, &pool->client->settings->devices)
-        if (*listed == device)
-            return true;
-    return false;
+    const struct strvec *devices = &pool->client->settings->devices;
+    return which->device && strvec_contains(devices, which->device) && !text_equal(which->device, slot->device) &&
+           pool->slot_count >= devices->count;
+}
+
+/* The running case that has its working folder, or NULL. */
+static const struct suite_case *find_rival(const struct pool *pool, const struct suite_case *which)
+{
+    for (size_t i = 0; which->working_folder && i < pool->slot_count; i++) {
+        const struct suite_case *running = &pool->client->cases[pool->slots[i].case_index];
+        if (pool->workers[i] && text_equal(which->working_folder, running->working_folder))
+            return running;
+    }
+    return NULL;
 }
 
 /* Workers also take locks; this only keeps one from holding a slot while it waits. */
-static bool fits(const struct pool *pool, const struct suite_case *which, const struct pool_slot *slot)
+static bool fits(struct pool *pool, const struct suite_case *which, const struct pool_slot *slot)
 {
-    long own_device = 0;
-    if (which->device && text_to_long(which->device, &own_device) && has_device(pool, own_device) &&
-        own_device != slot->device && pool->slot_count >= pool->client->settings->devices.count)
+    if (wants_another_slot(pool, which, slot))
         return false;
-    for (size_t i = 0; i < pool->slot_count; i++)
-        if (pool->workers[i] && which->working_folder &&
-            text_equal(which->working_folder, pool->client->cases[pool->slots[i].case_index].working_folder))
-            return false;
-    return true;
+    const struct suite_case *rival = find_rival(pool, which);
+    if (rival && !pool->told_of_sharing)
+        message_warning("%s and %s share the working directory %s, so they run one at a time; give each case its own "
+                        "WORKING_DIRECTORY to run them side by side",
+                        rival->name, which->name, which->working_folder);
+    pool->told_of_sharing |= rival != NULL;
+    return !rival;
 }
 
 static bool start(struct pool *pool, size_t slot_index, size_t index, struct error *err)
@@ -115,8 +126,8 @@ static bool start(struct pool *pool, size_t slot_index, size_t index, struct err
     strvec_extend(&argv, &settings->launcher);
     strvec_take(&argv, path_of_self());
     strvec_push_all(&argv, "run", "--worker", pool->client->cases[index].file, NULL);
-    if (slot->device != OPTION_UNSET)
-        strvec_format(&argv, "--device=%ld", slot->device);
+    if (slot->device)
+        strvec_format(&argv, "--device=%s", slot->device);
     const struct process_spec spec = {
         .argv = &argv,
         .stdout_path = PROCESS_INHERIT,
@@ -178,8 +189,7 @@ static bool run_workers(const struct pool_client *client, struct error *err)
     pool.slots = xcalloc(pool.slot_count, sizeof(*pool.slots));
     pool.workers = xcalloc(pool.slot_count, sizeof(*pool.workers));
     for (size_t i = 0; i < pool.slot_count; i++)
-        pool.slots[i].device =
-            settings->devices.count ? settings->devices.items[i % settings->devices.count] : OPTION_UNSET;
+        pool.slots[i].device = settings->devices.count ? settings->devices.items[i % settings->devices.count] : NULL;
 
     /* Cases are built while workers run, far enough ahead that each slot has its next one ready. */
     for (size_t next = 0; next < count || pool.busy_count || pool.waiting.count;) {

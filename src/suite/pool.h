@@ -6,8 +6,8 @@
 
 struct pool_task {
     size_t index;
-    long device;     /* to use unless the case names its own or needs none; OPTION_UNSET without a pool of devices */
-    bool only_build; /* and find out whether the case is up to date; run nothing */
+    const char *device; /* to use unless the case names its own or needs none; NULL without a pool of devices */
+    bool only_build;    /* and find out whether the case is up to date; run nothing */
 };
 
 struct pool_client {
@@ -24,4 +24,4 @@ struct pool_client {
 /* A case that fails is an outcome, not an error. Cases that share a working directory never overlap. */
 bool pool_run(const struct pool_client *client, struct error *err);
 /* What a worker does: measures the first case and leaves its outcome. It fails with no message if the case did. */
-bool pool_work(const struct pool_client *client, long device, struct error *err);
+bool pool_work(const struct pool_client *client, const char *device, struct error *err);

@@ -1,6 +1,5 @@
 #include "suite/routine.h"
 
-#include "base/file.h"
 #include "base/message.h"
 #include "base/path.h"
 #include "cmake_tree/step.h"
@@ -9,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OUTPUT_LIMIT_BYTES = 256 << 20, ROUTINE_TIMEOUT_SECONDS = 1200 };
+enum { ROUTINE_TIMEOUT_SECONDS = 1200 };
 
 static void describe_commands(const command_list *list, struct strvec *words, struct strvec *files)
 {
@@ -96,14 +95,12 @@ static bool search(const char *pattern, const char *text, bool *found, struct er
 
 static bool check_output(const struct step *step, const char *pattern, struct error *err)
 {
-    AUTO_STRBUF output = {0};
+    struct strbuf *output = step->printed;
     bool found = false;
-    if (!file_read(step->log_path, OUTPUT_LIMIT_BYTES, &output, err))
-        return fail_within(err, "PASS_REGEX");
-    for (size_t i = 0; i < output.length; i++)
-        if (!output.data[i])
-            output.data[i] = ' ';
-    if (!search(pattern, strbuf_text(&output), &found, err))
+    for (size_t i = 0; i < output->length; i++)
+        if (!output->data[i])
+            output->data[i] = ' ';
+    if (!search(pattern, strbuf_text(output), &found, err))
         return false;
     AUTO_FREE char *what = xasprintf("printed nothing that matches PASS_REGEX \"%s\"", pattern);
     return found || step_fail(step, what, err);
@@ -124,7 +121,9 @@ bool routine_verify(const struct suite_case *which, const struct strvec *environ
     step.title = title;
     step.argv = &argv;
     step.log_path = log_path;
+    AUTO_STRBUF printed = {0};
+    step.printed = pattern ? &printed : NULL;
     message_note("checking a plain run");
     return step_run(&step, err) && (!pattern || check_output(&step, pattern, err)) &&
-           run_commands(which, "verify", &which->routine.verify, step, err);
+           run_commands(which, "verify", &which->routine.verify, step_for(request, environment), err);
 }

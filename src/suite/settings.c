@@ -2,6 +2,7 @@
 
 #include "base/intern.h"
 #include "base/text.h"
+#include "store/device_lock.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,14 +39,11 @@ static bool read_devices(struct suite_settings *out, struct error *err)
     AUTO_STRVEC words = {0};
     read_list("MSOPPROF_DEVICES", &words);
     VECTOR_EACH (word, &words) {
-        long device = 0;
-        bool sound = text_to_long(*word, &device) && device >= 0 && out->devices.count < JOB_LIMIT;
-        VECTOR_EACH (earlier, &out->devices)
-            sound = sound && *earlier != device;
-        if (!sound)
-            return fail(err, ERROR_INPUT, "MSOPPROF_DEVICES is \"%s\"; list each device number once, as in 0,1,2,3",
+        if (!device_is_name(*word) || out->devices.count == JOB_LIMIT || strvec_contains(&out->devices, *word))
+            return fail(err, ERROR_INPUT,
+                        "MSOPPROF_DEVICES is \"%s\"; list each device once, by number or UUID, as in 0,1,2,3",
                         variable("MSOPPROF_DEVICES"));
-        *VECTOR_PUSH(&out->devices) = device;
+        strvec_push(&out->devices, *word);
     }
     return true;
 }
@@ -113,6 +111,6 @@ void suite_settings_release(struct suite_settings *settings)
     strvec_release(&settings->case_globs);
     strvec_release(&settings->features);
     strvec_release(&settings->launcher);
-    free(settings->devices.items);
+    strvec_release(&settings->devices);
     *settings = (struct suite_settings){0};
 }

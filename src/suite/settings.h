@@ -9,7 +9,7 @@ struct suite_settings {
     struct strvec case_globs;
     struct strvec features;
     const char *preset;
-    VECTOR(long) devices;
+    struct strvec devices;
     long shard_number; /* from 1 */
     long shard_count;
     struct strvec launcher;

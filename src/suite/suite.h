@@ -9,7 +9,7 @@ struct suite_request {
     bool accept;           /* write baselines, and do not gate */
     char *measurement_tag; /* for CTest: print each figure in an element of this name */
     bool worker;           /* see pool_work */
-    long device;
+    char *device;
     struct strvec case_files;
 };
 

@@ -140,7 +140,7 @@ json_t *v2_provenance(const struct run_context *context, json_t *executable)
     VECTOR_EACH (setting, context->wishes.build_config) {
         AUTO_FREE char *key = environment_name(*setting);
         AUTO_FREE char *value = xstrdup(*setting + strlen(key) + 1);
-        json_put_text(config, text_trim(key), secret_is_name(key) ? "<redacted>" : text_trim(value));
+        json_put_text(config, text_trim(key), secret_is_credential(key, value) ? "<redacted>" : text_trim(value));
     }
     return json_pack("{so so so sO}", "cmake_caches", caches, "user_build_config", secret_redact_json(config),
                      "validation_notes", secret_redact_json(json_texts(context->wishes.validation_notes)),

@@ -90,6 +90,26 @@ test_a_failed_step_stops_the_case_and_keeps_the_results() {
     breaks verify.sh 'echo 3 values differ; exit 1' '3 values differ'
 }
 
+test_a_failed_check_is_not_forgotten() {
+    use_double
+    printf '#!/bin/sh\n[ -e ../broken ] || echo postgres ok\n' | write program.sh
+    new_project NONE <<<'msopprof_collect(db COMMAND program.sh BACKEND msprof PRESET fast INPUTS program.sh
+  PASS_REGEX "postgres ok")'
+    configure
+    # The pattern must see the password, and the log must not keep it.
+    export POSTGRES_PASSWORD=postgres
+    build_target profile
+    assert_equal "$(find build -name plain-run.log -exec cat {} +)" '******** ok'
+    touch broken
+    MSOPPROF_FRESH=1 run_all 3
+    run_all 3
+    rm broken
+    build_target profile
+    assert_statuses db=ok
+    build_target profile
+    assert_statuses 'db=up to date'
+}
+
 test_timeout_covers_a_step() {
     write_routine_project '-DMORE=TIMEOUT;1;SETUP;sleep;600'
     run_all 3

@@ -122,6 +122,11 @@ CMAKE
     build_target profile
     build_target profile-d
     assert_equal "$(cat calls)" ''
+
+    rm arrived
+    ASCEND_RT_VISIBLE_DEVICES=GPU-a,GPU-b,GPU-c MSOPPROF_DEVICES=0,1,2 MSOPPROF_CASES='[abd]' MSOPPROF_FRESH=1 \
+        build_target profile
+    assert_equal "$(sort build/[abd]/device | xargs)" 'GPU-a GPU-b GPU-c'
 }
 
 test_cases_that_share_a_folder_never_overlap() {
@@ -137,6 +142,7 @@ foreach(device 0 1 2)
 endforeach()
 CMAKE
     MSOPPROF_DEVICES=0,1,2 build_target profile
+    assert_equal "$(grep -c 'share the working directory .* one at a time' "$OUT")" 1
     expect 0 make -C build -j3 profile-c0 profile-c1 profile-c2
     assert_statuses c0=ok,c1=ok,c2=ok
     assert_absent build/overlaps

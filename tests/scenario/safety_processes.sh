@@ -111,6 +111,26 @@ test_one_profiler_per_device_and_the_timeout_starts_with_the_lock() {
     assert_duration 11 second
 }
 
+test_two_jobs_that_both_see_device_0_lock_their_own_cards() {
+    use_operator
+    export ASCEND_RT_VISIBLE_DEVICES=0
+    SLURM_JOB_GPUS=2 start_holder
+    SLURM_JOB_GPUS=3 expect 0 timeout 60 "${COLLECT[@]}" --preset fast --output other-job
+    ASCEND_RT_VISIBLE_DEVICES=2 start_waiter --output second
+    assert_contains waiter.err "device 2, held by pid $HOLDER"
+    touch go
+    wait "$WAITER"
+}
+
+test_a_uuid_keeps_out_numbers_but_not_other_uuids() {
+    use_operator
+    start_holder --device GPU-8932f937-d72c
+    expect 0 timeout 60 "${COLLECT[@]}" --preset fast --device GPU-11aa22bb-d72c --output other-device
+    start_waiter --device 1 --output second
+    touch go
+    wait "$WAITER"
+}
+
 test_an_unknown_device_waits_for_all() {
     use_operator
     start_holder --device 3

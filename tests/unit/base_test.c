@@ -52,6 +52,16 @@ TEST(credentials_are_redacted_and_shapes_are_not)
         {"curl -H 'Authorization: Bearer abc' x", "curl -H 'Authorization: Bearer <redacted>' x"},
         {"login --api-key abc --fast", "login --api-key <redacted> --fast"},
         {"https://user:pw@example.org/a@b", "https://<redacted>@example.org/a@b"},
+        {"cc -DAPI_TOKEN=\\\"abc\\\" -O2", "cc -DAPI_TOKEN=<redacted> -O2"},
+        {"cc -DAPI_TOKEN=\"\\\"a b\\\"\" -O2", "cc -DAPI_TOKEN=<redacted> -O2"},
+        {"cc \"-DAPI_TOKEN=\\\"a b\\\"\" -O2", "cc \"-DAPI_TOKEN=<redacted>\" -O2"},
+        {"cc '-DAPI_TOKEN=\"a b\"' -O2", "cc '-DAPI_TOKEN=<redacted>' -O2"},
+        {"PASSWORD=\"cut short", "PASSWORD=<redacted>"},
+        {"PASSWORD=a\\ b --password 1234 TOKEN=12345678", "PASSWORD=<redacted> --password <redacted> TOKEN=<redacted>"},
+        {"API_TOKENS=abcd1234,efgh5678", "API_TOKENS=<redacted>"},
+        {"--tokens=1k NUM_TOKENS=16777216 --per-token 8x128", "--tokens=1k NUM_TOKENS=16777216 --per-token 8x128"},
+        {"--tokenizer=sentencepiece --token-layout=bsh", "--tokenizer=sentencepiece --token-layout=bsh"},
+        {"-DUSE_SECRET=ON --author=Maintainers", "-DUSE_SECRET=ON --author=Maintainers"},
         {"run --max-tokens 4096 on Maintainers", "run --max-tokens 4096 on Maintainers"},
     };
     for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {

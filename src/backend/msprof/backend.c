@@ -45,6 +45,7 @@ const struct backend msprof_backend = {
     .options_size_bytes = sizeof(struct msprof_options),
     .findings = &msprof_findings_type,
     .device_variable = "ASCEND_RT_VISIBLE_DEVICES",
+    .device_node_prefix = "/dev/davinci",
     .reuse_variables = TEXT_LIST("ASCEND_*", "ASCENDCL_*", "ACL_*", "CANN_*", "NPU_*", "HCCL_*", "TBE_*", "ATB_*"),
     .saved_variables =
         TEXT_LIST("ASCEND_*", "ASCENDCL_*", "CANN_*", "NPU_*", "HCCL_*", "TBE_*", "TVM_*", "TOOLCHAIN_*", "ATB_*"),

@@ -28,6 +28,7 @@ const struct backend ncu_backend = {
     .option_rows = option_rows,
     .options_size_bytes = sizeof(struct ncu_options),
     .device_variable = "CUDA_VISIBLE_DEVICES",
+    .device_node_prefix = "/dev/nvidia",
     .reuse_variables = TEXT_LIST("CUDA_*", "NVIDIA_*", "NV_COMPUTE_PROFILER_*", "CUBLAS_*", "CUDNN_*"),
     .saved_variables = TEXT_LIST("CUDA_HOME", "CUDA_PATH"),
     .stop_signal = SIGINT,

@@ -22,6 +22,7 @@ const struct backend rocprofv3_backend = {
     .options_size_bytes = sizeof(struct rocprofv3_options),
     .findings = &rocprofv3_findings_type,
     .device_variable = "ROCR_VISIBLE_DEVICES",
+    .inner_device_variables = TEXT_LIST("HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"),
     .reuse_variables = TEXT_LIST("ROCR_*", "ROCM_*", "HIP_*", "HSA_*", "GPU_*", "AMD_*", "CUDA_VISIBLE_DEVICES"),
     .saved_variables = TEXT_LIST("ROCM_*", "HIP_*", "HSA_*"),
     /* The trace is written from memory as the program ends: SIGTERM does that too, but it takes a while. */

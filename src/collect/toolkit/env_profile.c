@@ -144,7 +144,8 @@ void env_profile_list_saved(const struct backend *backend, const struct toolkit 
             continue;
         /* A value can hold a credential too, as a proxy's URL does. */
         AUTO_FREE char *redacted = secret_redact(*variable);
-        if (!secret_is_name(name) && text_equal(redacted, *variable))
+        if (!secret_is_credential(name, environment_get(&toolkit->environment, name)) &&
+            text_equal(redacted, *variable))
             strvec_push(names, name);
     }
     strvec_sort(names);

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/secret.h"
 #include "base/text.h"
+#include "collect/toolkit/devices.h"
 #include "collect/toolkit/env_profile.h"
 #include "collect/toolkit/offer_cache.h"
 #include "collect/toolkit/sourcing.h"
@@ -21,7 +22,7 @@ static bool read_given_variables(const struct environment_request *request, stru
         const char *equals = strchr(*setting, '=');
         if (!equals || !*name)
             return fail(err, ERROR_INPUT, "--env-var takes KEY=VALUE, not \"%s\"", *setting);
-        if (secret_is_name(name))
+        if (secret_is_credential(name, equals + 1))
             return fail(err, ERROR_INPUT,
                         "--env-var %s looks like a credential, which would be saved; export it instead", name);
         environment_set(out, name, equals + 1);
@@ -29,9 +30,9 @@ static bool read_given_variables(const struct environment_request *request, stru
     return true;
 }
 
-static void build_environment(const struct request *request, const struct strvec *given, struct toolkit *out)
+static bool build_environment(const struct request *request, const struct strvec *given, struct toolkit *out,
+                              struct error *err)
 {
-    const char *device_variable = request->backend->device_variable;
     environment_apply(&out->chosen_variables, given);
     environment_inherit(&out->environment);
     environment_apply(&out->environment, &out->chosen_variables);
@@ -40,11 +41,10 @@ static void build_environment(const struct request *request, const struct strvec
         environment_apply(&out->environment, request->build.environment);
     }
     environment_prepend_all(&out->environment, "LD_LIBRARY_PATH", request->build.library_folders);
-    if (device_variable && request->environment.device != OPTION_UNSET) {
-        AUTO_FREE char *number = xasprintf("%ld", request->environment.device);
-        environment_set(&out->environment, device_variable, number);
-    }
+    if (!devices_confine(request, &out->environment, err))
+        return false;
     env_profile_list_saved(request->backend, out, &out->origin.saved_names);
+    return true;
 }
 
 static void use_profile(const struct request *request, const json_t *profile, struct toolkit *out)
@@ -53,7 +53,7 @@ static void use_profile(const struct request *request, const json_t *profile, st
     json_t *value = NULL;
     json_object_foreach (json_object_get(profile, "environment"), name, value) {
         /* The caller's choice of device is newer than the profile's. */
-        if (text_equal(name, request->backend->device_variable) && getenv(name))
+        if (devices_is_mask(request->backend, name) && devices_are_given(request->backend))
             continue;
         AUTO_FREE char *bytes = json_bytes(json_string_value(value));
         environment_set(&out->chosen_variables, name, bytes);
@@ -104,8 +104,7 @@ static bool resolve_environment(const struct request *request, const char *folde
         use_profile(request, *profile, out);
     else if (!run_source_commands(request, folder, *profile, commands, out, err))
         return false;
-    build_environment(request, &given, out);
-    return true;
+    return build_environment(request, &given, out, err);
 }
 
 bool toolkit_find_environment(const struct request *request, const char *folder, struct toolkit *out, struct error *err)

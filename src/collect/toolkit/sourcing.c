@@ -76,7 +76,8 @@ static bool mentions_secret(const char *command)
     strvec_split(&words, command, " \t\n;&|");
     VECTOR_EACH (word, &words) {
         AUTO_FREE char *name = environment_name(*word);
-        if (!strchr(name, '/') && secret_is_name(name))
+        const char *equals = strchr(*word, '=');
+        if (!strchr(name, '/') && secret_is_credential(name, equals ? equals + 1 : NULL))
             return true;
     }
     return false;

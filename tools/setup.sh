@@ -37,6 +37,8 @@ package_row() {
     slurmctld | slurmd) echo "type $1|$1|slurm-$1" ;;
     munged) echo 'type munged|munge|munge' ;;
     ip) echo 'type ip|iproute2|iproute' ;;
+    qemu-aarch64) echo 'type qemu-aarch64|qemu-user|qemu-user' ;;
+    aarch64-cc) echo 'can_link aarch64-linux-gnu-gcc -static|gcc-aarch64-linux-gnu libc6-dev-arm64-cross|gcc-aarch64-linux-gnu' ;;
     npm) echo 'type npm|nodejs npm|nodejs npm' ;;
     *) echo "type $1|$1|$1" ;;
     esac
@@ -100,6 +102,27 @@ need_conda() {
     rm -rf "$prefix"
     log=$("$installer" create -y -p "$prefix" --override-channels -c conda-forge "$@" 2>&1) ||
         die "$(tail -n 20 <<<"$log")"$'\n'"Could not install $* from conda-forge."
+    touch "$prefix/.complete"
+}
+
+# need_arm64_debs NAME PACKAGE...: unpacks Debian's arm64 packages, without their dependencies, into $CONDA_ROOT/NAME,
+# once. They come from the machine's own apt sources, through lists of their own, so the system is left as it is.
+need_arm64_debs() {
+    local prefix=$CONDA_ROOT/$1 log package
+    shift
+    [[ ! -f $prefix/.complete ]] || return 0
+    type apt-get &>/dev/null || die "This needs Debian's arm64 packages $*, and so a machine with apt."
+    echo "Unpacking $* for arm64 into $prefix"
+    rm -rf "$prefix"
+    mkdir -p "$prefix/apt/lists/partial"
+    local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o "Dir::State::Lists=$prefix/apt/lists"
+        -o Dir::State::status=/dev/null -o "Dir::Cache=$prefix/apt")
+    log=$(cd "$prefix/apt" && "${apt[@]}" update 2>&1 && "${apt[@]}" download "$@" 2>&1) ||
+        die "$(tail -n 20 <<<"$log")"$'\n'"Could not download $* for arm64."
+    for package in "$prefix"/apt/*.deb; do
+        dpkg-deb -x "$package" "$prefix" || die "Could not unpack $package."
+    done
+    rm -rf "$prefix/apt"
     touch "$prefix/.complete"
 }
 

@@ -27,6 +27,7 @@ package_row() {
     libsupc++) echo 'can_link cc -l:libsupc++.a|g++|libstdc++-static' ;;
     libasan) echo 'can_link cc -fsanitize=address,undefined|gcc|libasan libubsan' ;;
     libfuzzer) echo 'can_link clang -fsanitize=fuzzer-no-link,address|clang libclang-rt-dev|clang compiler-rt' ;;
+    libbenchmark) echo 'pkg-config benchmark|libbenchmark-dev|google-benchmark-devel' ;;
     cmake-lint) echo 'type cmake-lint|cmake-format|cmakelang' ;;
     clang-format | clang-tidy) echo "type $1|$1|clang-tools-extra" ;;
     xmllint) echo 'type xmllint|libxml2-utils|libxml2' ;;

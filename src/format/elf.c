@@ -166,6 +166,7 @@ static bool inspect_file(struct inspection *inspection, char *bytes, size_t leng
     if (!image_open(&image, bytes, length, err))
         return false;
     inspection->facts->is_elf = true;
+    inspection->facts->machine = image.header.e_machine;
     read_interpreter(&image, inspection->facts);
     if (!inspection->device_sections || !is_host_machine(image.header.e_machine)) {
         count_image(inspection, &image);

@@ -6,6 +6,7 @@
 
 struct elf_facts {
     bool is_elf;       /* or an archive of them; if not, the rest is zero */
+    unsigned machine;  /* its EM_ number */
     char *interpreter; /* PT_INTERP, or NULL */
     /* These describe the kernel code: the images in the sections asked for; or the file itself, if none are asked for
      * or it is built for a device. Host code never stands in for device code that was not found. */

@@ -23,7 +23,8 @@ static void read_as_discovery(const char *path)
     dump_set_find(path, &dumps);
     AUTO_SELECTION selection = {0};
     if (dumps.count && dumps.items[0].header.command)
-        discovery_select(&dumps, &(struct capture){.kernel_name = dumps.items[0].header.command}, &selection, &err);
+        discovery_select(&dumps, &(struct capture){.kernel_name = dumps.items[0].header.command},
+                         dumps.items[0].header.part > 1, &selection, &err);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

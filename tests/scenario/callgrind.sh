@@ -8,7 +8,12 @@ READS='[.kernels[0].launches[] | .data_reads / 1000 | floor]'
 
 test_a_named_function_is_counted_by_launch_and_by_line() {
     make_scale
+    umask 022
     profile 0 scale --kernel-name scale --launch-skip-before-match 1 --launch-count 5
+    assert_equal "$(find out -name 'callgrind.out.*' -printf '%m\n' | sort -u)" 644
+    assert_summary '[.coverage.measured, .coverage.launched]' '[3,3]'
+    # The launch that was passed over is in the total, and is as much smaller than the second as that is than the third.
+    assert_summary '.kernels[0] | .metrics.total_instructions.median == 3 * .launches[0].instructions' true
     assert_summary '[.main_metric, .exact, (.kernels[] | .name, .type)]' '["instructions",true,"scale","function"]'
     assert_summary '[.kernels[0].launches[].index]' '[1,2]'
     assert_summary "$READS" '[2,3]'
@@ -38,13 +43,12 @@ test_the_whole_program_has_the_totals_of_callgrind_annotate() {
     local pair
     for pair in Bcm:branch_misses D1mr:l1_read_misses Ir:instructions; do
         annotated_costs out/01_details/*/callgrind.out.* "${pair%:*}" >theirs
-        # The loader has copies of the C library's string functions, which the oracle does not tell apart.
         jq -r ".kernels[0].functions[] | select(.${pair#*:} > 0) | \"\(.name) \(.${pair#*:})\"" out/summary.json |
-            grep -E '^(scale|fib|main|_dl_|do_lookup)' | LC_ALL=C sort >ours
+            grep -E '^(scale|fib|main|exit|__run_exit)' | LC_ALL=C sort >ours
         assert_contains ours 'scale '
         assert_equal "$(LC_ALL=C comm -23 ours theirs)" ''
     done
-    assert_summary '.kernels[0] | ([.functions[].cost] | add) + .omitted_function_cost' \
+    assert_summary '.kernels[0] | ([.functions[].cost] | add) + .omitted_function_cost + .metrics.startup_instructions.median' \
         "$(awk '{ sum += $NF } END { print sum }' theirs)"
 }
 
@@ -137,7 +141,7 @@ test_a_cut_file_cannot_pass_a_gate() {
     expect 5 msopprof-collect compare callgrind.out.1 callgrind.out.2 --limit instructions:+0%
     assert_contains "$ERR" 'the new result is in doubt'
     expect 5 msopprof-collect compare callgrind.out.2 callgrind.out.1 --limit instructions:+0%
-    assert_contains "$ERR" 'the baseline lost some of its data'
+    assert_contains "$ERR" 'the baseline is in doubt: callgrind.out.2 is cut short'
 }
 
 test_a_plain_file_says_what_it_lacks_and_what_would_add_it() {

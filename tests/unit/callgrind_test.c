@@ -47,7 +47,7 @@ static void check_costs(const char *text)
                                     "/build/a.c:30 60, /build/a.c:20 7, /build/b.h:3 7, /build/a.c:21 1, ");
     assert_string_equal(kernel->name, "app");
     assert_true(metric_spread(metric_find(&kernel->metrics, "data_reads")).median == 4);
-    assert_int_equal(kernel->metrics.count, 2);
+    assert_int_equal(kernel->metrics.count, 3);
     assert_int_equal(profile->warnings.count, 0);
 }
 
@@ -82,7 +82,7 @@ TEST(a_file_cut_anywhere_is_refused_or_marked)
         struct error err;
         AUTO_PROFILE profile = read_file(text, length, &err);
         if (profile)
-            assert_contains(profile->warnings.count ? profile->warnings.items[0] : "", "cut short");
+            assert_contains(profile->doubts.count ? profile->doubts.items[0] : "", "cut short");
     }
 }
 

@@ -32,15 +32,22 @@ char *callgrind_ask(const struct job *job, const char *const *words, struct erro
 /* The architecture, and the processor, by which the C library picks its routines. */
 json_t *callgrind_machine_conditions(void);
 bool callgrind_probe(const struct job *job, struct offer *out, struct error *err);
+bool callgrind_follows_children(const struct job *job);
+/* Whether Valgrind loses track of returns in this program: see read/addresses.h. */
+bool callgrind_needs_addresses(const struct job *job);
 bool callgrind_invoke(const struct job *job, const struct pass *pass, const char *run_folder, const char *aside_folder,
                       struct invocation *out, struct error *err);
+
+/* finish.c */
 bool callgrind_finish(const struct job *job, const struct pass *pass, const char *run_folder, struct error *err);
 
-/* discovery.c. `dumps` are those of an unfiltered run with one file per thread. */
-bool discovery_select(const dump_set *dumps, const struct capture *capture, struct callgrind_selection *out,
-                      struct error *err);
+/* discovery.c. `dumps` are those of an unfiltered run with one file per thread; `by_address` is as in `struct scope`.
+ */
+bool discovery_select(const dump_set *dumps, const struct capture *capture, bool by_address,
+                      struct callgrind_selection *out, struct error *err);
 /* Adds a kernel, with its launch count, for each function that the filter means; with no filter, for each candidate. */
-bool discovery_list(const dump_set *dumps, const char *filter, struct profile *profile, struct error *err);
+bool discovery_list(const dump_set *dumps, const char *filter, bool by_address, struct profile *profile,
+                    struct error *err);
 
 /* symptoms.c: the cause and the remedy of a failure that the logs show, or NULL. The caller frees it. Their warnings go
  * to the verdict. */

@@ -1,7 +1,6 @@
-/* Finding Valgrind, the commands that it is given, and what is added to its output. */
+/* Finding Valgrind, and the commands that it is given. */
 #include "backend/callgrind/callgrind.h"
 
-#include "backend/kit/snapshot.h"
 #include "backend/kit/tool.h"
 #include "base/environment.h"
 #include "base/json.h"
@@ -10,9 +9,9 @@
 #include "format/elf.h"
 #include "format/lines.h"
 
+#include <elf.h>
 #include <string.h>
 #include <sys/utsname.h>
-#include <unistd.h>
 
 #define PADDING_VARIABLE "MSOPPROF_STACK_PADDING"
 
@@ -84,7 +83,7 @@ bool callgrind_probe(const struct job *job, struct offer *out, struct error *err
 }
 
 /* A compiled program's own helpers, such as a script that makes its input, are better left at full speed. */
-static bool follows_children(const struct job *job)
+bool callgrind_follows_children(const struct job *job)
 {
     const struct callgrind_options *options = job->options;
     if (!text_equal(options->children, "auto"))
@@ -93,6 +92,16 @@ static bool follows_children(const struct job *job)
     AUTO_ELF_FACTS facts = {0};
     return !object_is_own(job->program.path) || !elf_inspect(job->program.path, NULL, false, &facts, &ignored) ||
            !facts.is_elf;
+}
+
+bool callgrind_needs_addresses(const struct job *job)
+{
+    struct error ignored;
+    AUTO_ELF_FACTS facts = {0};
+    if (elf_inspect(job->program.path, NULL, false, &facts, &ignored) && facts.is_elf)
+        return facts.machine == EM_AARCH64;
+    struct utsname system;
+    return uname(&system) == 0 && text_equal(system.machine, "aarch64");
 }
 
 static bool add_measuring_options(const struct job *job, struct strvec *argv, struct error *err)
@@ -161,8 +170,11 @@ bool callgrind_invoke(const struct job *job, const struct pass *pass, const char
         strvec_push(argv, "--allow-mismatched-debuginfo=yes");
         strvec_format(argv, "--extra-debuginfo-path=%s", job->symbols_root);
     }
-    if (follows_children(job))
+    if (callgrind_follows_children(job))
         strvec_push(argv, "--trace-children=yes");
+    /* On aarch64 a skipped stub's frame is never left, which would lose the return of every function that uses one. */
+    if (callgrind_needs_addresses(job))
+        strvec_push_all(argv, "--dump-instr=yes", "--skip-plt=no", NULL);
     if (pass->role == PASS_DISCOVERY && job->capture->kernel_name)
         strvec_push(argv, "--separate-threads=yes");
     if (pass->role != PASS_DISCOVERY && !add_measuring_options(job, argv, err))
@@ -174,48 +186,4 @@ bool callgrind_invoke(const struct job *job, const struct pass *pass, const char
     environment_set(&out->environment, "LD_BIND_NOW", "1");
     pin_stack_address(&job->program, &out->environment);
     return true;
-}
-
-static bool discard_unwanted_launches(const struct callgrind_selection *selection, dump_set *dumps, struct error *err)
-{
-    AUTO_FREE long *seen = xcalloc(selection->kernels.count, sizeof(*seen));
-    VECTOR_EACH (dump, dumps) {
-        const struct selected_kernel *kernel = callgrind_selection_find(selection, dump_returned_function(dump));
-        if (!kernel)
-            continue;
-        long place = seen[kernel - selection->kernels.items]++ - kernel->first;
-        if (place >= 0 && place < kernel->count)
-            continue;
-        if (unlink(dump->path) != 0)
-            return fail_errno(err, "cannot remove %s", dump->path);
-        string_replace(&dump->path, NULL);
-    }
-    return true;
-}
-
-static bool keep_sources(const struct job *job, const dump_set *dumps, const char *folder, struct error *err)
-{
-    AUTO_COSTS costs = {.wants_lines = true};
-    VECTOR_EACH (dump, dumps) {
-        /* Damage is for the judge to report. */
-        struct error ignored;
-        struct dump_outcome outcome;
-        if (dump->path)
-            dump_read(dump->path, &costs, &outcome, &ignored);
-    }
-    AUTO_STRVEC sources = {0};
-    costs_rank_files(&costs, &sources);
-    return snapshot_take(job, &sources, folder, err);
-}
-
-bool callgrind_finish(const struct job *job, const struct pass *pass, const char *run_folder, struct error *err)
-{
-    const struct callgrind_findings *findings = job->findings;
-    bool keeps_sources = pass->blocks & BLOCK_BIT(BLOCK_SOURCE);
-    if (pass->role == PASS_DISCOVERY || !(keeps_sources || findings->selection.kernels.count))
-        return true;
-    AUTO_DUMP_SET dumps = {0};
-    dump_set_find(run_folder, &dumps);
-    return discard_unwanted_launches(&findings->selection, &dumps, err) &&
-           (!keeps_sources || keep_sources(job, &dumps, run_folder, err));
 }

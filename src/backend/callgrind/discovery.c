@@ -2,21 +2,22 @@
 #include "backend/callgrind/callgrind.h"
 
 #include "backend/callgrind/filter.h"
+#include "backend/callgrind/read/habits.h"
 #include "base/text.h"
 #include "profile/kernel_name.h"
-
-#include <inttypes.h>
 
 /* Callgrind cannot stop dumping, so every launch costs a file, wanted or not. */
 enum { SELECTION_LAUNCH_LIMIT = 10000 };
 
 /* `workers` may be NULL. */
-static bool read_dumps(const dump_set *dumps, struct costs *all, struct costs *workers, struct error *err)
+static bool read_dumps(const dump_set *dumps, bool by_address, struct costs *all, struct costs *workers,
+                       struct error *err)
 {
-    struct dump_outcome outcome;
+    const struct scope scope = {.by_address = by_address};
+    struct scope_outcome outcome;
     VECTOR_EACH (dump, dumps)
-        if (!dump_read(dump->path, all, &outcome, err) ||
-            (workers && dump->header.thread > 1 && !dump_read(dump->path, workers, &outcome, err)))
+        if (!scope_read(dump->path, &scope, all, &outcome, err) ||
+            (workers && dump->header.thread > 1 && !scope_read(dump->path, &scope, workers, &outcome, err)))
             return false;
     costs_sort_calls(all);
     return true;
@@ -28,7 +29,7 @@ static long count_launches(const struct costs_function *function)
     return function->entries < (uint64_t)1 << 40 ? (long)function->entries : 1L << 40;
 }
 
-static void add_function(struct callgrind_selection *selection, const struct costs_function *function)
+static struct selected_kernel *find_kernel(struct callgrind_selection *selection, const struct costs_function *function)
 {
     AUTO_KERNEL_SIGNATURE signature = kernel_signature_parse(function->name);
     struct selected_kernel *kernel = NULL;
@@ -40,8 +41,7 @@ static void add_function(struct callgrind_selection *selection, const struct cos
         kernel->name = xstrdup(signature.qualified);
         kernel->symbol = xstrdup(signature.whole);
     }
-    strvec_push(&kernel->functions, function->name);
-    kernel->calls += count_launches(function);
+    return kernel;
 }
 
 /* Overloads go by their whole signatures. */
@@ -58,12 +58,23 @@ static void tell_overloads_apart(struct callgrind_selection *selection)
             string_replace(&kernels[i].name, kernels[i].symbol);
 }
 
-static void list_kernels(struct callgrind_selection *selection, const struct costs *costs, const bool *chosen)
+static void list_kernels(struct callgrind_selection *selection, const struct costs *costs, const bool *chosen,
+                         const struct call_tally *unwatched)
 {
     AUTO_FREE const struct costs_function **ranked = costs_rank(costs);
-    for (size_t i = 0; i < costs->functions.count; i++)
-        if (chosen[ranked[i] - costs->functions.items])
-            add_function(selection, ranked[i]);
+    for (size_t i = 0; i < costs->functions.count; i++) {
+        ptrdiff_t function = ranked[i] - costs->functions.items;
+        if (!chosen[function] && !unwatched[function].calls)
+            continue;
+        struct selected_kernel *kernel = find_kernel(selection, ranked[i]);
+        kernel->unwatched.calls += unwatched[function].calls;
+        kernel->unwatched.instructions += unwatched[function].instructions;
+        if (!chosen[function])
+            continue;
+        strvec_push(&kernel->functions, ranked[i]->name);
+        kernel->calls += count_launches(ranked[i]);
+        kernel->instructions += ranked[i]->inclusive;
+    }
     tell_overloads_apart(selection);
 }
 
@@ -88,100 +99,95 @@ static bool choose_launches(struct selected_kernel *kernel, const struct capture
     return true;
 }
 
+static void average_launches(struct callgrind_selection *selection, const struct capture *capture, const char *reason)
+{
+    bool skips = capture->launch_skip > 0 || capture->warm_up > 0;
+    selection->averaged = true;
+    strvec_format(&selection->notes, "%s; metrics are the mean of all launches%s", reason,
+                  skips ? ", with none passed over" : "");
+}
+
 static bool plan_launches(struct callgrind_selection *selection, const struct capture *capture, struct error *err)
 {
     long calls = 0;
-    VECTOR_EACH (kernel, &selection->kernels)
+    size_t watched = 0;
+    VECTOR_EACH (kernel, &selection->kernels) {
         calls += kernel->calls;
-    selection->averaged = calls > SELECTION_LAUNCH_LIMIT;
-    if (!selection->averaged) {
-        VECTOR_EACH (kernel, &selection->kernels)
-            if (!choose_launches(kernel, capture, &selection->notes, err))
-                return false;
+        watched += kernel->functions.count > 0;
+    }
+    if (calls > SELECTION_LAUNCH_LIMIT) {
+        AUTO_FREE char *reason =
+            xasprintf("there are %ld launches, and at most %d can be told apart", calls, SELECTION_LAUNCH_LIMIT);
+        average_launches(selection, capture, reason);
+        selection->sifted = watched > 1;
         return true;
     }
-    if (selection->kernels.count > 1)
-        return fail(err, ERROR_INPUT,
-                    "the %zu matching functions are called %ld times, and at most %d launches can be told apart; "
-                    "give --kernel-name one of them",
-                    selection->kernels.count, calls, SELECTION_LAUNCH_LIMIT);
-    strvec_format(&selection->notes,
-                  "%s is called %ld times, and at most %d launches can be told apart; its metrics are the mean of all",
-                  selection->kernels.items[0].name, calls, SELECTION_LAUNCH_LIMIT);
+    VECTOR_EACH (kernel, &selection->kernels)
+        if (kernel->functions.count && !choose_launches(kernel, capture, &selection->notes, err))
+            return false;
     return true;
 }
 
-static bool runs_on_workers(const struct costs *all, const bool *chosen, const struct costs *workers)
+/* Once a return is lost the counting stays on, and a second function's entry would switch it off. So with several, all
+ * of the program is counted. */
+static void plan_for_lost_returns(struct callgrind_selection *selection, const struct capture *capture)
 {
-    for (size_t i = 0; i < all->functions.count; i++)
-        if (chosen[i] && intern_find_text(&workers->names, all->functions.items[i].name) != INTERN_ABSENT)
+    average_launches(selection, capture,
+                     "on aarch64 Valgrind misses the kernel's return, so its launches cannot be told apart");
+    selection->sifted = true;
+    size_t functions = 0;
+    VECTOR_EACH (kernel, &selection->kernels) {
+        functions += kernel->functions.count;
+        kernel->instructions = 0;
+    }
+    if (functions > 1)
+        strvec_release(&selection->toggles);
+}
+
+static bool loses_a_return(const struct costs *costs, const bool *chosen)
+{
+    for (size_t i = 0; i < costs->functions.count; i++)
+        if (chosen[i] && costs->functions.items[i].return_lost)
             return true;
     return false;
 }
 
-/* Counting is switched on for one thread only: the one that entered the kernel. */
-static void judge_threads(struct callgrind_selection *selection, const struct costs *all, const bool *chosen,
-                          const struct costs *workers)
-{
-    static const char *const handing_over[] = {
-        "pthread_create*", "pthread_cond_*", "pthread_barrier_wait*", "sem_post*",
-        "GOMP_parallel*",  "GOMP_task*",     "__kmpc_fork_call*",     NULL};
-    uint64_t elsewhere = workers->total.of[EVENT_INSTRUCTIONS];
-    selection->threaded = elsewhere > 0;
-    selection->repeatable = !selection->threaded;
-    if (!selection->threaded)
-        return;
-    AUTO_FREE bool *reached = xcalloc(all->functions.count, sizeof(*reached));
-    for (uint32_t i = 0; i < all->functions.count; i++)
-        if (chosen[i])
-            costs_reach(all, i, reached);
-    if (runs_on_workers(all, chosen, workers)) {
-        strvec_push(&selection->notes,
-                    "the kernel runs on worker threads, so the order and size of its launches may vary");
-        return;
-    }
-    AUTO_FREE char *busiest = filter_list_candidates(workers, 3);
-    AUTO_FREE char *text =
-        xasprintf("worker threads ran %" PRIu64 " instructions that are not counted, as a kernel is counted on its own "
-                  "thread only; use one thread (OMP_NUM_THREADS=1), or give --kernel-name what the workers run: %s",
-                  elsewhere, busiest);
-    strvec_push(&selection->notes, text);
-    if (costs_has_function(all, handing_over, reached))
-        selection->undercount = STEAL(&text);
-    else
-        selection->repeatable = true;
-}
-
-bool discovery_select(const dump_set *dumps, const struct capture *capture, struct callgrind_selection *out,
-                      struct error *err)
+bool discovery_select(const dump_set *dumps, const struct capture *capture, bool by_address,
+                      struct callgrind_selection *out, struct error *err)
 {
     AUTO_COSTS all = {.wants_calls = true};
     AUTO_COSTS workers = {0};
-    if (!read_dumps(dumps, &all, &workers, err))
+    if (!read_dumps(dumps, by_address, &all, &workers, err))
         return false;
     AUTO_FREE bool *chosen = xcalloc(all.functions.count, sizeof(*chosen));
-    AUTO_SELECTION selection = {0};
+    AUTO_FREE struct call_tally *unwatched = xcalloc(all.functions.count, sizeof(*unwatched));
+    AUTO_SELECTION selection = {.reads_clock = habit_reads_clock(&all)};
     if (!filter_choose(&all, capture->kernel_name, chosen, &selection.notes, err))
         return false;
+    nesting_resolve(&all, chosen, unwatched, &selection);
     if (!pattern_spell(&all, chosen, &selection.toggles, &selection.dumps))
         return fail(
             err, ERROR_INPUT,
             "--kernel-name '%.200s' matches more functions with alike names than callgrind can tell apart in one "
             "run; narrow it, or leave it out to rank all functions",
             capture->kernel_name);
-    list_kernels(&selection, &all, chosen);
-    if (!plan_launches(&selection, capture, err))
+    list_kernels(&selection, &all, chosen, unwatched);
+    if (loses_a_return(&all, chosen))
+        plan_for_lost_returns(&selection, capture);
+    else if (!plan_launches(&selection, capture, err))
         return false;
-    judge_threads(&selection, &all, chosen, &workers);
+    callgrind_selection_doubt(&selection, habit_calibration_doubt(&all, dumps->items[dumps->count - 1].header.command));
+    elsewhere_judge(&all, chosen, &workers, &selection);
     *out = selection;
     selection = (struct callgrind_selection){0};
     return true;
 }
 
-bool discovery_list(const dump_set *dumps, const char *filter, struct profile *profile, struct error *err)
+bool discovery_list(const dump_set *dumps, const char *filter, bool by_address, struct profile *profile,
+                    struct error *err)
 {
     AUTO_COSTS all = {.wants_calls = true};
-    if (!read_dumps(dumps, &all, NULL, err))
+    if (!read_dumps(dumps, by_address, &all, NULL, err))
         return false;
     AUTO_FREE bool *chosen = xcalloc(all.functions.count, sizeof(*chosen));
     AUTO_STRVEC notes = {0};

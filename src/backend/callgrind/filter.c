@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { CANDIDATE_LIMIT = 20, CANDIDATE_LIMIT_BYTES = 120, NESTED_NAME_LIMIT = 5 };
+enum { CANDIDATE_LIMIT = 20, CANDIDATE_LIMIT_BYTES = 120 };
 
 /* Only the best fits count, so that `add` does not also mean the standard library's. */
 static bool mark_matches(const struct costs *costs, const char *wanted, bool *chosen)
@@ -93,49 +93,6 @@ static const char *likely_cause(const struct costs *costs)
     return "a function that was inlined has no name of its own: mark it __attribute__((noinline))";
 }
 
-/* Sets `nested[f]` for the matches that run inside another. Of two that call each other, the costlier stays. */
-static void find_nested(const struct costs *costs, const bool *chosen, bool *nested)
-{
-    size_t count = costs->functions.count;
-    AUTO_FREE bool *inner = xcalloc(count, sizeof(*inner));
-    AUTO_FREE bool *back = xcalloc(count, sizeof(*back));
-    for (uint32_t outer = 0; outer < count; outer++) {
-        if (!chosen[outer] || nested[outer])
-            continue;
-        costs_reach(costs, outer, memset(inner, 0, count));
-        for (uint32_t i = 0; i < count; i++) {
-            if (!chosen[i] || !inner[i] || nested[i] || i == outer)
-                continue;
-            costs_reach(costs, i, memset(back, 0, count));
-            nested[i] = !back[outer] || costs->functions.items[i].inclusive <= costs->functions.items[outer].inclusive;
-        }
-    }
-}
-
-static void drop_nested(const struct costs *costs, bool *chosen, struct strvec *notes)
-{
-    AUTO_FREE bool *nested = xcalloc(costs->functions.count, sizeof(*nested));
-    find_nested(costs, chosen, nested);
-    AUTO_STRVEC kept = {0};
-    AUTO_STRVEC dropped = {0};
-    for (size_t i = 0; i < costs->functions.count; i++) {
-        if (!chosen[i])
-            continue;
-        AUTO_KERNEL_SIGNATURE signature = kernel_signature_parse(costs->functions.items[i].name);
-        strvec_push_unique(nested[i] ? &dropped : &kept, signature.whole);
-        chosen[i] = !nested[i];
-    }
-    strvec_sort(&dropped);
-    AUTO_STRBUF names = {0};
-    for (size_t i = 0, listed = 0; i < dropped.count && listed <= NESTED_NAME_LIMIT; i++)
-        if (!strvec_contains(&kept, dropped.items[i]))
-            strbuf_add_item(&names, ", ", listed++ < NESTED_NAME_LIMIT ? dropped.items[i] : "...");
-    if (names.length)
-        strvec_format(notes,
-                      "counted only as part of the matching function that calls it: %s; name it alone to measure it",
-                      names.data);
-}
-
 bool filter_choose(const struct costs *costs, const char *filter, bool *chosen, struct strvec *notes, struct error *err)
 {
     if (!mark_alternatives(costs, filter, chosen, notes)) {
@@ -149,6 +106,5 @@ bool filter_choose(const struct costs *costs, const char *filter, bool *chosen, 
     if (count > FILTER_MATCH_LIMIT)
         return fail(err, ERROR_INPUT, "--kernel-name '%.200s' matches %zu functions, and the limit is %d; narrow it",
                     filter, count, FILTER_MATCH_LIMIT);
-    drop_nested(costs, chosen, notes);
     return true;
 }

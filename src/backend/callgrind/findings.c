@@ -8,6 +8,18 @@
 #define SELECTION_KEY "callgrind_selection"
 #define RUN_KEY "callgrind_run"
 
+json_t *tally_save(struct call_tally tally)
+{
+    return json_pack("{sI sI}", "calls", (json_int_t)tally.calls, "instructions", (json_int_t)tally.instructions);
+}
+
+/* Masked, so that no sum of edited counts overflows. */
+struct call_tally tally_restore(const json_t *saved)
+{
+    return (struct call_tally){json_get_long(saved, "calls", 0) & ((1L << 48) - 1),
+                               (uint64_t)json_get_long(saved, "instructions", 0)};
+}
+
 const struct selected_kernel *callgrind_selection_find(const struct callgrind_selection *selection,
                                                        const char *function)
 {
@@ -15,6 +27,12 @@ const struct selected_kernel *callgrind_selection_find(const struct callgrind_se
         if (function && strvec_contains(&kernel->functions, function))
             return kernel;
     return NULL;
+}
+
+void callgrind_selection_doubt(struct callgrind_selection *selection, const char *reason)
+{
+    if (!selection->doubt)
+        string_replace(&selection->doubt, reason);
 }
 
 void callgrind_selection_release(struct callgrind_selection *selection)
@@ -27,7 +45,7 @@ void callgrind_selection_release(struct callgrind_selection *selection)
     free(selection->kernels.items);
     strvec_release(&selection->toggles);
     strvec_release(&selection->dumps);
-    free(selection->undercount);
+    free(selection->doubt);
     strvec_release(&selection->notes);
     *selection = (struct callgrind_selection){0};
 }
@@ -38,6 +56,9 @@ static json_t *save_selection(const struct callgrind_selection *selection)
     VECTOR_EACH (kernel, &selection->kernels) {
         json_t *saved = json_pack("{so so so sI}", "name", json_text(kernel->name), "symbol", json_text(kernel->symbol),
                                   "functions", json_texts(&kernel->functions), "calls", (json_int_t)kernel->calls);
+        json_put(saved, "instructions", json_integer((json_int_t)kernel->instructions));
+        if (kernel->unwatched.calls)
+            json_put(saved, "unwatched", tally_save(kernel->unwatched));
         if (!selection->averaged) {
             json_put(saved, "first", json_integer(kernel->first));
             json_put(saved, "count", json_integer(kernel->count));
@@ -47,8 +68,10 @@ static json_t *save_selection(const struct callgrind_selection *selection)
     json_t *saved = json_pack("{so so so sb sb sb}", "kernels", kernels, "toggles", json_texts(&selection->toggles),
                               "dumps", json_texts(&selection->dumps), "averaged", selection->averaged, "threaded",
                               selection->threaded, "repeatable", selection->repeatable);
-    if (selection->undercount)
-        json_put_text(saved, "undercount", selection->undercount);
+    json_put(saved, "sifted", json_boolean(selection->sifted));
+    json_put(saved, "reads_clock", json_boolean(selection->reads_clock));
+    if (selection->doubt)
+        json_put_text(saved, "undercount", selection->doubt);
     json_put(saved, "notes", json_texts(&selection->notes));
     return saved;
 }
@@ -63,7 +86,9 @@ static void load_selection(struct callgrind_selection *selection, const json_t *
         struct selected_kernel *kernel = VECTOR_PUSH(&selection->kernels);
         *kernel = (struct selected_kernel){.name = name ? name : xstrdup("?"),
                                            .symbol = json_get_bytes(item, "symbol"),
-                                           .calls = json_get_long(item, "calls", 0),
+                                           .calls = tally_restore(item).calls,
+                                           .instructions = tally_restore(item).instructions,
+                                           .unwatched = tally_restore(json_object_get(item, "unwatched")),
                                            .first = json_get_long(item, "first", 0) & INT32_MAX,
                                            .count = json_get_long(item, "count", 1)};
         json_get_texts(item, "functions", &kernel->functions);
@@ -73,7 +98,9 @@ static void load_selection(struct callgrind_selection *selection, const json_t *
     selection->averaged = json_get_bool(saved, "averaged");
     selection->threaded = json_get_bool(saved, "threaded");
     selection->repeatable = json_get_bool(saved, "repeatable");
-    selection->undercount = json_get_bytes(saved, "undercount");
+    selection->sifted = json_get_bool(saved, "sifted");
+    selection->reads_clock = json_get_bool(saved, "reads_clock");
+    selection->doubt = json_get_bytes(saved, "undercount");
     json_get_texts(saved, "notes", &selection->notes);
 }
 
@@ -89,7 +116,9 @@ static json_t *save(const void *values)
     const struct callgrind_findings *findings = values;
     json_t *saved = json_object();
     if (findings->conditions) {
-        json_t *run = json_pack("{sO}", "conditions", findings->conditions);
+        json_t *run =
+            json_pack("{sO sb sb sb}", "conditions", findings->conditions, "by_address", findings->by_address,
+                      "without_startup", findings->without_startup, "skips_children", findings->skips_children);
         if (findings->bad_end)
             json_put_text(run, "warning", findings->bad_end);
         json_put(saved, RUN_KEY, run);
@@ -109,6 +138,9 @@ static void load(void *values, const json_t *saved)
         json_object_update(findings->conditions, json_object_get(run, "conditions"));
         free(findings->bad_end);
         findings->bad_end = json_get_bytes(run, "warning");
+        findings->by_address = json_get_bool(run, "by_address");
+        findings->without_startup = json_get_bool(run, "without_startup");
+        findings->skips_children = json_get_bool(run, "skips_children");
     }
     if (json_object_get(saved, SELECTION_KEY))
         load_selection(&findings->selection, json_object_get(saved, SELECTION_KEY));

@@ -17,47 +17,42 @@ static char *describe_bad_end(const struct run *run)
     return xasprintf("the program %s%s%.300s", end, *last_words ? ": " : "", last_words);
 }
 
-/* A launch that ended before a crash is sound. A count of half a program, or of one that reports failure, is not. */
+/* A launch that ended before a crash is sound. A count of half a program, or of one that reports failure, is kept only
+ * on request. */
 static bool survives_bad_end(const struct job *job, const struct run *run)
 {
     const struct callgrind_findings *findings = job->findings;
-    return job->capture->kernel_name && run->process->return_code < 0 && !run->process->timed_out &&
-           !findings->selection.averaged;
+    bool was_killed = run->process->return_code < 0;
+    return !run->process->timed_out &&
+           (job->allow_program_failure || (job->capture->kernel_name && was_killed && !findings->selection.averaged));
 }
 
 static bool discover(const struct job *job, const dump_set *dumps, struct verdict *verdict, struct profile *profile,
                      struct error *err)
 {
     struct callgrind_findings *findings = verdict->findings.values;
-    return job->requested ? discovery_select(dumps, job->capture, &findings->selection, err)
-                          : discovery_list(dumps, job->capture->kernel_name, profile, err);
+    bool by_address = callgrind_needs_addresses(job);
+    return job->requested ? discovery_select(dumps, job->capture, by_address, &findings->selection, err)
+                          : discovery_list(dumps, job->capture->kernel_name, by_address, profile, err);
 }
 
 /* A pass is read again with only its own findings, so they repeat the selection. */
-static void record_run(const struct callgrind_findings *known, const char *bad_end, struct callgrind_findings *out)
+static void record_run(const struct job *job, const char *bad_end, struct callgrind_findings *out)
 {
+    const struct callgrind_findings *known = job->findings;
     out->conditions = callgrind_machine_conditions();
     string_replace(&out->bad_end, bad_end);
+    out->by_address = callgrind_needs_addresses(job);
+    out->without_startup = !job->capture->kernel_name;
+    out->skips_children = !callgrind_follows_children(job);
     callgrind_selection_copy(&out->selection, &known->selection);
-}
-
-static const char *find_flaw(const struct callgrind_findings *findings, const struct read_report *report)
-{
-    if (findings->bad_end)
-        return findings->bad_end;
-    if (findings->selection.undercount)
-        return findings->selection.undercount;
-    if (report->cut)
-        return "a dump is cut short, so the counts are too low; profile again";
-    return report->lost_launches ? "a function that ran in the discovery pass has no launch in this one" : NULL;
 }
 
 static void judge_blocks(block_set blocks, const struct read_report *report, const struct profile *profile,
                          struct verdict *verdict)
 {
-    const char *flaw = find_flaw(verdict->findings.values, report);
-    if (flaw)
-        verdict_set(verdict, blocks, STATUS_PARTIAL, "%s", flaw);
+    if (report->flaw)
+        verdict_set(verdict, blocks, STATUS_PARTIAL, "%s", report->flaw);
     else
         verdict_set(verdict, blocks, STATUS_OK, NULL);
     verdict_set(verdict, blocks & ~(COUNTER_BLOCKS | BLOCK_BIT(BLOCK_SOURCE)), STATUS_UNAVAILABLE, GAP_NO_DEVICE);
@@ -118,7 +113,7 @@ static bool judge_run(const struct job *job, const struct pass *pass, const stru
         sound = discover(job, dumps, verdict, profile, err);
         verdict->hopeless = !sound;
     } else {
-        record_run(job->findings, bad_end, verdict->findings.values);
+        record_run(job, bad_end, verdict->findings.values);
         sound = measure(pass, run, dumps, verdict, profile, err);
     }
     if (!sound && (bad_end || explanation))

@@ -49,7 +49,8 @@ static bool check_request(const struct job *job, struct error *err)
     if (capture->replay_mode)
         return fail(err, ERROR_INPUT, "callgrind replays nothing; leave --replay-mode out");
     if (job->requested && !capture->kernel_name &&
-        (capture->launch_count > 1 || capture->launch_skip > 0 || capture->warm_up > 0))
+        ((capture->launch_count > 1 && capture->launch_count != LAUNCH_COUNT_ALL) || capture->launch_skip > 0 ||
+         capture->warm_up > 0))
         return fail(err, ERROR_INPUT,
                     "with no --kernel-name the whole program is one launch, so there are none to count, "
                     "skip or warm up with; name a function");

@@ -1,5 +1,5 @@
 /* What the counts suggest. */
-#include "backend/callgrind/read/read.h"
+#include "backend/callgrind/read/launch.h"
 
 #include "base/path.h"
 #include "base/text.h"
@@ -106,7 +106,8 @@ static void advise_on_functions(struct profile *profile, struct kernel *kernel, 
             continue;
         allocating += text_matches_any(function->name, allocator) ? cost : 0;
         loading += text_starts_with(path_name(function->object), "ld-") ? cost : 0;
-        bool is_tiny = function->calls >= 1000 && (double)function->inclusive < 30 * (double)function->calls;
+        bool is_tiny = function->calls >= 1000 && !function->return_lost &&
+                       (double)function->inclusive < 30 * (double)function->calls;
         if (is_tiny && cost >= total * WORTH_ADVICE && cost < total && object_is_own(function->object)) {
             AUTO_FREE char *text =
                 xasprintf("%.120s is called %.0f times, for %.0f instructions a call. Let the compiler inline it.",

@@ -51,11 +51,16 @@ void costs_add_line(struct costs *costs, uint32_t file, uint32_t number, const s
         counts_add(&costs->line_counts.items[*slot - 1], cost);
 }
 
-void costs_call(struct costs *costs, uint32_t caller, uint32_t callee)
+void costs_add_call(struct costs *costs, struct costs_call call)
 {
-    struct costs_call call = {caller, callee};
-    if (intern_add(&costs->call_keys, &call, sizeof(call)) == costs->calls.count)
+    const uint32_t key[] = {call.caller, call.callee};
+    size_t index = intern_add(&costs->call_keys, key, sizeof(key));
+    if (index == costs->calls.count) {
         *VECTOR_PUSH(&costs->calls) = call;
+        return;
+    }
+    costs->calls.items[index].entries += call.entries;
+    costs->calls.items[index].instructions += call.instructions;
 }
 
 static int compare_callers(const void *left, const void *right)
@@ -83,7 +88,7 @@ static size_t first_call_of(const struct costs *costs, uint32_t caller)
     return low;
 }
 
-void costs_reach(const struct costs *costs, uint32_t from, bool *reached)
+void costs_reach_around(const struct costs *costs, uint32_t from, const bool *avoided, bool *reached)
 {
     AUTO_FREE uint32_t *pending = xcalloc(costs->functions.count + 1, sizeof(*pending));
     pending[0] = from;
@@ -92,11 +97,26 @@ void costs_reach(const struct costs *costs, uint32_t from, bool *reached)
         for (size_t i = first_call_of(costs, caller); i < costs->calls.count && costs->calls.items[i].caller == caller;
              i++) {
             uint32_t callee = costs->calls.items[i].callee;
-            if (!reached[callee])
-                pending[count++] = callee;
+            if (reached[callee] || (avoided && avoided[callee]))
+                continue;
+            pending[count++] = callee;
             reached[callee] = true;
         }
     }
+}
+
+void costs_reach(const struct costs *costs, uint32_t from, bool *reached)
+{
+    costs_reach_around(costs, from, NULL, reached);
+}
+
+bool *costs_reach_from_all(const struct costs *costs, const bool *from)
+{
+    bool *reached = xcalloc(costs->functions.count, sizeof(*reached));
+    for (uint32_t i = 0; i < costs->functions.count; i++)
+        if (from[i])
+            costs_reach(costs, i, reached);
+    return reached;
 }
 
 bool costs_has_function(const struct costs *costs, const char *const *globs, const bool *among)
@@ -148,8 +168,9 @@ void costs_rank_files(const struct costs *costs, struct strvec *out)
 
 bool object_is_own(const char *object)
 {
-    static const char *const system_objects[] = {"/usr/lib*/*", "/lib*/*",       "/usr/bin/*", "/bin/*", "/usr/sbin/*",
-                                                 "/sbin/*",     "*/vgpreload_*", "[?][?][?]",  NULL};
+    static const char *const system_objects[] = {
+        "/usr/lib*/*",   "/lib*/*",     "/usr/bin/*",      "/bin/*",    "/usr/sbin/*", "/sbin/*",
+        "*/vgpreload_*", "*/libc.so.*", "*/ld-linux*.so*", "[?][?][?]", NULL};
     return !text_matches_any(object, system_objects);
 }
 
@@ -158,6 +179,7 @@ void costs_release(struct costs *costs)
     free(costs->functions.items);
     free(costs->lines.items);
     free(costs->calls.items);
+    free(costs->rows.items);
     free(costs->line_counts.items);
     free(costs->pages.items);
     intern_release(&costs->page_keys);

@@ -1,5 +1,5 @@
 /* The bulky part of a launch. */
-#include "backend/callgrind/read/read.h"
+#include "backend/callgrind/read/launch.h"
 
 #include "backend/kit/snapshot.h"
 #include "base/path.h"
@@ -14,10 +14,10 @@ static void add_fact(struct detail *out, const char *label, const char *text)
         *ARENA_PUSH(&out->arena, &out->facts) = (struct fact){label, arena_copy(&out->arena, text)};
 }
 
-static void add_facts(struct detail *out, const struct dump_header *header)
+static void add_facts(struct detail *out, const struct launch_origin *origin)
 {
-    add_fact(out, "Counted by", header->creator);
-    add_fact(out, "Simulated caches", header->caches);
+    add_fact(out, "Counted by", origin->creator);
+    add_fact(out, "Simulated caches", origin->caches);
     add_fact(out, "Time", "not measured: instructions are counted, and caches and branches are simulated");
 }
 
@@ -130,7 +130,10 @@ static void add_function_table(struct detail *out, const struct costs *costs)
         detail_add_cell(out, table, ranked[i]->name);
         detail_add_cell(out, table, path_name(ranked[i]->object));
         add_count(out, table, ranked[i]->calls);
-        add_count(out, table, ranked[i]->inclusive);
+        if (ranked[i]->inclusive)
+            add_count(out, table, ranked[i]->inclusive);
+        else
+            detail_add_cell(out, table, "");
         for (enum event event = 0; event < EVENT_COUNT; event++)
             if (costs->events & EVENT_BIT(event))
                 add_count(out, table, ranked[i]->self.of[event]);
@@ -139,6 +142,7 @@ static void add_function_table(struct detail *out, const struct costs *costs)
 
 bool callgrind_load_detail(const struct detail_source *source, struct detail *out, struct error *err)
 {
+    const struct launch_origin *origin = source->data;
     bool wants_source = source->number && (out->wanted & DETAIL_SOURCE);
     AUTO_COSTS costs = {.wants_lines = wants_source && (!out->only_source_text || snapshot_exists(source->path)),
                         .wants_line_counts = !out->only_source_text};
@@ -147,12 +151,12 @@ bool callgrind_load_detail(const struct detail_source *source, struct detail *ou
     strvec_split(&names, source->key, "/");
     VECTOR_EACH (name, &names) {
         AUTO_FREE char *path = path_join(source->path, *name);
-        struct dump_outcome outcome;
-        if (needs_costs && !dump_read(path, &costs, &outcome, err))
+        struct scope_outcome outcome;
+        if (needs_costs && !scope_read(path, &origin->scope, &costs, &outcome, err))
             return false;
     }
     if (out->wanted & DETAIL_FACTS)
-        add_facts(out, source->data);
+        add_facts(out, origin);
     add_source(out, &costs, source->path);
     bool has_caches = !((EVENTS_ACCESSES | EVENTS_L1_MISSES | EVENTS_LL_MISSES) & ~costs.events);
     if (has_caches && (out->wanted & DETAIL_MEMORY_PATHS))

@@ -1,87 +1,62 @@
 #include "backend/callgrind/read/dump.h"
 
+#include "backend/callgrind/read/dump_words.h"
 #include "base/strvec.h"
 #include "base/text.h"
 #include "format/lines.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum name_kind { NAME_OBJECT, NAME_FILE, NAME_FUNCTION, NAME_KIND_COUNT };
-
-#define NO_FUNCTION UINT32_MAX
-
-struct dump_name {
-    uint32_t number; /* in the costs's `names` */
-    bool defined;
-    bool recursive; /* a deeper level, such as f'2 */
+struct dump_place {
+    uint64_t line;
+    uint64_t address;
 };
 
-/* What the ids of name compression stand for. */
-struct dump_names {
-    struct dump_name *items;
-    size_t count;
+/* A `calls=` line, whose cost is on the next. */
+struct dump_call {
+    uint32_t callee; /* NO_FUNCTION between calls */
+    uint64_t count;
+    uint64_t target;
+    bool nests; /* its cost is counted already, as the callee is the caller */
 };
 
 struct dump_parser {
     struct costs *costs;
     struct dump_outcome *outcome;
-    struct dump_names tables[NAME_KIND_COUNT];
+    struct dump_names names;
     uint32_t unknown_name;
 
     size_t position_count;
     size_t line_position; /* SIZE_MAX if no position is a line */
+    size_t address_position;
     size_t column_count;
     unsigned char columns[DUMP_COLUMN_LIMIT]; /* the event of each, or EVENT_COUNT */
 
     uint32_t object;
     uint32_t function_file;
     uint32_t file;
-    uint64_t line;
+    struct dump_place place;
     uint32_t function;
     bool recursive;
 
     uint32_t callee_object;
     struct dump_name callee;
-    bool in_call;    /* the next cost line is that of a call */
-    bool call_nests; /* ...and is counted already, as the callee is the caller */
+    struct dump_call call;
     struct counts part_total;
 };
 
 /* A step returns NULL, or what it expected. */
 typedef const char *expectation;
 
-static inline bool read_number(const char **cursor, uint64_t *out)
-{
-    const char *start = *cursor;
-    const char *at = start;
-    uint64_t value = 0;
-    for (unsigned digit; (digit = (unsigned)(*at - '0')) < 10; at++)
-        value = value * 10 + digit;
-    if (*at == 'x' && at == start + 1 && *start == '0')
-        for (start = ++at; isxdigit((unsigned char)*at); at++)
-            value = value * 16 + (unsigned)(*at <= '9' ? *at - '0' : (*at | 0x20) - 'a' + 10);
-    *cursor = at;
-    *out = value;
-    return at > start && at - start < 20;
-}
-
-static inline const char *skip_blanks(const char *at)
-{
-    while (*at == ' ' || *at == '\t')
-        at++;
-    return at;
-}
-
 /* Counts at the end that are zero are left out. */
 static inline bool read_counts(const struct dump_parser *parser, const char *at, struct counts *out)
 {
     *out = (struct counts){0};
-    for (size_t column = 0; *(at = skip_blanks(at)); column++) {
+    for (size_t column = 0; *(at = dump_skip_blanks(at)); column++) {
         uint64_t value;
-        if (column == parser->column_count || !read_number(&at, &value))
+        if (column == parser->column_count || !dump_read_number(&at, &value))
             return false;
         if (parser->columns[column] < EVENT_COUNT)
             out->of[parser->columns[column]] = value;
@@ -89,21 +64,36 @@ static inline bool read_counts(const struct dump_parser *parser, const char *at,
     return true;
 }
 
-static inline bool read_positions(struct dump_parser *parser, const char **cursor)
+static inline bool read_positions(const struct dump_parser *parser, const char **cursor, struct dump_place *place)
 {
     for (size_t i = 0; i < parser->position_count; i++) {
-        *cursor = skip_blanks(*cursor);
+        *cursor = dump_skip_blanks(*cursor);
         char sign = **cursor;
         uint64_t value = 0;
         *cursor += sign == '+' || sign == '-' || sign == '*';
-        if (sign != '*' && !read_number(cursor, &value))
+        if (sign != '*' && !dump_read_number(cursor, &value))
             return false;
-        if (i == parser->line_position)
-            parser->line = sign == '-'                  ? parser->line - value
-                           : sign == '+' || sign == '*' ? parser->line + value
-                                                        : value;
+        uint64_t *position = i == parser->line_position      ? &place->line
+                             : i == parser->address_position ? &place->address
+                                                             : NULL;
+        if (position)
+            *position = sign == '-' ? *position - value : sign == '+' || sign == '*' ? *position + value : value;
     }
     return true;
+}
+
+static void add_call(struct dump_parser *parser, uint64_t instructions)
+{
+    struct costs *costs = parser->costs;
+    const struct dump_call *call = &parser->call;
+    bool enters = !parser->callee.recursive && !call->nests;
+    struct costs_function *callee = &costs->functions.items[call->callee];
+    callee->calls += call->count;
+    callee->entries += enters ? call->count : 0;
+    if (costs->wants_calls)
+        costs_add_call(costs, (struct costs_call){parser->function, call->callee, enters ? call->count : 0,
+                                                  enters ? instructions : 0});
+    parser->call = (struct dump_call){.callee = NO_FUNCTION};
 }
 
 static expectation read_cost(struct dump_parser *parser, const char *text)
@@ -111,80 +101,29 @@ static expectation read_cost(struct dump_parser *parser, const char *text)
     struct counts cost;
     if (parser->function == NO_FUNCTION || !parser->column_count)
         return "'events:' and 'fn=' lines before the first cost";
-    if (!read_positions(parser, &text) || !read_counts(parser, text, &cost))
+    if (!read_positions(parser, &text, &parser->place) || !read_counts(parser, text, &cost))
         return "a position and at most one count for each event";
     struct costs *costs = parser->costs;
     struct costs_function *function = &costs->functions.items[parser->function];
-    bool is_call = parser->in_call;
-    parser->in_call = false;
+    const struct dump_call *call = &parser->call;
+    bool has_line = parser->file != parser->unknown_name && parser->place.line - 1 < INT32_MAX;
+    uint32_t line = has_line ? (uint32_t)parser->place.line : 0;
     parser->outcome->cut = true;
+    if (costs->wants_rows)
+        *VECTOR_PUSH(&costs->rows) = (struct costs_row){parser->function,      call->callee, parser->file, line,
+                                                        parser->place.address, call->target, call->count,  cost};
     /* The outermost level's calls hold the cost of the deeper ones. */
-    if (!parser->recursive && !(is_call && parser->call_nests))
+    if (!parser->recursive && !call->nests)
         function->inclusive += cost.of[EVENT_INSTRUCTIONS];
-    if (is_call)
+    if (call->callee != NO_FUNCTION) {
+        add_call(parser, cost.of[EVENT_INSTRUCTIONS]);
         return NULL;
+    }
     counts_add(&function->self, &cost);
     counts_add(&parser->part_total, &cost);
-    bool has_place = parser->file != parser->unknown_name && parser->line - 1 < INT32_MAX;
-    if (costs->wants_lines && has_place && cost.of[EVENT_INSTRUCTIONS])
-        costs_add_line(costs, parser->file, (uint32_t)parser->line, &cost);
+    if (costs->wants_lines && line && cost.of[EVENT_INSTRUCTIONS])
+        costs_add_line(costs, parser->file, line, &cost);
     return NULL;
-}
-
-/* Build systems name sources as /build/../src/a.c, which would not be seen to lie in the project. */
-static void remove_dot_folders(char *path)
-{
-    char *out = path;
-    for (const char *at = path; *at;) {
-        size_t length = 1 + strcspn(at + 1, "/");
-        if (length == 3 && text_starts_with(at, "/..")) {
-            char *slash = memrchr(path, '/', (size_t)(out - path));
-            out = slash ? slash : path;
-        } else if (length > 2 || (length == 2 && at[1] != '.')) {
-            out = (char *)memmove(out, at, length) + length;
-        }
-        at += length;
-    }
-    if (out > path)
-        *out = '\0';
-}
-
-static struct dump_name define_name(struct dump_parser *parser, enum name_kind kind, char *text)
-{
-    char *quote = kind == NAME_FUNCTION ? strrchr(text, '\'') : NULL;
-    bool recursive = quote && quote[1] && !quote[1 + strspn(quote + 1, "0123456789")];
-    if (recursive)
-        *quote = '\0';
-    if (kind == NAME_FILE && *text == '/')
-        remove_dot_folders(text);
-    return (struct dump_name){(uint32_t)intern_add_text(&parser->costs->names, text), true, recursive};
-}
-
-/* "(7) name" defines an id, "(7)" uses it, and "(below main)" is just a name. */
-static bool read_name(struct dump_parser *parser, enum name_kind kind, char *text, struct dump_name *out)
-{
-    const char *at = text + (*text == '(');
-    uint64_t id;
-    if (*text != '(' || !read_number(&at, &id) || *at != ')') {
-        *out = define_name(parser, kind, text);
-        return true;
-    }
-    struct dump_names *table = &parser->tables[kind];
-    text += skip_blanks(at + 1) - text;
-    if (*text && id >= table->count && id < DUMP_NAME_ID_LIMIT) {
-        size_t count = (size_t)id + (size_t)id / 2 + 64;
-        struct dump_name *items = xcalloc(count, sizeof(*items));
-        if (table->count)
-            memcpy(items, table->items, table->count * sizeof(*items));
-        free(table->items);
-        *table = (struct dump_names){items, count};
-    }
-    if (id >= table->count)
-        return false;
-    if (*text)
-        table->items[id] = define_name(parser, kind, text);
-    *out = table->items[id];
-    return out->defined;
 }
 
 static void enter_function(struct dump_parser *parser, struct dump_name name)
@@ -199,18 +138,15 @@ static void enter_function(struct dump_parser *parser, struct dump_name name)
 static expectation read_call(struct dump_parser *parser, const char *text)
 {
     uint64_t count;
-    if (parser->function == NO_FUNCTION || !parser->callee.defined || !read_number(&text, &count))
+    if (parser->function == NO_FUNCTION || !parser->callee.defined || !dump_read_number(&text, &count))
         return "a count, after 'fn=' and 'cfn=' lines";
     uint32_t callee = costs_function(parser->costs, parser->callee_object, parser->callee.number);
-    parser->in_call = true;
-    parser->call_nests = callee == parser->function && !parser->callee.recursive;
+    struct dump_place target = parser->place;
+    if (parser->costs->wants_rows && !read_positions(parser, &text, &target))
+        return "the position that is called";
+    parser->call =
+        (struct dump_call){callee, count, target.address, callee == parser->function && !parser->callee.recursive};
     parser->callee_object = parser->object;
-    struct costs_function *function = &parser->costs->functions.items[callee];
-    function->calls += count;
-    if (!parser->callee.recursive && !parser->call_nests)
-        function->entries += count;
-    if (parser->costs->wants_calls)
-        costs_call(parser->costs, parser->function, callee);
     return NULL;
 }
 
@@ -225,7 +161,7 @@ static expectation read_record(struct dump_parser *parser, const char *key, char
     if (!is_file && !is_function && strcmp(key, "ob") != 0)
         return NULL;
     struct dump_name name;
-    if (!read_name(parser, is_file ? NAME_FILE : is_function ? NAME_FUNCTION : NAME_OBJECT, value, &name))
+    if (!dump_name_read(&parser->names, is_file ? NAME_FILE : is_function ? NAME_FUNCTION : NAME_OBJECT, value, &name))
         return "a name, or an id below 16777216 that an earlier line defined";
     if (role == 'j' || (role && is_file))
         return NULL;
@@ -286,10 +222,11 @@ static expectation read_field(struct dump_parser *parser, const char *key, const
         return read_events(parser, &words);
     if (text_equal(key, "positions")) {
         parser->position_count = words.count;
-        parser->line_position = SIZE_MAX;
-        for (size_t i = 0; i < words.count; i++)
-            if (text_equal(words.items[i], "line"))
-                parser->line_position = i;
+        parser->line_position = parser->address_position = SIZE_MAX;
+        for (size_t i = 0; i < words.count; i++) {
+            parser->line_position = text_equal(words.items[i], "line") ? i : parser->line_position;
+            parser->address_position = text_equal(words.items[i], "instr") ? i : parser->address_position;
+        }
     }
     return NULL;
 }
@@ -310,7 +247,8 @@ static expectation read_line(struct dump_parser *parser, const struct line *line
         return is_record ? read_record(parser, text, mark + 1) : read_field(parser, text, mark + 1);
     }
     /* An argument with a line break in it spreads the `cmd:` field over lines. */
-    return *text == '#' || !*skip_blanks(text) || !parser->column_count ? NULL : "a cost, a name or a header field";
+    return *text == '#' || !*dump_skip_blanks(text) || !parser->column_count ? NULL
+                                                                             : "a cost, a name or a header field";
 }
 
 static bool read_lines(struct dump_parser *parser, struct lines *lines, const char *path, struct error *err)
@@ -338,11 +276,16 @@ bool dump_read(const char *path, struct costs *costs, struct dump_outcome *out, 
     *out = (struct dump_outcome){.cut = true};
     if (!lines_open(path, &lines, err))
         return false;
-    struct dump_parser parser = {.costs = costs, .outcome = out, .position_count = 1, .function = NO_FUNCTION};
+    struct dump_parser parser = {.costs = costs,
+                                 .outcome = out,
+                                 .names.texts = &costs->names,
+                                 .position_count = 1,
+                                 .address_position = SIZE_MAX,
+                                 .function = NO_FUNCTION,
+                                 .call.callee = NO_FUNCTION};
     parser.unknown_name = (uint32_t)intern_add_text(&costs->names, "???");
     parser.object = parser.callee_object = parser.function_file = parser.file = parser.unknown_name;
     bool sound = read_lines(&parser, lines, path, err);
-    for (int kind = 0; kind < NAME_KIND_COUNT; kind++)
-        free(parser.tables[kind].items);
+    dump_names_release(&parser.names);
     return sound;
 }

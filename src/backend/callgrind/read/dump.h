@@ -3,7 +3,7 @@
 
 #include "backend/callgrind/read/costs.h"
 
-enum { DUMP_COLUMN_LIMIT = 64, DUMP_NAME_ID_LIMIT = 1 << 24 };
+enum { DUMP_COLUMN_LIMIT = 64 };
 
 struct dump_outcome {
     struct counts total;

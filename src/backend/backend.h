@@ -13,7 +13,8 @@
  *
  * Hooks marked optional may be NULL. A collection calls them in this order:
  *
- *     locate, probe, wants_file, survey, plan, then for each pass: settle, invoke, finish, judge, follow_up */
+ *     locate, probe, wants_file, survey, plan, plan_census,
+ *     then for each pass: settle, invoke, finish, judge, follow_up */
 #pragma once
 
 #include "backend/job.h"
@@ -96,6 +97,9 @@ struct backend {
      * the back end has no need of it. Every conflict of options is an error here, before anything is written. It is
      * called for the whole request, then again for the blocks that cannot be reused. */
     bool (*plan)(const struct job *job, block_set wanted, struct plan *out, struct error *err);
+    /* Optional, for a profiler that captures only some launches: adds a PASS_CENSUS, or refuses BLOCK_DISCOVERY. The
+     * pass is run only if no pass with samples has filled the profile's census. */
+    void (*plan_census)(const struct job *job, struct plan *out);
     /* Optional: narrows a conditional pass now that job->findings are in, giving `plan_refuse` the blocks it drops. A
      * pass left with no block is not run. It must leave the pass alone while the finding it needs is still unknown. */
     void (*settle)(const struct job *job, struct pass *pass, struct plan *plan);
@@ -109,8 +113,9 @@ struct backend {
     /* Optional: the same for a copy of imported output. `profiler` is as in `struct native`. */
     bool (*finish_import)(const char *run_folder, const char *profiler, struct error *err);
     /* Gives each of the pass's blocks a status, from parsed content and the log, and fills `profile` as `read` would,
-     * so that nothing is parsed twice. The driver takes the verdict's gaps from the profile, and its launches too
-     * unless the judge lists them. Bad output is a verdict, not an error. `job` is NULL for imported output. */
+     * so that nothing is parsed twice. The driver takes the verdict's gaps, doubts and census from the profile, and its
+     * launches too unless the judge lists them. Bad output is a verdict, not an error. `job` is NULL for imported
+     * output. */
     void (*judge)(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,
                   struct profile *profile);
     /* Optional: passes to try for the blocks that `pass` did not give: the same apart, or a fallback metric. It must

@@ -1,5 +1,7 @@
 #include "backend/driver.h"
 
+#include "backend/kit/census.h"
+
 /* A judge that rejects a run may leave half a reading in the profile. */
 static bool was_read(const struct pass *pass, const struct verdict *verdict)
 {
@@ -18,6 +20,9 @@ struct profile *backend_judge(const struct backend *backend, const struct job *j
     backend->judge(job, pass, run, verdict, profile);
     if (was_read(pass, verdict)) {
         json_object_update(verdict->gaps, profile->gaps);
+        verdict->census = census_save(profile);
+        VECTOR_EACH (doubt, &profile->doubts)
+            strvec_push(&verdict->doubts, *doubt);
         if (!verdict->launches.count)
             verdict_list_launches(verdict, profile, run->location);
     }

@@ -65,6 +65,7 @@ struct job {
     bool lines_apart;           /* Source must run another build, so it cannot share a pass with counters */
     bool separate_passes;       /* never merge */
     bool allow_program_failure; /* whole data from a program that failed is partial, and in doubt, not failed */
+    bool counts_launches;       /* the launches that are not captured must be counted */
     bool dry_run;
 
     /* What earlier steps learnt, in the back end's own struct: `survey` starts it, and each verdict adds to it, also

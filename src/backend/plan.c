@@ -98,6 +98,8 @@ void verdict_release(struct verdict *verdict)
     free(verdict->launches.items);
     findings_release(&verdict->findings);
     json_decref(verdict->gaps);
+    json_decref(verdict->census);
+    strvec_release(&verdict->doubts);
     strvec_release(&verdict->warnings);
     *verdict = (struct verdict){0};
 }

@@ -17,6 +17,9 @@ enum pass_role {
     PASS_DISCOVERY,
     /* No profiler: `source_file` is copied into the run folder, which is then judged. */
     PASS_COPY,
+    /* Runs last, and learns every launch without measuring it. Its status is kept under BLOCK_DISCOVERY, though it
+     * speaks for no block, and it leaves no files: only the profile's census is kept. */
+    PASS_CENSUS,
 };
 
 struct pass {
@@ -82,6 +85,8 @@ struct verdict {
     struct findings findings; /* added to the job's */
     json_t *gaps;             /* an object: feature name to why it is missing although its block is usable */
     struct strvec warnings;   /* the log's warnings and errors: at most 20, of 1,000 bytes each */
+    json_t *census;           /* the profile's, as kit/census.h saves it; or NULL */
+    struct strvec doubts;     /* the profile's: a later reading has only the files, and not the log */
     bool hopeless; /* no retry, split or fallback could help: the command was refused, the driver is missing */
 };
 

@@ -20,6 +20,8 @@ static void name_records(const struct request *request, struct workspace *worksp
     }
     if (account->preflight.record)
         record_list_add(&records, account->preflight.record);
+    if (account->census)
+        record_list_add(&records, account->census);
     VECTOR_EACH (record, &records)
         if ((*record)->finished)
             *VECTOR_PUSH(named) = *record;
@@ -74,6 +76,42 @@ static void add_passes(const struct account *account, enum pass_rank rank, struc
     }
 }
 
+/* Why the pass that should give the figures gave none, or NULL. Any that there are then come from other passes. */
+static const char *why_no_samples(const struct account *account)
+{
+    const char *reason = NULL;
+    BLOCK_EACH (block, account->listed & ~LINE_BLOCKS) {
+        const struct pass_record *record = account_record(account, block);
+        enum block_status status = account_status(account, block);
+        if (!record || !record->gives_samples)
+            continue;
+        if (status_is_usable(status))
+            return NULL;
+        if (!reason && (status == STATUS_FAILED || status == STATUS_EMPTY))
+            reason = account_reason(account, block);
+    }
+    return reason;
+}
+
+/* A census that the profiler cannot take is a gap. One that failed is a doubt: the same program has just run. */
+static json_t *describe_trust(const struct account *account, const record_list *merged)
+{
+    AUTO_STRVEC doubts = {0};
+    VECTOR_EACH (record, merged)
+        VECTOR_EACH (doubt, &(*record)->verdict.doubts)
+            if (!record_ran_rebuilt(*record))
+                strvec_push_unique(&doubts, *doubt);
+    if (merged->count && why_no_samples(account))
+        strvec_push_unique(&doubts, why_no_samples(account));
+    const struct pass_record *counted = account_census(account);
+    json_t *census = counted ? counted->verdict.census : NULL;
+    const char *reason = census ? NULL : counted ? counted->verdict.blocks[BLOCK_DISCOVERY].reason : account->no_census;
+    if (reason && counted && !record_is_reusable(counted, BLOCK_DISCOVERY))
+        strvec_format(&doubts, "the run that counts the launches failed: %s; --count-launches off does without it",
+                      STEAL(&reason));
+    return json_pack("{sO? so so}", "census", census, "no_census", json_text(reason), "doubts", json_texts(&doubts));
+}
+
 /* Without the project's own place, so that two checkouts agree. */
 static json_t *describe_arguments(const struct request *request, const char *source_root)
 {
@@ -95,8 +133,8 @@ static json_t *describe_arguments(const struct request *request, const char *sou
 /* All that the profile is made from. The files' hashes are there, since ids start again after --clean. */
 static struct digest content_id(const struct request *request, const struct account *account, const struct draft *draft)
 {
-    json_auto_t *content =
-        json_pack("[s O O O O]", MSOPPROF_VERSION, draft->passes, draft->gaps, draft->conditions, draft->about);
+    json_auto_t *content = json_pack("[s O O O O O]", MSOPPROF_VERSION, draft->passes, draft->trust, draft->gaps,
+                                     draft->conditions, draft->about);
     AUTO_FREE char *text = json_to_text(content);
     AUTO_HASHER hasher = {0};
     hasher_add_text(&hasher, text);
@@ -137,6 +175,7 @@ void draft_make(const struct request *request, const char *operator_root, const 
         json_object_update_missing(out->gaps, (*record)->verdict.gaps);
     }
     json_object_update(out->provenance, account->provenance);
+    out->trust = describe_trust(account, &out->merged);
 
     json_object_update(out->conditions, json_object_get(out->provenance, "conditions"));
     if (request->program.arguments.count)
@@ -169,6 +208,7 @@ void draft_add_to_manifest(const struct draft *draft, json_t *manifest)
     json_put_shared(manifest, "case", draft->about);
     json_put_shared(manifest, "passes", draft->passes);
     json_put(manifest, "kernels", list_kernels(&draft->merged));
+    json_object_update(manifest, draft->trust);
     json_put_shared(manifest, "gaps", draft->gaps);
     json_put_shared(manifest, "conditions", draft->conditions);
     json_put(manifest, "files", files);
@@ -180,7 +220,8 @@ void draft_release(struct draft *draft)
 {
     record_list_release(&draft->merged);
     record_list_release(&draft->named);
-    json_t *const documents[] = {draft->passes, draft->about, draft->provenance, draft->gaps, draft->conditions};
+    json_t *const documents[] = {draft->passes, draft->about,      draft->provenance,
+                                 draft->gaps,   draft->conditions, draft->trust};
     for (size_t i = 0; i < ARRAY_SIZE(documents); i++)
         json_decref(documents[i]);
     *draft = (struct draft){0};

@@ -13,6 +13,7 @@ struct draft {
     json_t *passes;
     json_t *about;      /* the manifest's `case` */
     json_t *provenance; /* what the build said of itself, now or for the passes that were reused */
+    json_t *trust;      /* the manifest's `census`, `no_census` and `doubts` */
     json_t *gaps;
     json_t *conditions;
     struct digest content_id;

@@ -45,7 +45,10 @@ static void announce(const struct request *request, const struct pass *pass, lon
 {
     AUTO_FREE char *blocks = block_set_names(pass->blocks);
     AUTO_STRBUF line = {0};
-    strbuf_format(&line, "%s: %s", request->backend->name, pass->role == PASS_CANARY ? "preflight" : blocks);
+    strbuf_format(&line, "%s: %s", request->backend->name,
+                  pass->role == PASS_CANARY   ? "preflight"
+                  : pass->role == PASS_CENSUS ? "counting launches"
+                                              : blocks);
     if (pass->gives_samples && request->run.repeat > 1)
         strbuf_format(&line, " (repeat %ld of %ld)", repeat + 1, request->run.repeat);
     if (retry)
@@ -147,7 +150,8 @@ static void queue_follow_ups(struct schedule *schedule, size_t at, const struct 
     size_t place = at + 1;
     VECTOR_EACH (pass, &more.passes) {
         size_t twin = place;
-        while (twin < queue->passes.count && !text_equal(queue->passes.items[twin].metric, pass->metric))
+        while (twin < queue->passes.count && (queue->passes.items[twin].role != pass->role ||
+                                              !text_equal(queue->passes.items[twin].metric, pass->metric)))
             twin++;
         if (twin < queue->passes.count && !schedule->job->separate_passes) {
             queue->passes.items[twin].blocks |= pass->blocks;
@@ -185,6 +189,16 @@ static bool run_measurement(struct execution *execution, size_t at, struct error
     return true;
 }
 
+static bool run_pass(struct execution *execution, size_t at, enum pass_role planned_role, struct error *err)
+{
+    const struct pass *pass = &execution->schedule->remaining.passes.items[at];
+    if (pass->role == PASS_CANARY || pass->role == PASS_DISCOVERY)
+        return run_first_step(execution, pass, planned_role == PASS_DISCOVERY, err);
+    if (pass->role == PASS_CENSUS)
+        return obtain(execution, pass, 0, err) != NULL;
+    return run_measurement(execution, at, err);
+}
+
 static bool run_passes(struct execution *execution, struct error *err)
 {
     struct schedule *schedule = execution->schedule;
@@ -195,11 +209,7 @@ static bool run_passes(struct execution *execution, struct error *err)
             continue;
         if (pass->role != PASS_COPY && !start(execution, err))
             return false;
-        if (!schedule_needs_pass(schedule, pass))
-            continue;
-        bool is_first_step = pass->role == PASS_CANARY || pass->role == PASS_DISCOVERY;
-        if (!(is_first_step ? run_first_step(execution, pass, planned_role == PASS_DISCOVERY, err)
-                            : run_measurement(execution, at, err)))
+        if (schedule_needs_pass(schedule, pass) && !run_pass(execution, at, planned_role, err))
             return false;
     }
     return true;

@@ -157,7 +157,7 @@ static void *hash_files(void *context)
 static bool place_and_judge(const struct backend *backend, const struct job *job, const struct pass *pass,
                             struct run run, struct workspace *workspace, struct pass_record *record, struct error *err)
 {
-    if (!journal_place(&workspace->journal, record, err))
+    if (record->role != PASS_CENSUS && !journal_place(&workspace->journal, record, err))
         return false;
     AUTO_FREE char *location = record_location(record) ? workspace_path(workspace, record_location(record))
                                                        : journal_path(&workspace->journal, record, "run");
@@ -245,6 +245,10 @@ static void keep_verdict(const char *root, struct pass_record *record)
         make_relative(root, &launch->result_dir);
     VECTOR_EACH (warning, &verdict->warnings)
         redact(warning);
+    VECTOR_EACH (doubt, &verdict->doubts)
+        redact(doubt);
+    if (!record_usable_blocks(record))
+        json_decref(STEAL(&verdict->census));
     record->findings = findings_save(&verdict->findings);
 }
 
@@ -275,7 +279,7 @@ bool pass_run(const struct pass_task *task, struct workspace *workspace, struct 
         return false;
     overrule(record, &finishing);
     keep_verdict(workspace->root, record);
-    return true;
+    return record->role != PASS_CENSUS || tree_remove(run_folder, err);
 }
 
 bool pass_judge_import(const struct request *request, const struct pass *pass, struct workspace *workspace,

@@ -81,6 +81,16 @@ static bool doubts_refusals(const struct job *job, const struct plan *whole)
     return false;
 }
 
+/* After a measurement, only that can tell whether the census is needed. */
+static void plan_census(struct schedule *schedule, bool measures)
+{
+    const struct backend *backend = schedule->request->backend;
+    if (!schedule->job->counts_launches || !backend->plan_census || (!measures && !schedule_needs_census(schedule)))
+        return;
+    backend->plan_census(schedule->job, &schedule->remaining);
+    schedule->account.no_census = STEAL(&schedule->remaining.unavailable[BLOCK_DISCOVERY]);
+}
+
 bool plan_remaining(struct schedule *schedule, const struct plan *whole, struct error *err)
 {
     struct plan *remaining = &schedule->remaining;
@@ -104,6 +114,7 @@ bool plan_remaining(struct schedule *schedule, const struct plan *whole, struct 
     }
     if (!any)
         plan_release(remaining);
+    plan_census(schedule, profiles);
     schedule->account.preflight.skipped = profiles ? "this profiler has none" : "no pass was needed";
     return true;
 }

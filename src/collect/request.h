@@ -39,6 +39,7 @@ struct run_request {
     long retries;
     long timeout_seconds;
     struct strvec block_timeouts;
+    char *count_launches;
     char *preflight_mode;
     long preflight_timeout_seconds;
     long preflight_cache_seconds;
@@ -78,6 +79,7 @@ struct case_steps {
 struct case_build {
     const char *name; /* a named case gets a report, and is not written again while it is up to date */
     const char *group;
+    bool is_judged;          /* gated or ranked, so it must know all that it launches */
     const char *source_root; /* source files below these two are shown by their relative paths */
     const char *build_root;
     const struct strvec *environment;     /* NAME=VALUE for the program; may hold secrets, and is never recorded */

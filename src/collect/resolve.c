@@ -52,6 +52,14 @@ static json_t *given_profiler_options(const struct request *request)
     return options;
 }
 
+static bool counts_launches(const struct request *request)
+{
+    if (!text_equal(request->run.count_launches, "auto"))
+        return text_equal(request->run.count_launches, "on");
+    /* A profiler's own limits may cut `all` short, which must show. */
+    return request->build.is_judged || request->capture.launch_count == LAUNCH_COUNT_ALL;
+}
+
 bool resolve(const struct request *request, const char *output, struct resolution *out, struct error *err)
 {
     out->timing = (struct run_timing){clock_seconds(), clock_epoch_seconds(), 0, 0};
@@ -73,6 +81,7 @@ bool resolve(const struct request *request, const char *output, struct resolutio
     job->named = out->choice.named;
     job->separate_passes = request->run.separate_passes;
     job->allow_program_failure = request->run.allow_program_failure;
+    job->counts_launches = counts_launches(request);
     job->dry_run = request->run.dry_run;
     if (!find_program(request, out, err))
         return false;

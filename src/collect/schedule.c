@@ -52,9 +52,33 @@ static bool is_fresh_canary(const struct run_request *run, const struct pass_rec
            age <= (double)run->preflight_cache_seconds;
 }
 
+static bool has_data(const struct account *account)
+{
+    BLOCK_EACH (block, account->listed & ~DISCOVERY) {
+        const struct pass_record *record = account_record(account, block);
+        enum block_status status = record_status(record, block);
+        if (record && record->role != PASS_COPY && (status_is_usable(status) || status == STATUS_PLANNED))
+            return true;
+    }
+    return false;
+}
+
+bool schedule_needs_census(struct schedule *schedule)
+{
+    struct account *account = &schedule->account;
+    if (account_census(account) || !has_data(account))
+        return false;
+    VECTOR_EACH (record, &schedule->earlier.holding)
+        if (!account->no_reuse_reason && (*record)->role == PASS_CENSUS && record_is_reusable(*record, BLOCK_DISCOVERY))
+            account->census = *record;
+    return !account->census;
+}
+
 bool schedule_needs_pass(struct schedule *schedule, struct pass *pass)
 {
     const struct request *request = schedule->request;
+    if (pass->role == PASS_CENSUS)
+        return schedule_needs_census(schedule);
     if (pass->role != PASS_CANARY && pass->role != PASS_DISCOVERY)
         return true;
     const struct pass_record *known = account_record(&schedule->account, BLOCK_DISCOVERY);
@@ -85,8 +109,8 @@ static struct pass_record *find_newest(const struct schedule *schedule, block_se
 {
     for (size_t i = schedule->earlier.holding.count; i--;) {
         struct pass_record *record = schedule->earlier.holding.items[i];
-        bool fits =
-            record->repeat == repeat && (!served || (record->blocks == served && text_equal(record->metric, metric)));
+        bool fits = record->role != PASS_CENSUS && record->repeat == repeat &&
+                    (!served || (record->blocks == served && text_equal(record->metric, metric)));
         BLOCK_EACH (block, needed)
             fits = fits && gave_block(schedule, record, block);
         if (fits)
@@ -121,6 +145,10 @@ struct pass_record *schedule_new_record(struct schedule *schedule, struct journa
 void schedule_take_attempt(struct schedule *schedule, struct pass_record *record)
 {
     struct account *account = &schedule->account;
+    if (record->role == PASS_CENSUS) {
+        account->census = record;
+        return;
+    }
     BLOCK_EACH (block, record->blocks) {
         struct block_account *entry = &account->blocks[block];
         bool had_data = !entry->reused && status_is_usable(record_status(account_record(account, block), block));

@@ -38,7 +38,9 @@ void schedule_learn(struct schedule *schedule, const struct pass_record *record)
 void schedule_take_refusals(struct schedule *schedule, const struct plan *plan);
 /* Lets the back end narrow one of the remaining passes. False if it is left with no block. */
 bool schedule_settle(struct schedule *schedule, struct pass *pass);
-/* False for a first step that is switched off or whose answer is known. */
+/* False if nothing was measured, a pass saw every launch, or an earlier census holds, which the account then takes. */
+bool schedule_needs_census(struct schedule *schedule);
+/* False for a first step that is switched off, and for that or a census whose answer is known. */
 bool schedule_needs_pass(struct schedule *schedule, struct pass *pass);
 
 /* The newest holding pass that gave `block` as repeat `repeat`, or NULL. Unless `like` is NULL, it must have the same

@@ -1,6 +1,7 @@
 #include "result/from_collection.h"
 
 #include "backend/driver.h"
+#include "backend/kit/census.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -64,6 +65,19 @@ static bool read_pass(const struct collection_passes *from, const struct backend
     return true;
 }
 
+/* What was learnt from logs and from the census, which the passes' files do not hold. */
+static void recall_judgement(const json_t *manifest, struct profile *profile)
+{
+    AUTO_STRVEC doubts = {0};
+    json_get_texts(manifest, "doubts", &doubts);
+    VECTOR_EACH (doubt, &doubts)
+        profile_doubt(profile, "%s", *doubt);
+    census_load(profile, json_object_get(manifest, "census"));
+    const char *reason = json_get_text(manifest, "no_census");
+    if (reason)
+        profile_warn(profile, "the launches were not counted, so the coverage is unknown: %s", reason);
+}
+
 struct profile *from_collection_merge(const struct collection_passes *from, struct error *unread, struct error *err)
 {
     const struct backend *backend = backend_find(manifest_facts(from->manifest).backend, err);
@@ -74,6 +88,7 @@ struct profile *from_collection_merge(const struct collection_passes *from, stru
     AUTO_LISTED_PASSES passes = {0};
     manifest_list_passes(from->manifest, &passes);
     AUTO_PROFILE profile = profile_new(backend->name);
+    recall_judgement(from->manifest, profile);
     VECTOR_EACH (pass, &passes) {
         struct profile *part = NULL;
         struct error why = {0};

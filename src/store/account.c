@@ -15,6 +15,7 @@ void account_release(struct account *account)
     }
     record_list_release(&account->new_records);
     json_decref(account->provenance);
+    free(account->no_census);
     free(account->abort_reason);
     free(account->diagnostics);
     *account = (struct account){0};
@@ -57,6 +58,16 @@ const char *account_reason(const struct account *account, enum block block)
         return entry->unavailable;
     const char *reason = record->verdict.blocks[block].reason;
     return reason ? reason : entry->shortfall;
+}
+
+struct pass_record *account_census(const struct account *account)
+{
+    BLOCK_EACH (block, account->listed) {
+        struct pass_record *record = account_record(account, block);
+        if (record && record->gives_samples && !record_ran_rebuilt(record) && record->verdict.census)
+            return record;
+    }
+    return account->census;
 }
 
 bool account_preflight_failed(const struct account *account)

@@ -25,9 +25,11 @@ struct account {
     block_set listed; /* the blocks of the manifest */
     struct block_account blocks[BLOCK_COUNT];
     struct preflight_account preflight;
-    record_list new_records; /* the passes of this run, in order; in a dry run, those it would make */
-    unsigned run_count;      /* of the profiler */
-    json_t *provenance;      /* what the build said of itself before the first pass, or NULL */
+    struct pass_record *census; /* the PASS_CENSUS, whatever came of it; or NULL */
+    char *no_census;            /* why none could be planned */
+    record_list new_records;    /* the passes of this run, in order; in a dry run, those it would make */
+    unsigned run_count;         /* of the profiler */
+    json_t *provenance;         /* what the build said of itself before the first pass, or NULL */
     const char *no_reuse_reason;
     char *abort_reason;
     char *diagnostics; /* the relative path of device_diagnostics.json, or NULL */
@@ -43,4 +45,6 @@ void account_list_records(const struct account *account, enum block block, recor
 enum block_status account_status(const struct account *account, enum block block);
 /* NULL when there is nothing to explain. */
 const char *account_reason(const struct account *account, enum block block);
+/* The pass with samples that saw every launch, else the PASS_CENSUS, else NULL. */
+struct pass_record *account_census(const struct account *account);
 bool account_preflight_failed(const struct account *account);

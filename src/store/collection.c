@@ -56,7 +56,7 @@ static bool is_step_name(const char *name)
             *ending = '\0';
     }
     return block_find(step) != BLOCK_COUNT || text_equal(step, "preflight") || text_equal(step, "preflight_canary") ||
-           text_equal(step, "debug_rebuild");
+           text_equal(step, "debug_rebuild") || text_equal(step, "launch_census");
 }
 
 static bool is_record(const char *relative)

@@ -6,6 +6,8 @@
  *                  elapsed_seconds}], the passes that make up the profile, in the order to merge them. Those
  *                that ran the build with line tables have `rebuilt` and `code_matches` too
  *   files        {relative path: {size, sha256}} for every native file, `last_good` ones too
+ *   census       [{name, symbol, count}], every launch that the filter selects; or null, and `no_census` may say why
+ *   doubts       why the figures may be wrong, as the passes were judged
  *   report       true if report.html is ours
  *   content_id   changes exactly when the profile does
  *   conditions, gaps, case {name, group, source_root, build_root, warnings}: see profile.h */

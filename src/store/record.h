@@ -7,6 +7,7 @@
 
 /* The name of the canary's record, logs and command file. */
 #define RECORD_CANARY_NAME "preflight_canary"
+#define RECORD_CENSUS_NAME "launch_census"
 
 /* Paths are relative to the collection. */
 struct native_file {

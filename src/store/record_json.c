@@ -157,6 +157,8 @@ static void put_verdict(json_t *document, const struct pass_record *record)
     json_put(document, "launches", record_launches_json(record));
     json_put_shared(document, "findings", record->findings);
     json_put_shared(document, "gaps", record->verdict.gaps);
+    json_put_shared(document, "census", record->verdict.census);
+    json_put(document, "doubts", json_texts(&record->verdict.doubts));
     json_put(document, "warnings", json_texts(&record->verdict.warnings));
 }
 
@@ -188,6 +190,9 @@ static void get_verdict(const json_t *document, struct pass_record *record)
                                      json_get_long(launch, "index", 0), json_get_bytes(launch, "result_dir")};
     record->findings = get_object(document, "findings");
     record->verdict.gaps = get_object(document, "gaps");
+    json_t *census = json_object_get(document, "census");
+    record->verdict.census = json_is_array(census) ? json_incref(census) : NULL;
+    json_get_texts(document, "doubts", &record->verdict.doubts);
     json_get_texts(document, "warnings", &record->verdict.warnings);
 }
 
@@ -253,6 +258,8 @@ struct pass_record *record_from_json(const json_t *document)
     get_subject(document, &record->subject);
     if (text_equal(record->name, RECORD_CANARY_NAME))
         record->role = PASS_CANARY;
+    else if (text_equal(record->name, RECORD_CENSUS_NAME))
+        record->role = PASS_CENSUS;
     else if (record->subject.copied_file)
         record->role = PASS_COPY;
     return record;

@@ -29,6 +29,8 @@ char *v2_pass_name(const struct job *job, const struct backend *backend, const s
 {
     if (pass->role == PASS_CANARY)
         return xstrdup(RECORD_CANARY_NAME);
+    if (pass->role == PASS_CENSUS)
+        return xstrdup(RECORD_CENSUS_NAME);
     enum block block = block_next(pass->blocks, 0);
     size_t attempt = number_attempt(&account->blocks[block], repeat);
     AUTO_STRVEC usable = {0};

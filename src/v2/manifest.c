@@ -142,10 +142,10 @@ static json_t *describe_passes(const struct account *account)
         if (!record->metric)
             continue;
         AUTO_FREE char *command = strvec_shell_line(&record->command.argv);
-        json_t *pass =
-            json_pack("{so so so so sI sI}", "blocks", record_block_ids(record->blocks), "command", json_text(command),
-                      "name", json_text(record->name), "metric", json_text(record->metric), "repeat",
-                      (json_int_t)record->repeat, "timeout_seconds", (json_int_t)record->command.timeout_seconds);
+        json_t *pass = json_pack(
+            "{so so so so sI sI}", "blocks", record_block_ids(record->role == PASS_CENSUS ? 0 : record->blocks),
+            "command", json_text(command), "name", json_text(record->name), "metric", json_text(record->metric),
+            "repeat", (json_int_t)record->repeat, "timeout_seconds", (json_int_t)record->command.timeout_seconds);
         if (record->command.condition)
             json_put_text(pass, "condition", record->command.condition);
         json_array_append_new(passes, pass);

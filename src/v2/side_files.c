@@ -49,6 +49,8 @@ static void name_passes(const struct account *account, struct pass_names *named)
         if (record && block == record_first_block(record))
             name_pass(named, record->name, record);
     }
+    if (account->census)
+        name_pass(named, account->census->name, account->census);
     if (account->preflight.record)
         name_pass(named, account->preflight.record->name, account->preflight.record);
 }

@@ -43,7 +43,7 @@ function blockTimeChart(unit, cores, axisTop) {
             ['Fastest', quantity(Math.min(...times), 'us')],
             ['Mean', quantity(mean, 'us')],
             ['Slowest', quantity(slowest, 'us')],
-            ['Imbalance', quantity(100 * (slowest / mean - 1), '%')],
+            ['Imbalance', quantity(100 * (1 - mean / slowest), '%')],
         ]),
         cores.length > 1 && columnChart(columns, 'block', { title: 'µs', low: 0, high: axisTop }, mean),
     );
@@ -63,7 +63,7 @@ function blockTimeCard(cores) {
                 [...groupBy(timed, ({ unit }) => unit)].map(([unit, own]) => blockTimeChart(unit, own, axisTop)),
             ),
             note(
-                'The imbalance is how far the slowest block lies above the mean, which is the dashed line. ',
+                'The imbalance is how far the mean, which is the dashed line, lies below the slowest. ',
                 `Orange blocks are more than ${100 * outlierShare}% above it.`,
             ),
         )

@@ -58,13 +58,14 @@ test_joined_traces_and_a_folder_of_them_are_one_run() {
     done
 }
 
-test_loss_of_each_kind_is_a_warning() {
+test_loss_of_each_kind_is_a_doubt() {
     local row
     for row in 'unfinished:cut short' 'lost:lost events' 'gap:lost events' 'unended:lack a begin or an end' \
         'compressed:compressed packets' 'typed:typed GPU packets'; do
         write_trace run.pftrace 7 "${EVENTS[@]}" "${row%:*}"
         show run.pftrace
-        assert_contains <(jq -r '.warnings[]' "$OUT") "${row#*:}"
+        assert_contains <(jq -r '.doubts[]' "$OUT") "${row#*:}"
+        assert_json "$OUT" .coverage.launched null
     done
 }
 

@@ -105,12 +105,29 @@ static void load(const struct profile *profile, struct detail *detail, struct st
     detail_load(&profile->kernels.items[0]->launches.items[0].sources, detail);
 }
 
+TEST(blocks_that_share_a_core_are_summed_by_it)
+{
+    AUTO_STRBUF bin = {0};
+    add_section(&bin, 5, NULL,
+                "{'name':'k','duration':21,'cur_freq':'100','block_detail':{'head_name':['Block ID','Vector Duration'],"
+                "'row':[{'value':['0','10']},{'value':['1','10']},{'value':['2','10']}]}}");
+    add_section(&bin, 12, NULL,
+                "{'op_detail':[{'core_id':0,'core_detail':[{'subcore_type':'vector','cycles':'2000'}]},"
+                "{'core_id':1,'core_detail':[{'subcore_type':'vector','cycles':'1000'}]}]}");
+    AUTO_PROFILE profile = read_bin("shared.bin", &bin);
+    const metric_list *metrics = &profile->kernels.items[0]->metrics;
+    assert_near(metric_spread(metric_find(metrics, "core_time_max_us")).median, 20);
+    assert_near(metric_spread(metric_find(metrics, "core_imbalance_pct")).median, 25);
+}
+
 TEST(board_sections_fill_the_detail)
 {
     AUTO_STRBUF bin = {0};
     add_board_sections(&bin);
     add_section(&bin, 12, NULL,
-                "{'op_detail':[{'core_id':1,'core_detail':[{'subcore_type':'vector','subcore_id':'1','cycles':'900',"
+                "{'op_detail':[{'core_id':0,'core_detail':[{'subcore_type':'cube','cycles':'540'}]},"
+                "{'core_id':1,'core_detail':[{'subcore_type':'cube','cycles':'660'},"
+                "{'subcore_type':'vector','subcore_id':'1','cycles':'900',"
                 "'throughput':'64','L2cache_hit_rate':'NA'}]}]}");
     add_section(&bin, 13, NULL,
                 "{'multiple_rooflines':[{'title':'GM','rooflines':[{'bw':1.5,'computility':8,'point':[2,0.5]},"
@@ -325,7 +342,7 @@ TEST(the_launcher_carries_every_short_word)
         AUTO_STRVEC arguments = {0};
         AUTO_STRVEC argv = {0};
         strvec_push(&arguments, strbuf_text(&word));
-        launcher_add_command(&argv, "/my program", &arguments);
+        launcher_add_command(&argv, "/my program", &arguments, false);
         assert_true(argv.count == 4 && *argv.items[3] && !strchr(argv.items[3], ' '));
         AUTO_FREE char *decoded = launcher_decode(argv.items[3]);
         assert_string_equal(decoded, strbuf_text(&word));
@@ -335,6 +352,7 @@ TEST(the_launcher_carries_every_short_word)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(blocks_that_share_a_core_are_summed_by_it),
         cmocka_unit_test(board_sections_fill_the_detail),
         cmocka_unit_test(zeros_and_warp_lanes_are_not_detail),
         cmocka_unit_test(the_sampling_pass_gives_lines_with_their_stalls),

@@ -42,17 +42,19 @@ static void add_launcher(struct strvec *argv)
     strvec_push(argv, "launch");
 }
 
-void launcher_add_command(struct strvec *argv, const char *program, const struct strvec *arguments)
+void launcher_add_command(struct strvec *argv, const char *program, const struct strvec *arguments, bool diverts)
 {
     AUTO_STRVEC words = {0};
     strvec_push(&words, program);
     if (arguments)
         strvec_extend(&words, arguments);
-    bool needed = false;
+    bool needed = diverts;
     VECTOR_EACH (word, &words)
         needed |= !survives(*word);
     if (needed)
         add_launcher(argv);
+    if (diverts)
+        strvec_push(argv, LAUNCHER_DIVERT);
     VECTOR_EACH (word, &words)
         strvec_take(argv, needed ? encode(*word) : xstrdup(*word));
 }

@@ -6,7 +6,10 @@
 
 #include "base/strvec.h"
 
-/* Appends the program and its arguments, through the launcher only if they need it. */
-void launcher_add_command(struct strvec *argv, const char *program, const struct strvec *arguments);
+/* As the first word, it sends the program's standard output to its standard error. No word is encoded so. */
+#define LAUNCHER_DIVERT "%divert"
+
+/* Appends the program and its arguments, through the launcher only if they need it or `diverts` is set. */
+void launcher_add_command(struct strvec *argv, const char *program, const struct strvec *arguments, bool diverts);
 /* The caller frees it. */
 char *launcher_decode(const char *word);

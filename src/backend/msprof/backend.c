@@ -72,6 +72,7 @@ const struct backend msprof_backend = {
     .wants_file = msprof_wants_file,
     .survey = msprof_survey,
     .plan = msprof_plan,
+    .plan_census = msprof_plan_census,
     .settle = msprof_settle,
     .invoke = msprof_invoke,
     .judge = msprof_judge,

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { NAMES_SHOWN = 8, ANALYSED_LAUNCH_LIMIT = 1000 };
+enum { NAMES_SHOWN = 8 };
 
 static char *list_kernels(const struct profile *profile)
 {
@@ -47,13 +47,56 @@ static char *describe_choice(const struct capture *capture, const struct profile
     return NULL;
 }
 
+/* Where launches are counted, the coverage says it, and only if there were more. */
+static void note_first_launch(const struct job *job)
+{
+    const struct capture *capture = job->capture;
+    if (capture->kernel_name && capture->launch_count == OPTION_UNSET && capture->launch_skip <= 0 &&
+        !job->counts_launches)
+        message_note("only its first launch was taken, which may be a warm-up or a tuning trial; "
+                     "--launch-skip-before-match N takes a later one, and --launch-count all takes every one");
+}
+
 static bool reached_launch_limit(const struct profile *profile)
 {
     VECTOR_EACH (kernel, &profile->kernels)
         VECTOR_EACH (launch, &(*kernel)->launches)
-            if (launch->index == ANALYSED_LAUNCH_LIMIT - 1)
+            if (launch->index == MSPROF_ANALYSED_LIMIT - 1)
                 return true;
     return false;
+}
+
+bool captured_fewer_than_allowed(const struct job *job, const struct pass *pass, const struct profile *profile)
+{
+    /* The allowance is for each device, so the total proves it for all of them. */
+    long count = 0;
+    VECTOR_EACH (kernel, &profile->kernels)
+        count += (long)(*kernel)->launches.count;
+    return count < msprof_launch_count(job, pass) && !reached_launch_limit(profile);
+}
+
+bool captured_all(const struct job *job, const struct pass *pass, const struct profile *profile)
+{
+    return job->capture->launch_skip <= 0 && captured_fewer_than_allowed(job, pass, profile);
+}
+
+void captured_judge_census(const struct job *job, const struct msprof_log *log, struct verdict *verdict,
+                           struct profile *profile)
+{
+    for (size_t i = 0; i < log->skipped_counts.count && !log->skipped_more; i++) {
+        const char *symbol = log->skipped_symbols.keys.items[i].bytes;
+        AUTO_FREE char *name = kernel_name_readable(symbol);
+        if (msprof_filter_takes(job->capture->kernel_name, symbol))
+            profile_count_launches(profile, name, symbol, log->skipped_counts.items[i]);
+    }
+    if (profile->census.known) {
+        verdict_set(verdict, BLOCK_BIT(BLOCK_DISCOVERY), STATUS_OK, NULL);
+        return;
+    }
+    verdict_set(verdict, BLOCK_BIT(BLOCK_DISCOVERY), STATUS_UNAVAILABLE, "%s",
+                log->skipped_more ? "the program launches 50,000 distinct kernels or more"
+                                  : "this profiler does not log the launches that it skips; use --launch-count all");
+    verdict->blocks[BLOCK_DISCOVERY].settled = true;
 }
 
 static bool warns_of_clock(const struct profile *profile)
@@ -74,12 +117,13 @@ void captured_announce(const struct job *job, const struct msprof_log *log, stru
         message_note("captured %s", findings->captured_kernels);
         if (choice)
             message_note("%s", choice);
+        note_first_launch(job);
     }
 
     const struct symptom *low_clock = msprof_log_find(log, SYMPTOM_WARNS, BLOCK_ALL);
     if (choice)
         strvec_push(&findings->notes, choice);
-    if (job->capture->launch_count > ANALYSED_LAUNCH_LIMIT && reached_launch_limit(profile))
+    if (job->capture->launch_count > MSPROF_ANALYSED_LIMIT && reached_launch_limit(profile))
         strvec_push(&findings->notes, "the profiler analyses only the first 1,000 launches of each kernel");
     if (low_clock && !warns_of_clock(profile))
         strvec_take(&findings->notes, msprof_log_explain(log, low_clock));

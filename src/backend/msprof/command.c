@@ -208,6 +208,19 @@ bool msprof_check_filter(const char *filter, struct error *err)
     return true;
 }
 
+bool msprof_filter_takes(const char *filter, const char *symbol)
+{
+    if (!filter)
+        return true;
+    AUTO_FREE char *wide = translate_filter(filter);
+    AUTO_STRVEC names = {0};
+    strvec_split(&names, wide, "|");
+    VECTOR_EACH (name, &names)
+        if (text_starts_with(symbol, *name) || text_matches(symbol, *name))
+            return true;
+    return false;
+}
+
 static void add_text(struct strvec *argv, const char *name, const char *value)
 {
     if (value)
@@ -220,7 +233,7 @@ static void add_number(struct strvec *argv, const char *name, long value)
         strvec_format(argv, "--%s=%ld", name, value);
 }
 
-static long launch_count_for(const struct job *job, const struct pass *pass)
+long msprof_launch_count(const struct job *job, const struct pass *pass)
 {
     long count = job->capture->launch_count;
     /* The canary needs one launch, unless its list of kernels is all that was asked for. */
@@ -235,7 +248,7 @@ static void add_options(const struct job *job, const struct pass *pass, struct s
     const struct capture *capture = job->capture;
     AUTO_FREE char *filter = capture->kernel_name ? translate_filter(capture->kernel_name) : NULL;
     if (offer_has_option(job->offer, "launch-count"))
-        add_number(argv, "launch-count", launch_count_for(job, pass));
+        add_number(argv, "launch-count", msprof_launch_count(job, pass));
     add_text(argv, "kernel-name", filter);
     if (metrics_hold(pass->metric, "InstrTimeline") && offer_has_option(job->offer, "instr-timeline-pipe"))
         add_text(argv, "instr-timeline-pipe", options->instr_timeline_pipe);
@@ -253,6 +266,15 @@ static void add_options(const struct job *job, const struct pass *pass, struct s
         add_text(argv, "dump", options->simulator || offer_has_option(job->offer, "dump") ? options->dump : NULL);
         add_text(argv, "core-id", options->core_id);
     }
+    add_text(argv, "soc-version", options->soc_version);
+}
+
+/* A filter that matches nothing has every launch logged, and none replayed. */
+static void add_census_options(const struct msprof_options *options, struct strvec *argv)
+{
+    add_text(argv, "kernel-name", "msopprof_collect_counts_launches");
+    add_text(argv, "mstx", options->mstx);
+    add_text(argv, "mstx-include", options->mstx_include);
     add_text(argv, "soc-version", options->soc_version);
 }
 
@@ -276,9 +298,14 @@ bool msprof_invoke(const struct job *job, const struct pass *pass, const char *r
     msprof_start_command(job->profiler, options->simulator, &out->argv);
     add_text(&out->argv, "aic-metrics", pass->metric);
     add_text(&out->argv, "output", run_folder);
-    add_options(job, pass, &out->argv);
+    bool counts = pass->role == PASS_CENSUS;
+    if (counts)
+        add_census_options(options, &out->argv);
+    else
+        add_options(job, pass, &out->argv);
     adjust_environment(job, &out->environment);
-    /* The profiler joins the program and its arguments with spaces, and splits them again. */
-    launcher_add_command(&out->argv, job->program.path, job->program.arguments);
+    /* The profiler joins the program and its arguments with spaces, and splits them again. It writes its log a
+     * buffer at a time, so the program's output would land in the middle of a line that must be counted. */
+    launcher_add_command(&out->argv, job->program.path, job->program.arguments, counts);
     return true;
 }

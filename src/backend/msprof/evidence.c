@@ -66,7 +66,9 @@ static struct block_assessment assess_counters(enum block block, const struct la
 {
     const struct counter_evidence *counters = &data->counters;
     const char *few_files = "some of the seven counter files are missing; collect again with --no-reuse-existing";
-    if (counters->lost)
+    if (counters->state == COUNTERS_BLANK)
+        return grade(false, false, NULL, data->doubt);
+    if (counters->state == COUNTERS_LOST)
         return (struct block_assessment){STATUS_FAILED,
                                          "every pipe counter is zero, which is how the profiler writes a lost replay "
                                          "round; " REMEDY_IDLE,
@@ -132,6 +134,9 @@ struct block_assessment block_assess(enum block block, const struct parsed_launc
 {
     const struct launch_data *data = source_for(block, launch).data;
     struct block_assessment assessment = assess_data(block, data);
+    block_set covered = data->simulated ? TRACE_BLOCKS | BLOCK_BIT(BLOCK_RAW_DATA) : REPLAYED_BLOCKS;
+    if (data->doubt && (covered & BLOCK_BIT(block)) && status_is_usable(assessment.status))
+        assessment = (struct block_assessment){.status = STATUS_PARTIAL, .reason = data->doubt};
     assessment.damage = data->damage[block];
     return assessment;
 }
@@ -177,7 +182,7 @@ static void add_own_coverage(json_t *coverage, enum block block, const struct la
         [BLOCK_TIMELINE_DETAIL] = "timeline_detail",
         [BLOCK_KERNEL_SCALE] = "kernel_scale",
     };
-    bool counted = !data->counters.lost;
+    bool counted = data->counters.state == COUNTERS_SOUND;
     if (keys[block])
         put_flag(coverage, keys[block], assess_data(block, data).status == STATUS_OK);
     if (block == BLOCK_DETAILS)

@@ -1,6 +1,8 @@
 /* A pass's verdict, from its log and its parsed files. */
 #include "backend/msprof/judge.h"
 
+#include "backend/kit/census.h"
+#include "backend/kit/doubt.h"
 #include "base/json.h"
 #include "base/text.h"
 
@@ -24,6 +26,8 @@ struct hearing {
     struct msprof_log log;
     struct block_score scores[BLOCK_COUNT];
     size_t launch_count;
+    size_t kept_count;                   /* of those, the ones that are in the profile */
+    const struct symptom *program_fault; /* the program failed, and the request forgives that */
 };
 
 static void hearing_release(struct hearing *hearing)
@@ -97,6 +101,7 @@ static void hear_launch(const struct parsed_launch *launch, void *context)
     const struct kernel *kernel = launch->kernel;
     if (!kernel)
         return;
+    hearing->kept_count++;
     verdict_add_launch(hearing->verdict, launch->place.device, kernel->symbol ? kernel->symbol : kernel->name,
                        launch->place.index, launch->path);
     if (launch->board)
@@ -114,7 +119,11 @@ static char *find_failure(struct hearing *hearing, const struct process_result *
 {
     const struct msprof_log *log = &hearing->log;
     const struct msprof_options *options = hearing->job ? hearing->job->options : NULL;
-    bool forgives_program = options && text_equal(options->kill, "on");
+    const struct symptom *stop = msprof_log_find(log, SYMPTOM_STOPS, BLOCK_ALL);
+    bool by_itself = stop && stop->prefix;
+    bool forgives_program =
+        options && (text_equal(options->kill, "on") || (by_itself && hearing->job->allow_program_failure));
+    hearing->program_fault = forgives_program && by_itself ? stop : NULL;
     const struct symptom *symptom = msprof_log_find(log, SYMPTOM_HOPELESS, BLOCK_ALL);
     hearing->verdict->hopeless = symptom != NULL;
     if (!symptom && process->timed_out) {
@@ -142,6 +151,10 @@ static void judge_nothing(struct hearing *hearing, const char *why)
 {
     const struct msprof_log *log = &hearing->log;
     block_set blocks = hearing->pass->blocks;
+    if (hearing->program_fault) {
+        set_status(hearing, blocks, STATUS_FAILED, msprof_log_explain(log, hearing->program_fault));
+        return;
+    }
     const struct symptom *symptom = msprof_log_find(log, SYMPTOM_MISSES | SYMPTOM_EMPTIES, BLOCK_ALL);
     if (log->skipped_symbols.keys.count || (symptom && symptom->effect == SYMPTOM_MISSES)) {
         hearing->verdict->hopeless = !log->analysed_symbol;
@@ -234,6 +247,37 @@ static void note_circumstances(struct hearing *hearing)
         findings->captured_symbol = xstrdup(capture->kernel_name);
 }
 
+/* --kill on excuses only an end that it can have caused. */
+static void doubt_failed_program(struct hearing *hearing, struct profile *profile)
+{
+    const struct msprof_options *options = hearing->job->options;
+    const struct pass *pass = hearing->pass;
+    if (!hearing->program_fault ||
+        (text_equal(options->kill, "on") && !captured_fewer_than_allowed(hearing->job, pass, profile)))
+        return;
+    AUTO_FREE char *end = msprof_log_explain(&hearing->log, hearing->program_fault);
+    AUTO_FREE char *what = xstrndup(end, strcspn(end, ";"));
+    doubt_program_failure(pass, what, hearing->verdict, profile);
+}
+
+static void conclude_capture(struct hearing *hearing, struct profile *profile)
+{
+    /* Counters that are given up may be measured again apart, which their doubts must not outlive. */
+    bool keeps_counters = false;
+    BLOCK_EACH (block, hearing->pass->blocks & ~SOURCE_BLOCKS)
+        keeps_counters |= status_is_usable(hearing->verdict->blocks[block].status);
+    if (!keeps_counters)
+        profile->doubts.count = 0;
+    captured_announce(hearing->job, &hearing->log, profile, hearing->findings);
+    doubt_failed_program(hearing, profile);
+    if (hearing->pass->gives_samples && hearing->kept_count < hearing->launch_count)
+        profile_doubt(profile, "%zu of %zu captured launches have no figures; " REMEDY_IDLE,
+                      hearing->launch_count - hearing->kept_count, hearing->launch_count);
+    if (hearing->pass->gives_samples && hearing->kept_count == hearing->launch_count &&
+        captured_all(hearing->job, hearing->pass, profile))
+        census_count_captured(profile);
+}
+
 static void judge_files(struct hearing *hearing, const struct run *run, struct profile *profile)
 {
     block_set blocks = hearing->pass->blocks;
@@ -255,7 +299,15 @@ static void judge_files(struct hearing *hearing, const struct run *run, struct p
     if (!hearing->job)
         soften_import(hearing);
     else if (profile->kernels.count)
-        captured_announce(hearing->job, &hearing->log, profile, hearing->findings);
+        conclude_capture(hearing, profile);
+}
+
+static void judge_census(struct hearing *hearing, struct profile *profile)
+{
+    if (hearing->program_fault && !hearing->log.skipped_counts.count)
+        judge_nothing(hearing, NULL);
+    else
+        captured_judge_census(hearing->job, &hearing->log, hearing->verdict, profile);
 }
 
 static void judge_memory_info(const struct job *job, const struct pass *pass, const struct run *run,
@@ -309,6 +361,8 @@ void msprof_judge(const struct job *job, const struct pass *pass, const struct r
     char *failure = run->process ? find_failure(&hearing, run->process) : NULL;
     if (failure)
         set_status(&hearing, pass->blocks, STATUS_FAILED, failure);
+    else if (pass->role == PASS_CENSUS)
+        judge_census(&hearing, profile);
     else
         judge_files(&hearing, run, profile);
     close_hearing(&hearing);

@@ -17,7 +17,14 @@ struct block_assessment block_assess(enum block block, const struct parsed_launc
 json_t *block_coverage(enum block block, const struct parsed_launch *launch);
 json_t *block_artifacts(enum block block, const struct parsed_launch *launch);
 
-/* captured.c: tells the user which kernels the profile has, of which there must be one, unless an earlier pass did.
- * Doubts go into the findings and the profile's warnings. */
+/* captured.c: whether the pass was allowed more launches than it found, so that the program ran to its end. */
+bool captured_fewer_than_allowed(const struct job *job, const struct pass *pass, const struct profile *profile);
+/* Whether the profile therefore holds every launch that the filter selects. */
+bool captured_all(const struct job *job, const struct pass *pass, const struct profile *profile);
+/* Judges a PASS_CENSUS that ended well, and fills the profile's census from its log. */
+void captured_judge_census(const struct job *job, const struct msprof_log *log, struct verdict *verdict,
+                           struct profile *profile);
+/* Tells the user which kernels the profile has, of which there must be one, unless an earlier pass did.
+ * Remarks go into the findings and the profile's warnings. */
 void captured_announce(const struct job *job, const struct msprof_log *log, struct profile *profile,
                        struct msprof_findings *findings);

@@ -4,7 +4,8 @@
 #include "backend/backend.h"
 #include "backend/msprof/symptoms.h"
 
-enum { MSPROF_LAUNCH_COUNT_LIMIT = 5000 };
+/* It captures so many launches on each device, and analyses so many of each kernel's. */
+enum { MSPROF_LAUNCH_COUNT_LIMIT = 5000, MSPROF_ANALYSED_LIMIT = 1000 };
 
 struct msprof_options {
     char *msprof;
@@ -33,6 +34,7 @@ bool msprof_probe(const struct job *job, struct offer *out, struct error *err);
 bool msprof_wants_file(const struct job *job, const char *name);
 bool msprof_survey(const struct job *job, struct error *err);
 bool msprof_plan(const struct job *job, block_set wanted, struct plan *out, struct error *err);
+void msprof_plan_census(const struct job *job, struct plan *out);
 void msprof_settle(const struct job *job, struct pass *pass, struct plan *plan);
 bool msprof_invoke(const struct job *job, const struct pass *pass, const char *run_folder, const char *aside_folder,
                    struct invocation *out, struct error *err);
@@ -54,6 +56,10 @@ bool msprof_is_front_end(const char *profiler);
 /* Appends the words that start every command: `msprof op` or `msopprof`, then `simulator` if asked. */
 void msprof_start_command(const char *profiler, bool simulator, struct strvec *argv);
 bool msprof_check_filter(const char *filter, struct error *err);
+/* Whether the profiler, given the --kernel-name `filter`, takes this raw symbol. NULL takes all. */
+bool msprof_filter_takes(const char *filter, const char *symbol);
+/* How many launches the pass may capture on each device. */
+long msprof_launch_count(const struct job *job, const struct pass *pass);
 /* One metric as the help spells it, or NULL if it is not offered. */
 const char *offer_spelling(const struct offer *offer, const char *name);
 /* Whether each metric of a comma-separated list is offered. */

@@ -1,6 +1,7 @@
 /* Which passes give the blocks that are wanted, in the fewest runs that leave the figures unchanged. */
 #include "backend/msprof/msprof.h"
 
+#include "backend/kit/census.h"
 #include "backend/msprof/findings.h"
 #include "backend/msprof/read/folders.h"
 #include "base/text.h"
@@ -217,6 +218,23 @@ bool msprof_plan(const struct job *job, block_set wanted, struct plan *out, stru
     if (wanted & BIT(ONCHIP_MEMORY))
         plan_memory_info(job, out);
     return true;
+}
+
+void msprof_plan_census(const struct job *job, struct plan *out)
+{
+    const struct msprof_options *options = job->options;
+    if (text_equal(options->kill, "on")) {
+        plan_refuse(out, BIT(DISCOVERY), "--kill on stops the program before its end");
+        return;
+    }
+    if (!options->simulator && !offer_has_option(job->offer, "kernel-name")) {
+        plan_refuse(out, BIT(DISCOVERY), "this profiler has no --kernel-name; use a newer CANN release");
+        return;
+    }
+    const char *metric = options->simulator ? SIMULATOR_METRICS : next_candidate(job, BLOCK_DISCOVERY, NULL);
+    struct pass *pass = plan_add_pass(out, PASS_CENSUS, BIT(DISCOVERY), metric ? metric : "PipeUtilization");
+    pass->timeout_floor_seconds = options->simulator ? SIMULATOR_TIMEOUT_SECONDS : CENSUS_TIMEOUT_SECONDS;
+    pass->condition = xstrdup(CENSUS_CONDITION);
 }
 
 void msprof_settle(const struct job *job, struct pass *pass, struct plan *plan)

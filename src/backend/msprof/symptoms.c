@@ -13,6 +13,9 @@
             "choose an --output that you own, reached by no link, and that only you can write")
 #define BAD_COMMAND(text, cause) REFUSAL(text, cause, "drop or correct that option; `doctor` lists what is offered")
 #define RUN_ALONE "run the program alone with the same arguments and folder, and mend that first"
+#define REPLAYS_MAY_FAIL                                                                                               \
+    "; if it passes alone, note that warm-up and replay run the kernel again on the same memory: "                     \
+    "--allow-program-failure keeps the data, as partial"
 #define LOST_DURATION(text)                                                                                            \
     ROW(text, "the kernel's duration was lost", REMEDY_IDLE, .effect = SYMPTOM_LIMITS, .blocks = REPLAYED_BLOCKS)
 #define LOST_ROUND(text)                                                                                               \
@@ -53,7 +56,8 @@ const struct symptom msprof_symptoms[] = {
      "wait for the other profiler on this device, or pick another with --device", .effect = SYMPTOM_FAILS},
     {"Kernel run on device", "the kernel faulted, or a replay took over 10 s",
      "check the kernel alone, or shrink the case", .effect = SYMPTOM_FAILS},
-    {"Child process exited with", "the program failed", RUN_ALONE, .effect = SYMPTOM_STOPS, .prefix = "[WARN]"},
+    {"Child process exited with", "the program failed", RUN_ALONE REPLAYS_MAY_FAIL, .effect = SYMPTOM_STOPS,
+     .prefix = "[WARN]"},
     {"Child process killed by signal", "the program crashed", RUN_ALONE, .effect = SYMPTOM_STOPS, .prefix = "[WARN]"},
     {"No profiling data matched --kernel-name", "--kernel-name matched no kernel",
      "`msopprof-collect kernels` lists the names", .effect = SYMPTOM_MISSES},

@@ -49,6 +49,7 @@ const struct backend ncu_backend = {
     .locate = ncu_locate,
     .probe = ncu_probe,
     .plan = ncu_plan,
+    .plan_census = ncu_plan_census,
     .invoke = ncu_invoke,
     .finish = ncu_finish,
     .finish_import = ncu_finish_import,

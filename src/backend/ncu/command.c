@@ -9,6 +9,7 @@
 #include "base/tree.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 bool ncu_locate(const struct job *job, const char *requested, char **path, struct strvec *companions, struct error *err)
 {
@@ -102,20 +103,16 @@ static void add_selection(struct strvec *argv, const char *metric)
         strvec_push_all(argv, "--metrics", "gpu__time_duration.sum", NULL);
 }
 
-bool ncu_invoke(const struct job *job, const struct pass *pass, const char *run_folder, UNUSED const char *aside_folder,
-                struct invocation *out, UNUSED struct error *err)
+long ncu_launch_count(const struct capture *capture)
+{
+    return capture->launch_count > 0 ? MIN(capture->launch_count, LAUNCH_LIMIT) : 1;
+}
+
+static void add_capture_options(const struct job *job, const struct pass *pass, struct strvec *argv)
 {
     const struct ncu_options *options = job->options;
     const struct capture *capture = job->capture;
-    struct strvec *argv = &out->argv;
-    /* ncu 2026.1 expands macros such as %p in the report's name, but takes the log's name as it is. */
-    AUTO_FREE char *folder = tool_escape_percent(run_folder);
-    AUTO_FREE char *report = path_join(folder, options->compress ? REPORT_STEM ".ncu-repz" : REPORT_STEM ".ncu-rep");
-    AUTO_FREE char *log = path_join(run_folder, REPORT_LOG);
-
-    ncu_start_command(argv, job->profiler);
-    strvec_push_all(argv, "--export", report, "--log-file", log, "--target-processes", "all", "--replay-mode",
-                    capture->replay_mode ? capture->replay_mode : "kernel", NULL);
+    strvec_push_all(argv, "--replay-mode", capture->replay_mode ? capture->replay_mode : "kernel", NULL);
     if (options->cache_control)
         strvec_push_all(argv, "--cache-control", options->cache_control, NULL);
     if (options->clock_control)
@@ -124,12 +121,37 @@ bool ncu_invoke(const struct job *job, const struct pass *pass, const char *run_
         add_kernel_filter(argv, capture->kernel_name);
     add_count(argv, "--launch-skip-before-match", capture->launch_skip);
     add_count(argv, "--launch-skip", capture->warm_up);
-    if (capture->launch_count != LAUNCH_COUNT_ALL)
-        add_count(argv, "--launch-count", capture->launch_count > 0 ? capture->launch_count : 1);
+    add_count(argv, "--launch-count", ncu_launch_count(capture));
     /* ncu refuses the option when it replays ranges. */
     if (pass->blocks & BLOCK_BIT(BLOCK_SOURCE) && !ncu_replays_ranges(capture))
         strvec_push_all(argv, "--import-source", "yes", NULL);
     add_selection(argv, pass->metric);
+}
+
+static void add_census_options(const struct capture *capture, const struct pass *pass, struct strvec *argv)
+{
+    strvec_push_all(argv, "--cache-control", "none", "--clock-control", "none", "--metrics", pass->metric, NULL);
+    if (capture->kernel_name)
+        add_kernel_filter(argv, capture->kernel_name);
+    add_count(argv, "--launch-count", COUNTED_LAUNCH_LIMIT + 1);
+}
+
+bool ncu_invoke(const struct job *job, const struct pass *pass, const char *run_folder, UNUSED const char *aside_folder,
+                struct invocation *out, UNUSED struct error *err)
+{
+    const struct ncu_options *options = job->options;
+    struct strvec *argv = &out->argv;
+    /* ncu 2026.1 expands macros such as %p in the report's name, but takes the log's name as it is. */
+    AUTO_FREE char *folder = tool_escape_percent(run_folder);
+    AUTO_FREE char *report = path_join(folder, options->compress ? REPORT_STEM ".ncu-repz" : REPORT_STEM ".ncu-rep");
+    AUTO_FREE char *log = path_join(run_folder, REPORT_LOG);
+
+    ncu_start_command(argv, job->profiler);
+    strvec_push_all(argv, "--export", report, "--log-file", log, "--target-processes", "all", NULL);
+    if (pass->role == PASS_CENSUS)
+        add_census_options(job->capture, pass, argv);
+    else
+        add_capture_options(job, pass, argv);
     strvec_push_all(argv, "--", job->program.path, NULL);
     strvec_extend(argv, job->program.arguments);
     ncu_adjust_environment(&out->environment);
@@ -159,7 +181,7 @@ static bool store_pages(struct ncu_report *report, block_set blocks, struct erro
 bool ncu_finish(const struct job *job, const struct pass *pass, const char *run_folder, struct error *err)
 {
     AUTO_NCU_REPORT report = {.location = run_folder, .profiler = job->profiler, .environment = job->environment};
-    return store_pages(&report, pass->blocks, err);
+    return pass->role == PASS_CENSUS || store_pages(&report, pass->blocks, err);
 }
 
 bool ncu_finish_import(const char *run_folder, const char *profiler, struct error *err)

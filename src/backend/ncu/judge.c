@@ -1,13 +1,21 @@
 #include "backend/ncu/ncu.h"
 
-#include "backend/ncu/symptoms.h"
-
+#include "backend/kit/census.h"
+#include "backend/kit/doubt.h"
 #include "backend/ncu/read/read.h"
+#include "backend/ncu/symptoms.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 
-static bool judge_run(const struct pass *pass, const struct run *run, struct verdict *verdict)
+static bool only_program_failed(const struct ncu_log *log, const struct symptom *symptom)
+{
+    return symptom && text_equal(symptom->status, "program_failed") && log->errors.count == 1;
+}
+
+/* `forgiven` gets what happened, if the program failed and the request allows that. */
+static bool judge_run(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,
+                      char **forgiven)
 {
     AUTO_NCU_LOG log = {0};
     ncu_log_init(&log, verdict);
@@ -23,6 +31,10 @@ static bool judge_run(const struct pass *pass, const struct run *run, struct ver
 
     AUTO_FREE char *end = process_describe_end(run->process);
     AUTO_FREE char *file = ncu_report_find_file(run->location);
+    if (job->allow_program_failure && file && !run->process->timed_out && only_program_failed(&log, symptom)) {
+        *forgiven = xasprintf("%s (%s)", symptom->cause, first_error);
+        return true;
+    }
     if (symptom && !run->process->timed_out) {
         bool quotes_ncu = text_matches_any(symptom->status, TEXT_LIST("program_failed", "refused"));
         AUTO_FREE char *explanation = symptom_explain(symptom, quotes_ncu ? first_error : NULL);
@@ -99,14 +111,39 @@ static void judge_block(enum block block, struct ncu_report *report, const struc
     verdict->blocks[block].settled = verdict->blocks[block].status == STATUS_UNAVAILABLE;
 }
 
+static void judge_census(struct ncu_report *report, struct verdict *verdict, struct profile *profile)
+{
+    block_set blocks = BLOCK_BIT(BLOCK_DISCOVERY);
+    struct error err = {0};
+    if (!ncu_read_census(report, profile, &err))
+        verdict_set(verdict, blocks, STATUS_FAILED, "%s", err.message);
+    else if (profile->census.known)
+        verdict_set(verdict, blocks, STATUS_OK, NULL);
+    else
+        verdict_set(verdict, blocks, STATUS_UNAVAILABLE,
+                    "there are more than 20,000; shorten the run, or choose with --kernel-name");
+    verdict->blocks[BLOCK_DISCOVERY].settled = verdict->blocks[BLOCK_DISCOVERY].status == STATUS_UNAVAILABLE;
+}
+
+static bool captured_all(const struct capture *capture, const struct ncu_reading *reading)
+{
+    return capture->launch_skip <= 0 && capture->warm_up <= 0 && !reading->lacks_launches &&
+           (long)reading->views.count < ncu_launch_count(capture);
+}
+
 void ncu_judge(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,
                struct profile *profile)
 {
-    if (run->process && !judge_run(pass, run, verdict))
+    AUTO_FREE char *forgiven = NULL;
+    if (job && run->process && !judge_run(job, pass, run, verdict, &forgiven))
         return;
     AUTO_NCU_REPORT report = {.location = run->location,
                               .profiler = job ? job->profiler : run->profiler,
                               .environment = job ? job->environment : NULL};
+    if (pass->role == PASS_CENSUS) {
+        judge_census(&report, verdict, profile);
+        return;
+    }
     struct ncu_reading reading = {0};
     struct error err = {0};
     if (!ncu_read_report(&report, pass->blocks, profile, &reading, &err)) {
@@ -118,4 +155,8 @@ void ncu_judge(const struct job *job, const struct pass *pass, const struct run 
         verdict->blocks[block].coverage = describe_coverage(run, &reading, profile);
         verdict->blocks[block].artifacts = list_artifacts(run->location, &reading);
     }
+    if (forgiven)
+        doubt_program_failure(pass, forgiven, verdict, profile);
+    if (job && pass->gives_samples && captured_all(job->capture, &reading))
+        census_count_captured(profile);
 }

@@ -21,8 +21,10 @@ extern const struct build_rules ncu_build_rules;
 #define NCU_SET_PREFIX "--set="
 bool ncu_replays_ranges(const struct capture *capture);
 bool ncu_plan(const struct job *job, block_set wanted, struct plan *out, struct error *err);
+void ncu_plan_census(const struct job *job, struct plan *out);
 
 /* command.c */
+long ncu_launch_count(const struct capture *capture);
 bool ncu_locate(const struct job *job, const char *requested, char **path, struct strvec *companions,
                 struct error *err);
 bool ncu_probe(const struct job *job, struct offer *out, struct error *err);

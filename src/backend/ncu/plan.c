@@ -1,6 +1,7 @@
 /* Which sections a request needs, in how many captures. */
 #include "backend/ncu/ncu.h"
 
+#include "backend/kit/census.h"
 #include "backend/kit/tool.h"
 #include "base/text.h"
 
@@ -128,4 +129,17 @@ bool ncu_plan(const struct job *job, block_set wanted, struct plan *out, struct 
     add_pass(job, served & ~apart, &choice, out);
     add_pass(job, apart, &choice, out);
     return true;
+}
+
+/* ncu cannot list launches without profiling them. A launch's own attributes take no counter, and so no replay. */
+void ncu_plan_census(const struct job *job, struct plan *out)
+{
+    if (ncu_replays_ranges(job->capture)) {
+        plan_refuse(out, BLOCK_BIT(BLOCK_DISCOVERY),
+                    "ranges cannot be counted without replaying them; use --launch-count all");
+        return;
+    }
+    struct pass *pass = plan_add_pass(out, PASS_CENSUS, BLOCK_BIT(BLOCK_DISCOVERY), "launch__grid_size");
+    pass->timeout_floor_seconds = CENSUS_TIMEOUT_SECONDS;
+    pass->condition = xstrdup(CENSUS_CONDITION);
 }

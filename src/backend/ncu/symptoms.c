@@ -36,7 +36,9 @@ const struct symptom ncu_symptoms[] = {
     {"did not match any section", "ncu does not know one of the sections", "choose from `ncu --list-sections`",
      SYMPTOM_HOPELESS, .status = "refused"},
     {"The application returned an error code", "the program failed under ncu",
-     "see its output in the logs, and check that it runs alone", SYMPTOM_FAILS, .status = "program_failed"},
+     "see its output in the logs, and check that it runs alone; if it does, --allow-program-failure keeps the data, as "
+     "partial",
+     SYMPTOM_FAILS, .status = "program_failed"},
     {"were profiled", "no kernels were profiled",
      "check --kernel-name, --warm-up and --launch-skip-before-match against `msopprof-collect kernels`",
      SYMPTOM_HOPELESS, .status = "no_kernels"},

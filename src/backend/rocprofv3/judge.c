@@ -1,5 +1,6 @@
 #include "backend/rocprofv3/rocprofv3.h"
 
+#include "backend/kit/doubt.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
@@ -21,11 +22,20 @@ static void judge_failed_run(const struct pass *pass, const struct run *run, con
         verdict_add_warning(verdict, last_line, strlen(last_line));
     if (tally->all_kernels.count)
         verdict_set(verdict, pass->blocks, STATUS_FAILED,
-                    "the program %s; its trace so far, of %lu launches, is kept and `show` can read it", end,
-                    (unsigned long)tally->all_kernels.count);
+                    "the program %s; its trace so far, of %lu launches, is kept and `show` can read it; if it fails "
+                    "only when traced, --allow-program-failure keeps the data, as partial",
+                    end, (unsigned long)tally->all_kernels.count);
     else
         verdict_set(verdict, pass->blocks, STATUS_FAILED, "the program %s and no launch was traced; see its stderr log",
                     end);
+}
+
+static void doubt_failed_run(const struct pass *pass, const struct run *run, struct verdict *verdict,
+                             struct profile *profile)
+{
+    AUTO_FREE char *end = process_describe_end(run->process);
+    AUTO_FREE char *what = xasprintf("the program %s", end);
+    doubt_program_failure(pass, what, verdict, profile);
 }
 
 static json_t *list_artifacts(const char *trace)
@@ -97,7 +107,8 @@ void rocprofv3_judge(const struct job *job, const struct pass *pass, const struc
     AUTO_TALLY tally = {.filter = &filter};
     struct error err = {0};
     bool is_read = launch_filter_init(&filter, choice, &err) && tally_read(&tally, run->location, &err);
-    if (run->process && run->process->return_code != 0) {
+    bool failed = run->process && run->process->return_code != 0;
+    if (failed && !(job && job->allow_program_failure && tally.chosen_count)) {
         judge_failed_run(pass, run, &tally, verdict);
     } else if (!traces.count) {
         verdict_set(verdict, pass->blocks, STATUS_FAILED,
@@ -110,5 +121,7 @@ void rocprofv3_judge(const struct job *job, const struct pass *pass, const struc
                     err.message);
     } else {
         judge_content(pass, &tally, traces.items[0], verdict);
+        if (failed)
+            doubt_failed_run(pass, run, verdict, profile);
     }
 }

@@ -54,9 +54,9 @@ static void write_basic_info(FILE *bin, const struct launch *launch)
     fprintf(bin,
             "]},\"block_dim\":\"%d\",\"cur_freq\":\"%d\",\"device_id\":\"%d\",\"duration\":%.17g,\"mix_block_dim\":"
             "\"%s\",\"name\":\"%s\",\"op_type\":\"%s\",\"pid\":\"4242\",\"rated_freq\":\"1650\",\"soc\":\"%s\"}",
-            BLOCK_DIM, clock_mhz(), launch->device,
+            launch->block_dim, clock_mhz(), launch->device,
             fault("lost-rounds") || fault("no-counters") ? 0 : (double)(float)launch->duration_us,
-            mix ? text_of("%d", 2 * BLOCK_DIM) : "", plain_name(launch->symbol), launch->type, soc_name());
+            mix ? text_of("%d", 2 * launch->block_dim) : "", plain_name(launch->symbol), launch->type, soc_name());
 }
 
 static void write_compute_load(FILE *bin, const struct launch *launch)
@@ -176,7 +176,7 @@ static void write_dump(const struct launch *launch, const char *folder)
 {
     FILE *file = create(text_of("%s/dump", folder), "op_basic_info.txt");
     fprintf(file, "Op Name=%s\nBlock Dim=%d\nRun Soc Version=%s\nDevice Id=%d\nHas Simt=%d\n", launch->symbol,
-            BLOCK_DIM, soc_name(), launch->device, launch->simt);
+            launch->block_dim, soc_name(), launch->device, launch->simt);
     fclose(file);
     file = create(text_of("%s/dump", folder), "DeviceProf1.bin");
     fputs("made-up counters\n", file);

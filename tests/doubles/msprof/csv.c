@@ -59,7 +59,7 @@ const char *unit_name(const struct launch *launch, int unit)
 
 double unit_time_us(const struct launch *launch, int block, int unit)
 {
-    return launch->duration_us * (0.8 + 0.05 * block - 0.01 * unit);
+    return launch->duration_us * (0.8 + 0.05 * (block % BLOCK_DIM) - 0.01 * unit);
 }
 
 static bool applies(const char *column, const char *unit)
@@ -74,7 +74,7 @@ static void write_cell(FILE *file, const char *column, const char *unit, const c
         return;
     if (!unit)
         fputs(column, file);
-    else if (applies(column, unit))
+    else if (applies(column, unit) && !fault("all-na"))
         fprintf(file, format, value);
     else
         fputs("NA", file);
@@ -100,11 +100,11 @@ static void write_basic_info(const struct launch *launch, const char *folder, co
 {
     FILE *file = create(folder, text_of("OpBasicInfo%s.csv", stamp));
     bool old_chip = settings.chip == CHIP_310P;
-    const char *mix_block_dim = unit_count(launch) > 1 ? text_of("%d,", 2 * BLOCK_DIM) : "NA,";
+    const char *mix_block_dim = unit_count(launch) > 1 ? text_of("%d,", 2 * launch->block_dim) : "NA,";
     fprintf(file, "Op Name,Op Type,Task Duration(us),Block Dim,%sDevice Id,Pid,Current Freq,Rated Freq,\n",
             old_chip ? "" : "Mix Block Dim,");
     fprintf(file, "%s,%s,%s,%d,%s%d,4242,%d,1650,\n", plain_name(launch->symbol), launch->type,
-            fault("lost-rounds") || fault("no-counters") ? "NA" : text_of("%f", launch->duration_us), BLOCK_DIM,
+            fault("lost-rounds") || fault("no-counters") ? "NA" : text_of("%f", launch->duration_us), launch->block_dim,
             old_chip ? "" : mix_block_dim, launch->device, clock_mhz());
     fclose(file);
 }
@@ -119,7 +119,9 @@ void write_csv_files(const struct launch *launch, const char *folder, const char
             continue;
         FILE *file = create(folder, text_of("%s%s.csv", files[i], stamp));
         write_row(file, files[i], 0, NULL, 0);
-        for (int block = 0; block < (settings.chip == CHIP_310P ? 1 : BLOCK_DIM); block++)
+        bool is_rowless = fault("no-rows") && strcmp(files[i], "PipeUtilization") == 0;
+        int block_count = settings.chip == CHIP_310P || fault("few-rows") ? 1 : launch->block_dim;
+        for (int block = 0; block < block_count && !is_rowless; block++)
             for (int unit = 0; unit < unit_count(launch); unit++)
                 write_row(file, files[i], block, unit_name(launch, unit), unit_time_us(launch, block, unit));
         fclose(file);

@@ -2,7 +2,7 @@
  *
  * It runs the application, which announces launches by appending lines to the file $DOUBLE_LAUNCH_FILE:
  *
- *     SYMBOL DURATION_US [vector|cube|mix] [DEVICE] [simt] [nolines]
+ *     SYMBOL DURATION_US [vector|cube|mix] [DEVICE] [simt] [nolines] [blocks=N]
  *
  * If there is none, one `add_custom 16.5 vector` is assumed.
  *
@@ -21,7 +21,8 @@
  *
  * Faults: no-kernel, empty (a clean log and no file), hang (until SIGINT), hang-deaf (until SIGKILL), crash, app-exit,
  * lost-rounds, no-counters, busy, low-clock, cut-bin, cut-csv, cut-trace, no-lines, no-samples (timelines and stalls),
- * no-roofline, no-simulation (TimelineDetail fails), marks-full, refuse. */
+ * no-roofline, no-simulation (TimelineDetail fails), marks-full, refuse, all-na, few-rows, no-rows (in
+ * PipeUtilization.csv), silent-skips (the log names no skipped launch). */
 #pragma once
 
 #include <limits.h>
@@ -50,6 +51,7 @@ struct launch {
     double duration_us;
     int device;
     int index;
+    int block_dim;
     bool simt;
     bool lines;
 };

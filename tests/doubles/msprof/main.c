@@ -102,14 +102,15 @@ static bool is_selected(const char *symbol)
     for (const char *name = NULL; (name = strsep(&rest, "|"));)
         if (*name && (strncmp(symbol, name, strlen(name)) == 0 || fnmatch(name, symbol, 0) == 0))
             return true;
-    say("INFO", "Kernel %s skipped: not selected via --kernel-name.", symbol);
+    if (!fault("silent-skips"))
+        say("INFO", "Kernel %s skipped: not selected via --kernel-name.", symbol);
     return false;
 }
 
 static void consider_launch(char *line)
 {
     static long seen;
-    struct launch launch = {.type = "vector", .duration_us = 16.5, .lines = !fault("no-lines")};
+    struct launch launch = {.type = "vector", .duration_us = 16.5, .block_dim = BLOCK_DIM, .lines = !fault("no-lines")};
     const char *word = strtok(line, " \n");
     if (!word || seen++ < settings.launch_skip || !is_selected(word))
         return;
@@ -123,6 +124,8 @@ static void consider_launch(char *line)
             launch.simt = settings.chip == CHIP_950;
         else if (strcmp(word, "nolines") == 0)
             launch.lines = false;
+        else if (strncmp(word, "blocks=", strlen("blocks=")) == 0)
+            launch.block_dim = (int)strtol(word + strlen("blocks="), NULL, 10);
         else
             launch.device = (int)(strtoul(word, NULL, 10) % DEVICE_LIMIT);
     }

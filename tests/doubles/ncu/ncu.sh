@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Stands in for Nsight Compute's ncu. A capture runs the program, which announces launches by appending lines
-# `DURATION_NS DEVICE SIGNATURE` to $DOUBLE_LAUNCH_FILE. The report is a text of our own, which pages.awk prints as ncu
-# would; every figure in it but the duration is made up.
+# `DURATION_NS DEVICE[@GRID] SIGNATURE` to $DOUBLE_LAUNCH_FILE. The report is a text of our own, which pages.awk prints
+# as ncu would; every figure in it but the duration is made up.
 #
 #   DOUBLE_CALLS=FILE        gets one line of arguments for each capture and import
 #   DOUBLE_FAULT=NAME        no-driver, permission, busy, error, no-report, old (lacks PmSampling), vgpu (samples
@@ -40,11 +40,14 @@ import() {
     local report=${option[import]}
     [[ $(head -c 6 "$report") == DOUBLE && $fault != import-error ]] ||
         give_up "Failed to load report file '$report'."
+    [[ $fault != old || ! -v option[rename-kernels] ]] || give_up "unrecognised option '--rename-kernels'."
+    [[ $fault != old ]] || option[rename-kernels]=off
     [[ $fault != source-error || ${option[page]} != source ]] || give_up 'The source page failed.'
     [[ $fault != import-crash ]] || kill -KILL $$
     [[ ${option[config-file]:-} == off || ! -f config.ncu-cfg ]] || echo '==PROF== Using config file config.ncu-cfg'
     [[ ${LC_ALL:-} == C && ${option[print-units]:-} == base ]] || give_up 'The double prints only base units in C.'
     awk -f "$(dirname "$(readlink -f "$0")")/pages.awk" -v fault="$fault" -v only="${option[launch-skip]:-}" \
+        -v rename="${option[rename-kernels]:-on}" \
         -v page="${option[page]}${option[print-source]:-}${option[print-details]:-}${option[print-metric-instances]:-}" \
         "$report"
 }
@@ -56,7 +59,7 @@ choose_launches() {
         [[ ${option[kernel-name-base]:-} == demangled ]] || { name=${signature%%[\<\(]*} && name=${name##*[ :]}; }
         ((seen++ >= ${option[launch-skip-before-match]:-0})) || continue
         [[ -z $filter || $name == "$filter" || ($filter == regex:* && $name =~ ${filter#regex:}) ]] || continue
-        ((matched++ >= ${option[launch-skip]:-0} && taken++ < ${option[launch-count]:-1})) || continue
+        ((matched++ >= ${option[launch-skip]:-0} && taken++ < ${option[launch-count]:-1000000})) || continue
         echo "launch $duration $device $signature"
     done <"$DOUBLE_LAUNCH_FILE"
 }

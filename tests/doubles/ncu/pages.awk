@@ -5,7 +5,7 @@ function metric(section, name, unit, value) {
     if (!has(section)) return
     names = names "|" name; units = units "|" unit; values = values "|" value
 }
-function identity(id) { return id "|77|app|host|" kernel[id] "|1|" 7 + device[id] "|(128, 1, 1)|(64, 2, 1)|" device[id] "|8.6" }
+function identity(id) { return id "|77|app|host|" kernel[id] "|1|" 7 + device[id] "|(128, 1, 1)|(" grid[id] ")|" device[id] "|8.6" }
 function chosen(id) { return only == "" || only == id }
 
 function counters(    op, ops) {
@@ -64,7 +64,14 @@ function source_page() {
 
 $1 == "command" { command = substr($0, 9) }
 $1 == "sections" { sections = $0 " " }
-$1 == "launch" { id = count++; duration[id] = $2; device[id] = $3; sub(/^launch [^ ]* [^ ]* /, ""); kernel[id] = $0 }
+$1 == "launch" {
+    id = count++; duration[id] = $2
+    grid[id] = split($3, place, "@") > 1 ? place[2] ", 1, 1" : "64, 2, 1"; device[id] = place[1]
+    sub(/^launch [^ ]* [^ ]* /, "")
+    # The real one keeps as many scopes as tell the report's kernels apart.
+    if (rename != "off") sub(/^([a-z0-9_]+::)+/, "")
+    kernel[id] = $0
+}
 
 END {
     if (!count) exit

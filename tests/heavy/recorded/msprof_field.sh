@@ -51,6 +51,26 @@ test_uneven_blocks_are_pointed_out() {
     check "$CASES/cube-spmm-2026-01" '.kernels[0] | [(.metrics.core_time_max_us.median | floor), (.advice[0] | test("evenly"))]' '[412,true]'
 }
 
+test_a_mix_kernels_hit_rate_is_that_of_all_its_requests() {
+    check "$CASES/910b3-mix-2025-03" '.kernels[0].metrics.l2_read_hit_pct.median * 10 | floor' 614
+}
+
+test_imbalance_is_by_physical_core_or_absent() {
+    check "$DATA/msprof/vendor-built/950-more-blocks-than-cores" \
+        '.kernels[0].metrics | [.core_time_max_us.median, (.core_imbalance_pct.median | floor)]' '[15,40]'
+    # 24 blocks on the 20 cores of a 910B4, with no occupancy section.
+    check "$CASES/bin-mix-roofline" .kernels[0].metrics.core_imbalance_pct null
+}
+
+test_only_recordings_that_lack_data_are_in_doubt() {
+    local folder doubted=()
+    for folder in "$CASES"/*/ "$DATA"/msprof/steps/*/*/ "$DATA"/msprof/vendor-built/{310p,950,a2,sim,msinsight}-*/; do
+        msopprof-collect show "$folder" --format json >shown 2>/dev/null || continue
+        jq -e '[.. | .doubts? // empty | .[]] == []' shown >/dev/null || doubted+=("$(basename "$folder")")
+    done
+    assert_equal "${doubted[*]}" sim-60-cores-2025-03
+}
+
 test_nested_kernels_and_device_numbers() {
     check "$CASES/three-kernels-2026-07" '[.kernels[].metrics.duration_us.median] | sort' '[4.36,4.52,4.52]'
     check "$CASES/910b2-basicinfo-cann852" '.kernels[0].launches[0].device' 3

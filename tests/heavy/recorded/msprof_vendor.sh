@@ -85,6 +85,19 @@ test_every_case_gets_its_status() {
         "$(find "$CASES" -mindepth 1 -maxdepth 1 -type d ! -name help ! -name rejections -printf '%f\n' | sort)"
 }
 
+test_a_census_is_read_from_the_real_log() {
+    operator
+    cat >profiler <<SCRIPT
+#!/bin/sh
+case "\$*" in *counts_launches*) DOUBLE_REPLAY='$CASES/fail-filter-miss' ;; esac
+export DOUBLE_REPLAY
+exec '$TOOLS/msprof' "\$@"
+SCRIPT
+    chmod +x profiler
+    DOUBLE_REPLAY=$CASES/950-default collect 0 --msprof "$PWD/profiler" --feature raw-data --count-launches on
+    assert_json $SUMMARY '[.census[0].symbol, .coverage.measured, .coverage.launched]' '["_Z10add_customPhS_S_",1,1]'
+}
+
 test_no_failed_run_passes_as_a_whole() {
     operator
     local folder

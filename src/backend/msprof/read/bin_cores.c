@@ -122,7 +122,9 @@ void bin_read_load_table(struct launch_data *data, const struct json_node *root)
     }
 }
 
-static void read_subcore(struct launch_data *data, double core_id, const struct json_node *subcore)
+/* `cycles_per_us` is NAN where the rows have their times already. */
+static void read_subcore(struct launch_data *data, double core_id, const struct json_node *subcore,
+                         double cycles_per_us)
 {
     double cycles = node_figure(node_get(subcore, "cycles"));
     const char *type = node_text(node_get(subcore, "subcore_type"));
@@ -138,15 +140,40 @@ static void read_subcore(struct launch_data *data, double core_id, const struct 
     AUTO_FREE char *unit = xasprintf("%s%s", type, number ? number : "");
     struct core_row *core = launch_data_core(data, core_id, unit);
     offer_positive(&core->cycles, cycles);
+    offer_positive(&core->time_us, as_printed(cycles / cycles_per_us));
     core->throughput_bytes = node_figure(node_get(subcore, "throughput"));
     core->cache_hit_pct = node_figure(node_get(subcore, "L2cache_hit_rate"));
 }
 
+/* The reported clock is missing from old files, and may differ from the one that the times were made with. */
+static double find_cycles_per_us(const struct launch_data *data)
+{
+    double cycles = 0;
+    double time_us = 0;
+    VECTOR_EACH (row, &data->detail->cores) {
+        if (row->cycles > 0 && row->time_us > 0) {
+            cycles += row->cycles;
+            time_us += row->time_us;
+        }
+    }
+    return time_us > 0 ? cycles / time_us : data->basics.clock_mhz;
+}
+
+/* Every other table has a row for each block. Where blocks took turns on a core, these rows replace them. */
 void bin_read_occupancy(struct launch_data *data, const struct json_node *root)
 {
+    size_t subcore_count = 0;
     NODE_EACH (core, node_get(root, "op_detail"))
         NODE_EACH (subcore, node_get(core, "core_detail"))
-            read_subcore(data, node_figure(node_get(core, "core_id")), subcore);
+            subcore_count += node_figure(node_get(subcore, "cycles")) > 0;
+    double cycles_per_us = NAN;
+    if (subcore_count && subcore_count < data->detail->cores.count) {
+        cycles_per_us = find_cycles_per_us(data);
+        launch_data_forget_cores(data);
+    }
+    NODE_EACH (core, node_get(root, "op_detail"))
+        NODE_EACH (subcore, node_get(core, "core_detail"))
+            read_subcore(data, node_figure(node_get(core, "core_id")), subcore, cycles_per_us);
     bin_read_advice(data, root);
 }
 

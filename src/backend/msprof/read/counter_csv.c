@@ -1,21 +1,13 @@
 /* The board's CSV files, and dump/op_basic_info.txt. */
 #include "backend/msprof/read/formats.h"
 
+#include "backend/msprof/read/gauge.h"
 #include "base/text.h"
 #include "format/lines.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
-
-/* Cube cores and vector cores have columns of their own; a few columns serve both. */
-enum side { SIDE_CUBE, SIDE_VECTOR, SIDE_BOTH, SIDE_COUNT };
-
-enum fold {
-    FOLD_MEAN, /* over the cores of one side; the higher side counts, so that idle cube cores dilute nothing */
-    FOLD_SUM,
-    FOLD_MAXIMUM,
-};
 
 struct counter_rule {
     enum csv_kind file;
@@ -43,8 +35,8 @@ static const struct counter_rule rules[] = {
     {CSV_PIPE_UTILIZATION, FOLD_MEAN, "icache_miss_rate", "icache_miss_pct", 100},
     {CSV_ARITHMETIC, FOLD_SUM, "cube_fops", "cube_operations", 1},
     {CSV_ARITHMETIC, FOLD_SUM, "vec_fops", "vector_operations", 1},
-    {CSV_L2_CACHE, FOLD_MEAN, "read_hit_rate(%)", "l2_read_hit_pct", 1},
-    {CSV_L2_CACHE, FOLD_MEAN, "write_hit_rate(%)", "l2_write_hit_pct", 1},
+    {CSV_L2_CACHE, FOLD_HIT_RATE, "read_hit_rate(%)", "l2_read_hit_pct", 1},
+    {CSV_L2_CACHE, FOLD_HIT_RATE, "write_hit_rate(%)", "l2_write_hit_pct", 1},
     {CSV_L2_CACHE, FOLD_MEAN, "l2_cache_hit_rate(%)", "l2_hit_pct", 1},
     {CSV_MEMORY, FOLD_SUM, "read_main_memory_datas(KB)", "dram_read_bytes", 1024},
     {CSV_MEMORY, FOLD_SUM, "write_main_memory_datas(KB)", "dram_write_bytes", 1024},
@@ -70,46 +62,6 @@ static const struct {
     {12, "GM_to_UB_datas(KB)", "gm_to_ub_bw(GB/s)"},
     {13, "UB_to_GM_datas(KB)", "ub_to_gm_bw(GB/s)"},
 };
-
-/* One quantity, in up to three columns. */
-struct counter_gauge {
-    size_t columns[SIDE_COUNT];
-    struct figure_tally tallies[SIDE_COUNT];
-};
-
-static struct counter_gauge gauge_find(const struct csv *csv, const char *column)
-{
-    static const char *const prefixes[SIDE_COUNT] = {"aic_", "aiv_", ""};
-    struct counter_gauge gauge = {.columns = {CSV_NO_COLUMN, CSV_NO_COLUMN, CSV_NO_COLUMN}};
-    for (enum side side = 0; side < SIDE_COUNT && column; side++) {
-        char name[64];
-        stpcpy(stpcpy(name, prefixes[side]), column);
-        gauge.columns[side] = csv_find_column(csv, name);
-    }
-    return gauge;
-}
-
-/* Returns the row's value, from whichever side has one. */
-static double gauge_read(struct counter_gauge *gauge, struct csv *csv)
-{
-    double found = NAN;
-    for (enum side side = 0; side < SIDE_COUNT; side++) {
-        double value = gauge->columns[side] == CSV_NO_COLUMN ? (double)NAN : csv_number(csv, gauge->columns[side]);
-        figure_tally_add(&gauge->tallies[side], value);
-        found = fmax(found, value);
-    }
-    return found;
-}
-
-static double gauge_fold(const struct counter_gauge *gauge, enum fold fold)
-{
-    double value = NAN;
-    for (const struct figure_tally *tally = gauge->tallies; tally < gauge->tallies + SIDE_COUNT; tally++)
-        value = fold == FOLD_SUM
-                    ? figure_add(value, figure_tally_sum(tally))
-                    : fmax(value, fold == FOLD_MEAN ? figure_tally_mean(tally) : figure_tally_maximum(tally));
-    return value;
-}
 
 bool counters_next_row(struct csv *csv)
 {
@@ -208,11 +160,27 @@ struct counter_sheet {
     size_t core_count;
     double last_block;
     size_t vector_count; /* in that block so far */
+    struct intern blocks;
+    bool has_counter;
     struct counter_gauge time_us;
     struct counter_gauge cycles;
     struct counter_gauge measures[ARRAY_SIZE(rules)];
     struct counter_gauge kilobytes[ARRAY_SIZE(path_rules)];
 };
+
+static void sheet_release(struct counter_sheet *sheet)
+{
+    intern_release(&sheet->blocks);
+}
+
+static bool row_has_counter(const struct csv *csv)
+{
+    static const char *const others[] = {"*block_id", "ai?_time(us)", "ai?_total_cycles", NULL};
+    for (size_t column = 0; column < csv_column_count(csv); column++)
+        if (strpbrk(csv_cell(csv, column), "0123456789") && !text_matches_any(csv_column_name(csv, column), others))
+            return true;
+    return false;
+}
 
 static void read_core(struct launch_data *data, struct csv *csv, struct counter_sheet *sheet)
 {
@@ -254,12 +222,16 @@ static void fold_sheet(struct launch_data *data, const struct counter_sheet *she
         if (text_starts_with(rules[i].name, "pipe_"))
             busiest_pct = fmax(busiest_pct, value);
     }
-    data->counters.lost |= busiest_pct == 0;
+    if (busiest_pct == 0)
+        data->counters.state = COUNTERS_LOST;
     data->counters.files |= 1U << kind;
+    data->counters.blank_files |= sheet->has_counter ? 0 : 1U << kind;
+    data->counters.block_counts[kind] = sheet->blocks.keys.count;
 }
 
 static void read_counters(struct launch_data *data, struct csv *csv, const struct csv_file *file)
 {
+    AUTO(sheet_release)
     struct counter_sheet sheet = {
         .block_column = csv_find_column(csv, "block_id"),
         .unit_column = csv_find_column(csv, "sub_block_id"),
@@ -268,9 +240,13 @@ static void read_counters(struct launch_data *data, struct csv *csv, const struc
     };
     struct counter_gauge bandwidths[ARRAY_SIZE(path_rules)];
     size_t path_count = file->kind == CSV_MEMORY ? ARRAY_SIZE(path_rules) : 0;
-    for (size_t i = 0; i < ARRAY_SIZE(rules); i++)
-        if (rules[i].file == file->kind)
-            sheet.measures[i] = gauge_find(csv, rules[i].column);
+    for (size_t i = 0; i < ARRAY_SIZE(rules); i++) {
+        if (rules[i].file != file->kind)
+            continue;
+        sheet.measures[i] = gauge_find(csv, rules[i].column);
+        if (rules[i].fold == FOLD_HIT_RATE)
+            gauge_weigh_by_requests(&sheet.measures[i], csv, rules[i].column);
+    }
     for (size_t i = 0; i < path_count; i++) {
         sheet.kilobytes[i] = gauge_find(csv, path_rules[i].kilobytes);
         bandwidths[i] = gauge_find(csv, path_rules[i].bandwidth);
@@ -281,6 +257,9 @@ static void read_counters(struct launch_data *data, struct csv *csv, const struc
         if (!isdigit((unsigned char)*block) && labels_total(block))
             continue;
         row_count++;
+        if (isdigit((unsigned char)*block))
+            intern_add_text(&sheet.blocks, block);
+        sheet.has_counter = sheet.has_counter || row_has_counter(csv);
         read_core(data, csv, &sheet);
         for (size_t i = 0; i < ARRAY_SIZE(rules); i++)
             if (rules[i].file == file->kind)
@@ -294,6 +273,8 @@ static void read_counters(struct launch_data *data, struct csv *csv, const struc
     }
     if (row_count)
         fold_sheet(data, &sheet, file->kind);
+    else
+        data->counters.rowless_files |= 1U << file->kind;
 }
 
 static bool read_csv(struct launch_data *data, const struct csv_file *file, struct error *err)

@@ -60,3 +60,6 @@ struct embedded_sources {
 void embedded_sources_add(struct embedded_sources *sources, struct launch_data *data, const char *path, int descriptor,
                           uint64_t offset, uint64_t length);
 void embedded_sources_release(struct embedded_sources *sources);
+
+/* soundness.c: once the board's files are read, sets the counters' state and the launch's doubt. */
+void counters_check(struct launch_data *data);

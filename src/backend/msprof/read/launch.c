@@ -25,6 +25,8 @@ void launch_data_read(struct launch_data *data, const struct launch_files *files
         bin_read(data, files->bin, files->trace != NULL);
     if (data->simulated)
         simulation_read(data, files);
+    else
+        counters_check(data);
     memory_map_finish(data);
 }
 
@@ -87,9 +89,9 @@ static unsigned board_parts(const struct launch_data *board, block_set blocks)
 {
     const struct trace_evidence *trace = &board->trace;
     unsigned parts = DETAIL_FACTS | code_parts(board);
-    /* Zeros from a lost round stay out of the charts, but the files can still be looked at. */
+    /* Counters that are not sound stay out of the charts, but the files can still be looked at. */
     if (blocks & COUNTER_BLOCKS)
-        parts |= board->counters.lost ? DETAIL_TABLES : COUNTER_PARTS;
+        parts |= board->counters.state != COUNTERS_SOUND ? DETAIL_TABLES : COUNTER_PARTS;
     if (blocks == BLOCK_BIT(BLOCK_KERNEL_SCALE))
         parts |= DETAIL_TABLES;
     if (board->source.stall_samples > 0)

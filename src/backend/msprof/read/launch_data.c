@@ -103,6 +103,14 @@ struct core_row *launch_data_core(struct launch_data *data, double block, const 
     return &detail->cores.items[index];
 }
 
+void launch_data_forget_cores(struct launch_data *data)
+{
+    intern_release(&data->core_keys);
+    data->core_keys = (struct intern){0};
+    /* A checkpoint may still hold the rows. */
+    memset(&data->detail->cores, 0, sizeof(data->detail->cores));
+}
+
 struct table *launch_data_table(struct launch_data *data, const char *title)
 {
     struct detail *detail = data->detail;

@@ -37,9 +37,19 @@ struct path_tally {
     struct figure_tally peak_pct;
 };
 
+enum counter_state {
+    COUNTERS_SOUND,
+    COUNTERS_LOST,  /* every pipe reads zero: the profiler's way to write a lost round */
+    COUNTERS_BLANK, /* they all read NA */
+    COUNTERS_SHORT, /* some blocks have no row */
+};
+
 struct counter_evidence {
-    unsigned files; /* a bit for each kind of CSV that has rows */
-    bool lost;      /* every pipe reads zero: the profiler's way to write a lost round */
+    enum counter_state state;
+    unsigned files;       /* a bit for each kind of CSV that has rows */
+    unsigned blank_files; /* of those, the ones with no counter in them */
+    unsigned rowless_files;
+    size_t block_counts[CSV_COUNTER_COUNT]; /* 0 if the rows have no block_id */
     size_t occupancy_cores;
     size_t compute_rows;
     size_t memory_rows;
@@ -83,6 +93,8 @@ struct launch_data {
     measure_list measures; /* their names are literals, and they have no unit yet */
     text_list advice;
     const char *damage[BLOCK_COUNT]; /* the first cut or malformed file that each block depends on */
+    const char *doubt;               /* why its counters do not cover the launch, and the way out; or NULL */
+    bool lacks_core_times;           /* the slowest core may be missing from `detail->cores` */
     struct intern core_keys;
 };
 
@@ -103,6 +115,7 @@ void launch_data_advise(struct launch_data *data, const char *text, size_t lengt
 void launch_data_advise_numbered(struct launch_data *data, const char *lines);
 /* Finds or adds a row. `unit` is "cube", "Vector1", "veccore0" or the like. The pointer lasts until the next call. */
 struct core_row *launch_data_core(struct launch_data *data, double block, const char *unit);
+void launch_data_forget_cores(struct launch_data *data);
 /* Finds or adds a table. The pointer lasts until the next call. */
 struct table *launch_data_table(struct launch_data *data, const char *title);
 /* Counts a row, and says whether there is room for its cells. */

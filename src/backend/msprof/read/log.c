@@ -13,7 +13,7 @@ enum {
     MESSAGE_LIMIT_BYTES = SYMPTOM_MESSAGE_LIMIT_BYTES, /* the profiler cuts its lines at 999 */
     QUOTE_LIMIT_BYTES = 160,
     WARNING_LIMIT = 40,
-    SYMBOL_LIMIT = 1000,
+    SYMBOL_LIMIT = 50000,
     SYMBOLS_SHOWN = 20,
 };
 
@@ -31,14 +31,25 @@ static const char *skip_tag(const char *tag)
 #define IS_TAG(tag, end, literal)                                                                                      \
     ((size_t)((end) - (tag)) >= sizeof(literal) - 1 && memcmp((tag), (literal), sizeof(literal) - 1) == 0)
 
+static void count_skipped(struct msprof_log *log, const char *symbol, size_t length)
+{
+    log->skipped_more |= log->skipped_counts.count == SYMBOL_LIMIT;
+    if (log->skipped_more)
+        return;
+    size_t index = intern_add(&log->skipped_symbols, symbol, length);
+    if (index == log->skipped_counts.count)
+        *VECTOR_PUSH(&log->skipped_counts) = 0;
+    log->skipped_counts.items[index]++;
+}
+
 /* Returns whether the line may also hold a phrase. The program's own [INFO] lines should not be taken for one. */
 static bool read_information(struct msprof_log *log, const char *message)
 {
     if (STARTS_WITH(message, "Kernel ")) {
         const char *symbol = message + strlen("Kernel ");
         const char *end = strstr(symbol, " skipped: not selected via --kernel-name");
-        if (end && end - symbol < MESSAGE_LIMIT_BYTES && log->skipped_symbols.keys.count < SYMBOL_LIMIT)
-            intern_add(&log->skipped_symbols, symbol, (size_t)(end - symbol));
+        if (end && end - symbol < MESSAGE_LIMIT_BYTES)
+            count_skipped(log, symbol, (size_t)(end - symbol));
     } else if (STARTS_WITH(message, "Start analyze kernel")) {
         const char *symbol = log->analysed_symbol ? NULL : strstr(message, ", kernel: ");
         if (symbol)
@@ -97,6 +108,7 @@ void msprof_log_release(struct msprof_log *log)
     free(log->first_error);
     free(log->analysed_symbol);
     intern_release(&log->skipped_symbols);
+    free(log->skipped_counts.items);
     strvec_release(&log->warnings);
 }
 

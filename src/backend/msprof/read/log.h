@@ -13,7 +13,9 @@ struct msprof_log {
     bool program_succeeded;
     bool finished; /* the profiler lived to say goodbye */
     struct intern skipped_symbols;
-    struct strvec warnings; /* the first tagged lines, whole */
+    VECTOR(long) skipped_counts; /* of each */
+    bool skipped_more;           /* there are too many symbols to keep */
+    struct strvec warnings;      /* the first tagged lines, whole */
 };
 
 #define AUTO_MSPROF_LOG AUTO(msprof_log_release) struct msprof_log

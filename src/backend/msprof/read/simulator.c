@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 static const struct {
     const char *pipe;
@@ -180,16 +181,32 @@ static void add_measures(const struct simulation *simulation)
     launch_data_advise(data, advice, strlen(advice));
 }
 
+/* A kind of file that no core has is merely absent. */
+static bool doubt_missing_cores(struct launch_data *data, size_t count, size_t core_count, const char *file,
+                                const char *figures)
+{
+    if (!count || count >= core_count)
+        return false;
+    data->doubt = arena_format(&data->detail->arena,
+                               "only %zu of the %zu simulated cores have a %s, so the %s are left out; copy every "
+                               "core's folder whole, or simulate again",
+                               count, core_count, file, figures);
+    return true;
+}
+
 void simulation_read(struct launch_data *data, const struct launch_files *files)
 {
     AUTO(simulation_release) struct simulation simulation = {.data = data};
     bool has_whole_trace = data->trace.events > 0;
     size_t traced_count = 0;
+    size_t counted_count = 0;
     read_tables(&simulation, files);
     VECTOR_EACH (folder, &files->cores) {
         AUTO_LAUNCH_FILES core = {0};
         launch_files_find(*folder, &core);
+        size_t earlier_rows = simulation.executed.count;
         read_tables(&simulation, &core);
+        counted_count += simulation.executed.count > earlier_rows;
         traced_count += core.trace != NULL;
         if (core.trace && !has_whole_trace)
             trace_read_file(data, core.trace, path_name(*folder));
@@ -199,11 +216,16 @@ void simulation_read(struct launch_data *data, const struct launch_files *files)
         keep_lines(data, &simulation.lines);
     if (!data->source.instructions)
         emit_instructions(data, &simulation.instructions);
-    if (!data->damage[BLOCK_RAW_DATA])
+    size_t core_count = MAX(files->cores.count, data->detail->cores.count);
+    bool lacks_counts =
+        doubt_missing_cores(data, counted_count, core_count, "table of instructions", "instruction counts");
+    if (!data->damage[BLOCK_RAW_DATA] && !lacks_counts)
         add_measures(&simulation);
 
-    /* The slowest core could be among those without a trace. */
-    if (has_whole_trace || (traced_count == files->cores.count && !data->damage[BLOCK_TIMELINE]))
+    data->lacks_core_times =
+        !has_whole_trace && (doubt_missing_cores(data, traced_count, core_count, "trace", "duration and core times") ||
+                             data->damage[BLOCK_TIMELINE]);
+    if (!data->lacks_core_times)
         VECTOR_EACH (core, &data->detail->cores)
             data->basics.duration_us = fmax(data->basics.duration_us, core->time_us);
 }

@@ -13,6 +13,10 @@
 
 enum { WARNING_LIMIT = 10, UNEVEN_PCT = 20 };
 
+/* Of the chips that have a row for each block. Each cube core has two vector cores. */
+enum { FEWEST_CUBE_CORES = 20, MOST_CUBE_CORES = 36 };
+
+static const double ONE_TURN_FACTOR = 1.5;
 static const double LOW_CLOCK_SHARE = 0.95;
 
 static void warn(struct result_reader *reader, const char *text)
@@ -34,16 +38,28 @@ static void warn_of_damage(struct result_reader *reader, const struct launch_dat
 static void warn_of_figures(struct result_reader *reader, const struct launch_data *board)
 {
     const struct launch_basics *basics = &board->basics;
-    if (board->counters.lost)
-        warn(reader, "every pipe counter is zero, which is how the profiler writes a lost replay round, so the "
-                     "counters are left out; " REMEDY_IDLE);
-    if (basics->name && isnan(basics->duration_us))
-        warn(reader, "the profiler lost the kernel's duration; " REMEDY_IDLE);
     if (basics->clock_mhz <= LOW_CLOCK_SHARE * basics->rated_clock_mhz) {
         AUTO_FREE char *text = xasprintf("low clock: %.0f MHz of a rated %.0f, so times are inflated; raise --warm-up",
                                          basics->clock_mhz, basics->rated_clock_mhz);
         warn(reader, text);
     }
+}
+
+static void doubt(struct result_reader *reader, const char *text)
+{
+    if (text && reader->profile->doubts.count < WARNING_LIMIT)
+        profile_doubt(reader->profile, "%s", text);
+}
+
+/* Only the figures that this pass supplies count: a run for source lines or a timeline replays counters too. */
+static void doubt_figures(struct result_reader *reader, const struct launch_data *data)
+{
+    block_set blocks = reader->native->blocks;
+    if (!(blocks & (data->simulated ? ~(block_set)SOURCE_BLOCKS : COUNTER_BLOCKS)))
+        return;
+    doubt(reader, data->doubt);
+    if (!data->simulated && data->basics.name && isnan(data->basics.duration_us))
+        doubt(reader, "the profiler lost the kernel's duration; " REMEDY_IDLE);
 }
 
 static bool has_figures(const struct launch_data *data)
@@ -77,13 +93,24 @@ static struct kernel *find_kernel(struct result_reader *reader, const struct par
     return kernel;
 }
 
+/* Without the occupancy section, rows are blocks, and nothing says which core ran each. They are cores too if every
+ * chip has that many, or if some chip has and there was no time for a second turn. */
+static bool rows_are_cores(const struct launch_data *data, const struct figure_tally *times, bool are_vector)
+{
+    size_t cube_count = are_vector ? (times->count + 1) / 2 : times->count;
+    return data->simulated || data->counters.occupancy_cores || cube_count <= FEWEST_CUBE_CORES ||
+           (cube_count <= MOST_CUBE_CORES && data->basics.duration_us < ONE_TURN_FACTOR * times->maximum);
+}
+
 /* The kernel lasts as long as its slowest core, so that core is compared with the others of its kind. */
-static void add_core_measures(struct profile *profile, const struct detail *detail, measure_list *measures)
+static void add_core_measures(struct profile *profile, const struct launch_data *data, measure_list *measures)
 {
     struct figure_tally times[2] = {0};
-    VECTOR_EACH (core, &detail->cores)
+    VECTOR_EACH (core, &data->detail->cores)
         figure_tally_add(&times[core->unit[0] == 'v'], core->time_us);
     const struct figure_tally *slowest = &times[times[1].maximum > times[0].maximum];
+    if (data->lacks_core_times || !rows_are_cores(data, slowest, slowest != times))
+        return;
     measure_record(profile, measures, "core_time_max_us", figure_tally_maximum(slowest));
     measure_record(profile, measures, "core_time_mean_us", round(figure_tally_mean(slowest) * 1e6) / 1e6);
     if (slowest->count > 1)
@@ -102,7 +129,7 @@ static void add_measures(struct result_reader *reader, const struct launch_data 
     measure_record(profile, measures, "instructions", measure_get(&data->measures, "instructions"));
     if (!counts)
         return;
-    add_core_measures(profile, data->detail, measures);
+    add_core_measures(profile, data, measures);
     VECTOR_EACH (measure, &data->measures)
         measure_record(profile, measures, measure->name, measure->value);
 }
@@ -200,6 +227,11 @@ static void add_conditions(struct result_reader *reader, const struct parsed_lau
         json_put_text(reader->profile->gaps, "cache", explain_cache_gap(board));
 }
 
+static const char *describe_shape(struct arena *arena, const struct launch_basics *basics)
+{
+    return isnan(basics->block_dim) ? NULL : arena_format(arena, "block dim %.0f", basics->block_dim);
+}
+
 static void add_launch(struct result_reader *reader, struct parsed_launch *parsed)
 {
     struct profile *profile = reader->profile;
@@ -212,6 +244,7 @@ static void add_launch(struct result_reader *reader, struct parsed_launch *parse
         return;
     if (board)
         warn_of_figures(reader, board);
+    doubt_figures(reader, main);
     add_conditions(reader, parsed);
 
     struct kernel *kernel = find_kernel(reader, parsed);
@@ -219,8 +252,10 @@ static void add_launch(struct result_reader *reader, struct parsed_launch *parse
     if (parsed->place.device < 0)
         parsed->place.device = figure_to_long(main->basics.device);
     struct launch *launch = kernel_add_launch(profile, kernel, parsed->place.index, parsed->place.device);
-    bool counts = !board || ((blocks & COUNTER_BLOCKS) && !board->counters.lost);
-    if (blocks == BLOCK_BIT(BLOCK_KERNEL_SCALE) && !main->counters.lost)
+    launch->shape = describe_shape(&profile->arena, &main->basics);
+    bool is_sound = main->counters.state == COUNTERS_SOUND;
+    bool counts = !board || ((blocks & COUNTER_BLOCKS) && is_sound);
+    if (blocks == BLOCK_BIT(BLOCK_KERNEL_SCALE) && is_sound)
         add_marked_measures(reader, main, &launch->measures);
     add_measures(reader, main, counts, &launch->measures);
     add_lines(reader, kernel, main->detail->lines.count || !parsed->simulated ? main : parsed->simulated);
@@ -243,7 +278,7 @@ void result_reader_finish(struct result_reader *reader)
     struct profile *profile = reader->profile;
     bool is_simulated = text_equal(json_get_text(profile->conditions, "mode"), "simulator");
     profile->main_metric = is_simulated && !reader->has_duration ? "instructions" : "duration_us";
-    if (is_simulated && !reader->has_duration && profile->kernels.count)
+    if (is_simulated && !reader->has_duration && profile->kernels.count && !profile->doubts.count)
         warn(reader, "the simulator's traces are not all here, so there is no duration");
     /* The lines' paths live there. */
     arena_absorb(&profile->arena, &reader->paths.arena);

@@ -44,6 +44,13 @@ static void record_chip(const struct ncu_raw *raw, json_t *conditions)
         json_put(conditions, "clock_mhz", json_quantity(50 * round(clock_hz / 50e6)));
 }
 
+static const char *describe_shape(const struct ncu_raw *raw, struct arena *arena)
+{
+    const char *grid = ncu_launch_dimensions(arena, ncu_raw_text(raw, "Grid Size"));
+    const char *block = ncu_launch_dimensions(arena, ncu_raw_text(raw, "Block Size"));
+    return grid && block ? arena_format(arena, "grid %s, block %s", grid, block) : NULL;
+}
+
 static void add_launch(const struct ncu_raw *raw, const struct detail_source *like, struct profile *profile,
                        struct ncu_reading *reading)
 {
@@ -58,6 +65,7 @@ static void add_launch(const struct ncu_raw *raw, const struct detail_source *li
     if (!text_to_long(ncu_raw_text(raw, "Device"), &device) || device < 0)
         device = -1;
     struct launch *launch = kernel_add_launch(profile, kernel, next_index(kernel, device), device);
+    launch->shape = describe_shape(raw, &profile->arena);
     ncu_launch_read_measures(raw, profile, &launch->measures);
     struct launch_view *view = ncu_launch_read_view(raw, &profile->arena, (long)reading->views.count);
     ncu_launch_add_roofline_measures(view, profile, &launch->measures);
@@ -103,8 +111,23 @@ static bool read_launches(struct ncu_report *report, const struct detail_source 
                     "the SpeedOfLight section or gpu__time_duration.sum",
                     report->location);
     if (timed_count < reading->views.count && !reading->damage)
-        reading->damage = "some launches have no duration: ncu could not profile them";
+        reading->damage = "some launches have no duration: ncu could not profile them; capture again on an idle GPU";
+    reading->lacks_launches = reading->damage != NULL;
     return true;
+}
+
+bool ncu_read_census(struct ncu_report *report, struct profile *profile, struct error *err)
+{
+    AUTO_NCU_RAW raw = {0};
+    if (!ncu_raw_open(&raw, report, PAGE_RAW, 0, err))
+        return false;
+    long count = 0;
+    for (; ncu_raw_next_launch(&raw); count++)
+        profile_count_launches(profile, ncu_raw_text(&raw, "Kernel Name"), NULL, 1);
+    if (!ncu_page_finish(&raw.page, err))
+        return false;
+    profile->census.known = count && count <= COUNTED_LAUNCH_LIMIT;
+    return count || fail(err, ERROR_INPUT, "its report holds no launch");
 }
 
 static double median_of(const struct kernel *kernel, const char *name)
@@ -294,7 +317,9 @@ bool ncu_read_report(struct ncu_report *report, block_set blocks, struct profile
     if (!read_launches(report, &source, profile, out, err) || !study_kernels(report, blocks, profile, out, err))
         return false;
     profile->main_metric = "duration_us";
-    if (out->damage)
+    if (out->lacks_launches)
+        profile_doubt(profile, "%s", out->damage);
+    else if (out->damage)
         profile_warn(profile, "%s", out->damage);
     if (out->source_failure)
         profile_warn(profile, "%s", out->source_failure);

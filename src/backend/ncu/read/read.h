@@ -6,7 +6,7 @@
 #include "profile/detail.h"
 
 /* Source lines, tables and series take an import each, so they are read for the first launch of this many kernels. */
-enum { STUDIED_KERNEL_LIMIT = 16, LAUNCH_LIMIT = 10000 };
+enum { STUDIED_KERNEL_LIMIT = 16, LAUNCH_LIMIT = 10000, COUNTED_LAUNCH_LIMIT = 20000 };
 
 /* What one row of the raw page says of its launch. It lives in the profile's arena, so that showing a launch needs no
  * import. */
@@ -30,12 +30,15 @@ struct ncu_reading {
     VECTOR(struct launch_view *) views;   /* in the report's order */
     VECTOR(struct launch_view *) studied; /* of the kernels that took longest */
     const char *damage;                   /* why some of the report is missing, or NULL */
+    bool lacks_launches;                  /* some are unread or untimed, so totals are too low */
     const char *source_failure;           /* why the lines could not be read, or NULL */
 };
 
 /* profile.c. `blocks` says whether source lines are needed. Fails unless some launch has a duration. */
 bool ncu_read_report(struct ncu_report *report, block_set blocks, struct profile *profile, struct ncu_reading *out,
                      struct error *err);
+/* Fills the profile's census from a report of any metrics. Above COUNTED_LAUNCH_LIMIT, it stays unknown. */
+bool ncu_read_census(struct ncu_report *report, struct profile *profile, struct error *err);
 bool ncu_read(const struct native *native, struct profile *profile, struct error *err);
 void ncu_recognise(const char *path, struct strvec *results);
 /* Why the report gives nothing for the block, or NULL if it does. For the timeline it goes by the metrics' names. */

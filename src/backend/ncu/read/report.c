@@ -14,6 +14,7 @@
 
 /* ncu holds the whole report in memory, so time and memory follow its size. */
 enum { BASE_TIMEOUT_SECONDS = 120, BASE_MEMORY_MIB = 8192, MEMORY_PER_REPORT_BYTE = 32, COMPRESSION_RATIO = 20 };
+#define RENAME_OPTION "--rename-kernels"
 #define PAGE_LIMIT_BYTES (UINT64_C(1) << 30)
 
 static const struct {
@@ -110,6 +111,9 @@ static bool import_page(const struct ncu_report *report, enum page_kind kind, lo
     AUTO_STRVEC argv = {0};
     ncu_start_command(&argv, program);
     strvec_push_all(&argv, "--import", file, "--csv", "--print-units", "base", NULL);
+    /* From 2024.2 a name is shortened by what else the report holds, so that two kernels can come out alike. */
+    if (!report->cannot_rename)
+        strvec_push_all(&argv, RENAME_OPTION, "off", NULL);
     for (const char *const *word = page_rows[kind].words; *word; word++)
         strvec_push(&argv, *word);
     if (kind > PAGE_SESSION) {
@@ -130,6 +134,18 @@ static bool import_page(const struct ncu_report *report, enum page_kind kind, lo
     ncu_isolate(&spec, &environment);
     struct process_result result;
     return process_run(&spec, &result, err) && check_import(found, &spec, &result, err);
+}
+
+/* An ncu from before kernels were renamed refuses the option at once, without loading the report. */
+static bool import_unrenamed(struct ncu_report *report, enum page_kind kind, long launch_id, const char *path,
+                             struct error *err)
+{
+    if (import_page(report, kind, launch_id, path, err))
+        return true;
+    if (report->cannot_rename || !strstr(err->message, "unrecognised option '" RENAME_OPTION))
+        return false;
+    report->cannot_rename = true;
+    return import_page(report, kind, launch_id, path, err);
 }
 
 /* A failure is stored too, so that an import that timed out is not waited for again by every reader. */
@@ -156,7 +172,7 @@ bool ncu_report_open_page(struct ncu_report *report, enum page_kind kind, long l
     if (!report->scratch && !(report->scratch = scratch_new(err)))
         return false;
     AUTO_FREE char *imported = path_join(report->scratch, path_name(stored));
-    bool is_imported = path_is_file(imported) || import_page(report, kind, launch_id, imported, err);
+    bool is_imported = path_is_file(imported) || import_unrenamed(report, kind, launch_id, imported, err);
     if (!is_imported)
         remove(imported);
     if (!report->keeps_pages)

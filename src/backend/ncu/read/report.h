@@ -31,6 +31,7 @@ struct ncu_report {
     bool keeps_pages;                 /* store what is imported in the pass's folder */
 
     char *scratch;
+    bool cannot_rename;
 };
 
 #define AUTO_NCU_REPORT AUTO(ncu_report_release) struct ncu_report

@@ -44,6 +44,15 @@ static int compare_launches(const void *left, const void *right)
     return (a->start_ns > b->start_ns) - (a->start_ns < b->start_ns);
 }
 
+static const char *describe_shape(struct arena *arena, const struct listed_launch *launch)
+{
+    if (launch->threads < 0)
+        return NULL;
+    if (launch->threads_per_block < 0)
+        return arena_format(arena, "grid %" PRId64, launch->threads);
+    return arena_format(arena, "grid %" PRId64 ", block %" PRId64, launch->threads, launch->threads_per_block);
+}
+
 static void add_launches(struct profile *profile, struct kernel *kernel, struct tallied_kernel *row)
 {
     VECTOR_SORT(&row->launches, compare_launches);
@@ -51,6 +60,7 @@ static void add_launches(struct profile *profile, struct kernel *kernel, struct 
     VECTOR_EACH (listed, &row->launches) {
         index = listed > row->launches.items && listed[-1].device == listed->device ? index + 1 : 0;
         struct launch *launch = kernel_add_launch(profile, kernel, index, listed->device);
+        launch->shape = describe_shape(&profile->arena, listed);
         measure_record(profile, &launch->measures, "duration_us", (double)listed->duration_ns / 1e3);
     }
     if (row->launches.count < row->timing.count)
@@ -170,15 +180,18 @@ bool rocprofv3_fill_profile(struct trace_tally *tally, const char *location, blo
         return explain_no_launch(tally, location, err);
     profile->main_metric = "duration_us";
     VECTOR_EACH (problem, &tally->reader.problems)
-        profile_warn(profile, "%s", *problem);
+        profile_doubt(profile, "%s", *problem);
     /* The durations of the launches that are there stay sound; sums do not. */
     if (tally->reader.problems.count)
         json_put_text(profile->conditions, CONDITION_UNDERCOUNTED,
                       "total_duration_us launches kernel_* device_* copy_* *_calls *_api_us");
     VECTOR_SORT(&tally->kernels, compare_totals);
-    VECTOR_EACH (row, &tally->kernels)
+    VECTOR_EACH (row, &tally->kernels) {
         if ((*row)->timing.count)
             add_kernel(profile, tally, *row);
+        if ((*row)->is_chosen && !tally->reader.problems.count)
+            profile_count_launches(profile, (*row)->name, NULL, (*row)->launched_count);
+    }
     add_device_time(profile, tally);
     add_activities(profile, tally);
     rocprofv3_read_companions(location, profile);

@@ -45,7 +45,7 @@ static void occupy_device(struct trace_tally *tally, const struct slice *slice)
     while (index < tally->devices.count && tally->devices.items[index].agent != agent)
         index++;
     if (index == TALLY_DEVICE_LIMIT) {
-        strvec_push_unique(&tally->reader.problems, "busy time covers only the first 64 devices");
+        strvec_push_unique(&tally->reader.problems, "busy time covers only the first 64 devices; trace fewer");
         return;
     }
     if (index == tally->devices.count)
@@ -102,6 +102,7 @@ static bool launch_counts(const struct trace_tally *tally, struct tallied_kernel
 static void add_launch(struct trace_tally *tally, struct tallied_kernel *row, const struct slice *slice)
 {
     timing_add(&tally->all_kernels, slice->duration_ns);
+    row->launched_count++;
     if (!launch_counts(tally, row))
         return;
     tally->chosen_count++;
@@ -112,7 +113,9 @@ static void add_launch(struct trace_tally *tally, struct tallied_kernel *row, co
     sample_duration(tally, row, slice->duration_ns);
     if (!row->launches.count ||
         (row->launches.count < TALLY_LISTED_PER_KERNEL && tally->listed_count < TALLY_LISTED_IN_ALL)) {
-        *VECTOR_PUSH(&row->launches) = (struct listed_launch){slice->start_ns, slice->duration_ns, slice_device(slice)};
+        *VECTOR_PUSH(&row->launches) =
+            (struct listed_launch){slice->start_ns, slice->duration_ns, slice_device(slice),
+                                   slice->values[KEY_GRID_SIZE], slice->values[KEY_WORKGROUP_SIZE]};
         tally->listed_count++;
     }
 }

@@ -23,12 +23,15 @@ struct listed_launch {
     uint64_t start_ns;
     uint64_t duration_ns;
     long device;
+    int64_t threads; /* these two are -1 if the trace does not say */
+    int64_t threads_per_block;
 };
 
 struct tallied_kernel {
     const char *name;
     bool is_chosen;
-    long seen_count; /* warm-up included */
+    long launched_count; /* whether or not they count */
+    long seen_count;     /* warm-up included */
     struct slice_timing timing;
     int64_t values[KEY_COUNT]; /* of the first launch that counts */
     bool grid_varies;

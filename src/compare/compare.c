@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "profile/startup.h"
 #include "profile/summary.h"
 #include "profile/wording.h"
 
@@ -193,6 +194,8 @@ void comparison_make(struct comparison *out, const struct profile *base, const s
 {
     *out = (struct comparison){
         .base = base, .current = current, .base_label = "baseline", .current_label = "new", .comparable = true};
+    out->base = base = startup_match(base, current, &out->arena);
+    out->current = current = startup_match(current, base, &out->arena);
     if (base)
         find_differences(out);
     if (out->comparable)

@@ -21,7 +21,7 @@ const struct metric_definition metric_definitions[] = {
     {"launches", "count", BETTER_NEITHER, "Of this kernel"},
     {"total_duration_us", "us", BETTER_LOWER, "The sum over the measured launches, of a kernel or of all kernels"},
     {"total_instructions", "count", BETTER_LOWER, "The same sum of instructions"},
-    {"startup_instructions", "count", BETTER_LOWER, "Left out of a whole program, as they vary with its environment"},
+    {"startup_<name>", "count", BETTER_NEITHER, "The part of a count that a whole program's figure leaves out"},
     {"min_duration_us", "us", BETTER_LOWER, "The shortest of them"},
     {"max_duration_us", "us", BETTER_LOWER, "The longest of them"},
     {"kernel_time_pct", "%", BETTER_NEITHER, "This kernel's share of the time of all kernels"},

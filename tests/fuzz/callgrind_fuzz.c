@@ -27,10 +27,24 @@ static void read_as_discovery(const char *path)
                          dumps.items[0].header.part > 1, &selection, &err);
 }
 
+static void read_in_scopes(const char *path)
+{
+    const struct scope scopes[] = {{.without_startup = true},
+                                   {.by_address = true, .roots = TEXT_LIST("int ns::sum<int>(int*) [clone .isra.0]")}};
+    for (size_t i = 0; i < ARRAY_SIZE(scopes); i++) {
+        struct error err;
+        struct scope_outcome outcome;
+        AUTO_COSTS costs = {.wants_lines = true, .wants_calls = true};
+        if (scope_read(path, &scopes[i], &costs, &outcome, &err))
+            FUZZ_REQUIRE(costs.total.of[EVENT_INSTRUCTIONS] == outcome.dump.total.of[EVENT_INSTRUCTIONS]);
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const char *path = fuzz_file("callgrind.out", data, size);
     read_as_result(path);
     read_as_discovery(path);
+    read_in_scopes(path);
     return 0;
 }

@@ -6,6 +6,8 @@
 
 #include <inttypes.h>
 
+enum { NEGLIGIBLE_WORK_DIVISOR = 100 };
+
 /* What a kernel calls to wake another thread or process, or to wait for it. */
 static const char *const signalling[] = {"pthread_cond_*",
                                          "pthread_barrier_wait*",
@@ -40,6 +42,21 @@ static void doubt_undercount(struct callgrind_selection *selection, const char *
     callgrind_selection_doubt(selection, reason);
 }
 
+/* Work can be handed over through memory alone, so any sizeable run of the user's code on another thread may be the
+ * kernel's. OpenMP's regions are the exception: they are always started by a call. */
+static bool workers_may_serve(const struct costs *workers, const struct callgrind_selection *selection)
+{
+    static const char *const regions[] = {"*._omp_fn.*", "*.omp_outlined*", NULL};
+    uint64_t of_kernels = 0;
+    VECTOR_EACH (kernel, &selection->kernels)
+        of_kernels += kernel->instructions;
+    bool runs_own_code = false;
+    VECTOR_EACH (function, &workers->functions)
+        runs_own_code |= object_is_own(function->object);
+    return runs_own_code && !costs_has_function(workers, regions, NULL) &&
+           workers->total.of[EVENT_INSTRUCTIONS] > of_kernels / NEGLIGIBLE_WORK_DIVISOR;
+}
+
 static void judge_threads(const struct costs *all, const bool *chosen, const bool *reached, const struct costs *workers,
                           struct callgrind_selection *selection)
 {
@@ -59,7 +76,7 @@ static void judge_threads(const struct costs *all, const bool *chosen, const boo
         xasprintf("worker threads ran %" PRIu64 " instructions that are not counted, as a kernel is counted on its own "
                   "thread only; use one thread (OMP_NUM_THREADS=1), or give --kernel-name what the workers run: %s",
                   elsewhere, busiest);
-    if (shares_out || costs_has_function(all, signalling, reached))
+    if (shares_out || costs_has_function(all, signalling, reached) || workers_may_serve(workers, selection))
         doubt_undercount(selection, text);
     else
         strvec_push(&selection->notes, text);

@@ -95,17 +95,55 @@ C
     assert_summary "$TOTALS" '[["parent",1,3000]]'
 }
 
-test_a_kernel_that_wakes_a_waiting_thread_is_a_doubt() {
+test_work_that_a_thread_may_do_for_the_kernel_is_a_doubt() {
     compile_work pool -pthread <<'C'
 #include <pthread.h>
 #include <sched.h>
-_Atomic int turn;
-KERNEL void *worker(void *unused) { while (turn != 1) sched_yield(); WORK(9); turn = 2; return unused; }
-KERNEL void kernel(void) { turn = 1; do sched_yield(); while (turn != 2); }
-int main(void) { pthread_t thread; pthread_create(&thread, 0, worker, 0); kernel(); pthread_join(thread, 0); }
+volatile int posted;
+KERNEL void *worker(void *unused) { while (!posted) sched_yield(); WORK(9); return unused; }
+KERNEL void post(void) { WORK(1); posted = 1; }
+int main(void) { pthread_t thread; pthread_create(&thread, 0, worker, 0); post(); pthread_join(thread, 0); }
 C
-    profile 0 pool --kernel-name kernel
+    profile 0 pool --kernel-name post
     assert_doubt 'worker threads ran'
+}
+
+test_openmp_is_a_doubt_only_for_the_kernel_that_uses_it() {
+    compile_work regions -fopenmp <<'C'
+KERNEL void parallel(void) { _Pragma("omp parallel num_threads(2)") WORK(9); }
+KERNEL void serial(void) { WORK(2); }
+int main(void) { parallel(); serial(); }
+C
+    export OMP_WAIT_POLICY=passive
+    profile 0 regions --kernel-name parallel
+    assert_doubt 'worker threads ran'
+    profile 0 regions --kernel-name serial
+    assert_block details ok
+    assert_summary "[.exact, ($TOTALS)]" '[true,[["serial",1,2]]]'
+}
+
+test_kernels_that_do_not_return_are_exact() {
+    compile_cpp leaving <<'C'
+#include <cstdlib>
+KERNEL void k_throws() { throw 1; }
+KERNEL void k_exits() { exit(0); }
+int main() { for (int i = 0; i < 2; i++) try { k_throws(); } catch (int) {} k_exits(); }
+C
+    profile 0 leaving --kernel-name 'k_*'
+    assert_summary '[.exact, .coverage.launched]' '[true,3]'
+}
+
+test_a_count_that_includes_the_start_up_is_compared_like_for_like() {
+    compile_work whole <<<'int main(void) { WORK(10); }'
+    profile 0 whole
+    mkdir theirs
+    cp out/01_details/*/callgrind.out.* theirs
+    expect 0 msopprof-collect compare theirs out --limit instructions:+0% --limit instructions:-0% --limit branches:-0%
+    expect 0 msopprof-collect compare out theirs --limit instructions:+0% --limit instructions:-0%
+    expect 5 msopprof-collect compare theirs out --limit l1_read_misses:+5%
+    compile_work whole <<<'int main(void) { WORK(11); }'
+    profile 0 whole
+    expect 4 msopprof-collect compare theirs out --limit instructions:+2%
 }
 
 test_counts_that_differ_between_runs_are_not_exact() {

@@ -15,7 +15,7 @@ bool dump_sum_add(struct dump_sum *sum, const struct dump_file *dump, struct cos
     if (!sum->header)
         sum->header = &dump->header;
     counts_add(&sum->total, &outcome.dump.total);
-    sum->startup_instructions += outcome.startup_instructions;
+    counts_add(&sum->startup, &outcome.startup);
     sum->entries += outcome.entries;
     strbuf_add_item(&sum->file_names, "/", path_name(dump->path));
     return true;

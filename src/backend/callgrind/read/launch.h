@@ -33,7 +33,7 @@ struct dump_reading {
 struct dump_sum {
     struct scope scope;
     struct counts total;
-    uint64_t startup_instructions;
+    struct counts startup;
     uint64_t entries;                 /* of the scope's roots */
     const struct dump_header *header; /* of the first */
     struct strbuf file_names;         /* with a slash between them */

@@ -2,8 +2,10 @@
 #include "backend/callgrind/read/launch.h"
 
 #include "backend/callgrind/read/habits.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "profile/startup.h"
 
 #include <string.h>
 
@@ -128,6 +130,17 @@ static bool add_processes(const process_list *processes, struct dump_sum *sum, s
     return true;
 }
 
+/* Of the counts that repeat exactly, so that they can be compared with a result that includes the start-up. */
+static void record_startup(struct profile *profile, struct launch *launch, const struct counts *startup)
+{
+    json_put_text(profile->conditions, CONDITION_STARTUP, "left out");
+    for (enum event event = 0; event < EVENT_COUNT; event++)
+        if (EVENT_BIT(event) & (EVENT_BIT(EVENT_INSTRUCTIONS) | EVENTS_ACCESSES | EVENTS_BRANCHES))
+            measure_record(profile, &launch->measures,
+                           arena_format(&profile->arena, STARTUP_PREFIX "%s", event_metric(event)),
+                           (double)startup->of[event]);
+}
+
 static void release_processes(process_list *processes)
 {
     free(processes->items);
@@ -152,7 +165,7 @@ bool read_program(const struct dump_reading *reading, struct error *err)
     kernel->type = "program";
     struct launch *launch = reading_add_launch(reading, kernel, 0, &sum, costs.events, 1);
     if (sum.scope.without_startup)
-        measure_record(profile, &launch->measures, "startup_instructions", (double)sum.startup_instructions);
+        record_startup(profile, launch, &sum.startup);
     reading_add_costs(reading, kernel, &costs);
     profile_count_launches(profile, kernel->name, NULL, 1);
     return true;

@@ -261,8 +261,8 @@ bool scope_read(const char *path, const struct scope *scope, struct costs *costs
         return fail_within(err, "%.200s cannot be counted", scope->roots[0]);
     out->dump.total = (struct counts){0};
     copy_rows(&sifting, costs, &out->dump.total);
-    if (scope->without_startup)
-        out->startup_instructions = dump->total.of[EVENT_INSTRUCTIONS] - out->dump.total.of[EVENT_INSTRUCTIONS];
+    for (int event = 0; scope->without_startup && event < EVENT_COUNT; event++)
+        out->startup.of[event] = dump->total.of[event] - out->dump.total.of[event];
     counts_add(&costs->total, &out->dump.total);
     costs->events = costs->events ? costs->events & dump->events : dump->events;
     return true;

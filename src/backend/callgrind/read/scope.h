@@ -14,8 +14,8 @@ struct scope {
 
 struct scope_outcome {
     struct dump_outcome dump; /* its total is that of the scope */
-    uint64_t startup_instructions;
-    uint64_t entries; /* of the roots */
+    struct counts startup;    /* what was left out as such */
+    uint64_t entries;         /* of the roots */
 };
 
 /* As `dump_read`. It is an error if the roots' cost cannot be told from that of other code. */

@@ -84,12 +84,18 @@ set_property(GLOBAL PROPERTY _msopprof_modules "${CMAKE_CURRENT_LIST_DIR}")
 include("${CMAKE_CURRENT_LIST_DIR}/Arguments.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Ascend.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/CaseFile.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Environment.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Finish.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Lines.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/NestedTree.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Records.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Targets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/TreeFile.cmake")
+
+# As early as possible, since a nested tree will itself repeat what the project does to its environment.
+if(NOT _MSOPPROF_NESTED)
+  _msopprof_write_environment_file()
+endif()
 
 # See the top of this file.
 function(msopprof_collect name)

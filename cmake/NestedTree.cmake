@@ -48,3 +48,11 @@ function(_msopprof_adapt_nested_tree)
     endif()
   endforeach()
 endfunction()
+
+# In the user's own tree: `clean` removes the nested ones, and src/cmake_tree/guard.c can have it configured again.
+function(_msopprof_prepare_for_nested_trees)
+  set(folder "${CMAKE_BINARY_DIR}/_msopprof")
+  file(WRITE "${folder}/reconfigure" "")
+  set_property(DIRECTORY "${CMAKE_SOURCE_DIR}" APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${folder}/reconfigure")
+  set_property(DIRECTORY "${CMAKE_SOURCE_DIR}" APPEND PROPERTY ADDITIONAL_CLEAN_FILES "${folder}/nested")
+endfunction()

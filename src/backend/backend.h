@@ -52,8 +52,10 @@ struct build_rules {
     bool (*claims)(const struct strvec *settings, const struct strvec *libraries);
     /* Appends the flags of `collect` that the build calls for, or refuses it. `chip` is SOC_VERSION or NULL. */
     bool (*add_options)(const struct strvec *settings, const char *chip, struct strvec *options, struct error *err);
-    /* Refuses, or warns of, code that cannot be measured as it is compiled. `subject` names it. */
+    /* Refuses code that cannot be measured as it is compiled. `subject` names it. */
     bool (*check_flags)(const struct strvec *flags, const char *subject, struct error *err);
+    /* NULL, or why the code's figures would mislead, as a sentence that lacks its subject. */
+    const char *(*flags_warning)(const struct strvec *flags);
     /* Whether the code gets line tables that the profiler can use. Without this hook, nothing is ever rebuilt. */
     bool (*gives_lines)(const struct strvec *flags, const char *compiler_id);
 };

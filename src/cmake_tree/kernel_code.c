@@ -1,5 +1,6 @@
 #include "cmake_tree/kernel_code.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "format/elf.h"
 
@@ -74,13 +75,28 @@ const struct backend *kernel_code_backend(const struct product *product, const s
     return claimant ? claimant : host;
 }
 
-bool kernel_code_check(const struct product *product, const struct backend *backend, struct error *err)
+static void warn_of_flags(const struct product *product, const struct build_rules *rules, struct strvec *warnings)
+{
+    const struct compile_unit *first = NULL;
+    size_t count = 0;
+    VECTOR_EACH (unit, &product->units)
+        if (unit->file && holds_kernels(rules, unit) && rules->flags_warning(&unit->flags) && !count++)
+            first = unit;
+    AUTO_FREE char *others = count > 1 ? xasprintf(" (like %zu more)", count - 1) : xstrdup("");
+    if (first)
+        strvec_format(warnings, "%s%s %s", path_name(first->file), others, rules->flags_warning(&first->flags));
+}
+
+bool kernel_code_check(const struct product *product, const struct backend *backend, struct strvec *warnings,
+                       struct error *err)
 {
     const struct build_rules *rules = backend->build;
     VECTOR_EACH (unit, &product->units)
         if (rules->check_flags && holds_kernels(rules, unit) &&
             !rules->check_flags(&unit->flags, unit->file ? unit->file : unit->target->name, err))
             return false;
+    if (rules->flags_warning)
+        warn_of_flags(product, rules, warnings);
     return true;
 }
 

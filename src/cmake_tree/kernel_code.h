@@ -6,7 +6,9 @@
 
 /* The back end for the product's kernels; the one for host code if it has no others. */
 const struct backend *kernel_code_backend(const struct product *product, const struct strvec *settings);
-/* Refuses code that the back end cannot measure as it is compiled. */
-bool kernel_code_check(const struct product *product, const struct backend *backend, struct error *err);
+/* Refuses code that the back end cannot measure as it is compiled, and appends a warning for code that would
+ * mislead. */
+bool kernel_code_check(const struct product *product, const struct backend *backend, struct strvec *warnings,
+                       struct error *err);
 /* Whether a rebuild would give it line tables that it lacks. */
 bool kernel_code_lacks_lines(const struct product *product, const struct backend *backend);

@@ -1,18 +1,22 @@
 /* The builds of a case's program: the one that is measured, and its twin with line tables. */
 #pragma once
 
+#include "backend/backend.h"
 #include "cmake_tree/case_file.h"
 #include "cmake_tree/project.h"
-#include "collect/request.h"
-
-enum code_match { CODE_MATCH_UNKNOWN, CODE_MATCH_SAME, CODE_MATCH_DIFFERENT };
+#include "cmake_tree/same_code.h"
 
 /* A zeroed one is empty. */
 struct programs {
     struct product own;     /* in the user's tree */
     struct product shipped; /* the same, or its VARIANT; staged if need be */
-    struct product lines;   /* `tree` is NULL unless it was needed */
-    enum code_match code_match;
+    struct strvec warnings; /* about how `shipped` is built */
+    bool own_was_replaced;  /* by a nested build */
+
+    /* See lines_build.h. */
+    struct product lines; /* `tree` is NULL unless there is one */
+    char *lines_failure;
+    enum same_code same_code;
     char *symbols_root; /* see symbols.h; NULL if nothing is stripped */
 
     struct case_file variant_case; /* the case as the variant's tree has it */
@@ -23,13 +27,15 @@ struct programs {
 
 #define AUTO_PROGRAMS AUTO(programs_release) struct programs
 
-/* Sets all but `lines`, building the variant and staging the install if the case has them. */
+/* Finds the shipped program, building the variant and staging the install if the case has them. */
 bool programs_find(struct project *project, const struct case_file *file, struct programs *out, struct error *err);
-/* Whether `programs_add_lines` has nothing to build, because nothing was relinked since it last did. */
-bool programs_lines_are_current(struct project *project, const struct case_file *file, const struct programs *programs,
-                                const struct backend *backend);
-bool programs_add_lines(struct project *project, const struct case_file *file, struct programs *programs,
-                        const struct backend *backend, struct error *err);
+/* Builds in a nested tree what `as_built` needs, and fails if that changes the user's own binaries. */
+bool programs_build_nested(struct project *project, const struct case_file *file, struct programs *programs,
+                           struct nested_tree *nested, const struct case_file *as_built, const char *log_name,
+                           struct error *err);
+/* Installs or copies one of the products into the case's private folder `name`, if the case calls for that. */
+bool programs_stage(const struct case_file *file, const struct programs *programs, struct product *product,
+                    const char *name, struct error *err);
 /* Gives the staged programs what the setup steps left in the home folder. */
 bool programs_share_home(const struct case_file *file, const struct programs *programs, struct error *err);
 void programs_release(struct programs *programs);

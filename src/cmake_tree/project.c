@@ -7,6 +7,7 @@ bool project_open(const char *folder, struct project *out, struct error *err)
 {
     AUTO_STRVEC cache = {0};
     out->nested.parent = &out->tree;
+    out->nested.memory = &out->provenance;
     if (!build_tree_open(folder, &out->tree, err) || !cache_read(&out->tree, &cache, err))
         return false;
     /* A cache value may turn up in arguments, flags and logs. */

@@ -49,7 +49,8 @@ static bool read_git(const char *folder, json_t **out, struct error *err)
 }
 
 /* CMake knows no version for some languages, so the compiler is asked. It is on the first line with a dotted number. */
-static bool read_version(struct provenance_memory *memory, const char *compiler, json_t **out, struct error *err)
+bool provenance_compiler_version(struct provenance_memory *memory, const char *compiler, json_t **out,
+                                 struct error *err)
 {
     if (!memory->versions)
         memory->versions = json_object();
@@ -87,7 +88,7 @@ static bool add_compilers(struct provenance_memory *memory, const struct product
         json_t *version = NULL;
         if (!uses_language(product, language->name))
             continue;
-        if (!read_version(memory, language->compiler, &version, err))
+        if (!provenance_compiler_version(memory, language->compiler, &version, err))
             return false;
         json_array_append_new(compilers, json_pack("{so so so so}", "language", json_text(language->name), "path",
                                                    json_text(language->compiler), "id",

@@ -15,6 +15,9 @@ struct provenance_memory {
  * loads. Credentials are redacted, and git's remotes are never read. */
 bool provenance_describe(struct provenance_memory *memory, const struct product *product, const struct strvec *settings,
                          const struct strvec *binaries, json_t *out, struct error *err);
+/* The line with its version, or null. The caller owns *out. It fails only when interrupted. */
+bool provenance_compiler_version(struct provenance_memory *memory, const char *compiler, json_t **out,
+                                 struct error *err);
 /* NAME=VALUE as an object, with credentials redacted. */
 json_t *provenance_variables(const struct strvec *variables);
 void provenance_memory_release(struct provenance_memory *memory);

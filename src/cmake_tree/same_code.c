@@ -69,3 +69,21 @@ enum same_code same_code_check(const struct product *shipped, const struct produ
         return SAME_CODE_UNKNOWN;
     return SAME_CODE_YES;
 }
+
+static bool has_same_content(const char *left_path, const char *right_path)
+{
+    AUTO_ELF_FACTS left = {0};
+    AUTO_ELF_FACTS right = {0};
+    struct error ignored;
+    return elf_inspect(left_path, NULL, true, &left, &ignored) &&
+           elf_inspect(right_path, NULL, true, &right, &ignored) && left.is_elf &&
+           text_equal(left.content.hex, right.content.hex);
+}
+
+bool same_code_is_identical(const struct product *left, const struct product *right)
+{
+    bool same = left->binaries.count && left->binaries.count == right->binaries.count;
+    for (size_t i = 0; same && i < left->binaries.count; i++)
+        same = has_same_content(left->binaries.items[i], right->binaries.items[i]);
+    return same;
+}

@@ -1,5 +1,6 @@
 #include "store/manifest.h"
 
+#include "backend/job.h"
 #include "base/json.h"
 #include "base/text.h"
 
@@ -149,7 +150,9 @@ static const char *overall_status(const json_t *manifest)
 {
     if (text_equal(json_get_text(manifest, "run_status"), "aborted"))
         return "aborted";
-    BLOCK_EACH (block, BLOCK_ALL) {
+    /* What the second build fails to give says nothing of the shipped program. */
+    bool has_lines_build = json_get_text(json_object_get(manifest, "case"), "lines_build_root") != NULL;
+    BLOCK_EACH (block, has_lines_build ? BLOCK_ALL & ~LINE_BLOCKS : BLOCK_ALL) {
         enum block_status status = block_status(manifest, block);
         if (status == STATUS_FAILED || status == STATUS_EMPTY)
             return "partial";

@@ -2,10 +2,12 @@
 
 #include "base/json.h"
 #include "base/lock.h"
+#include "base/message.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
 #include "cmake_tree/kernel_code.h"
+#include "cmake_tree/lines_build.h"
 #include "collect/choice.h"
 #include "collect/program/binaries.h"
 #include "suite/case_archive.h"
@@ -56,9 +58,8 @@ static bool share_home(void *context, struct error *err)
 
 static json_t *describe_debug_build(const struct programs *programs)
 {
-    json_t *matches = programs->code_match == CODE_MATCH_UNKNOWN
-                          ? json_null()
-                          : json_boolean(programs->code_match == CODE_MATCH_SAME);
+    json_t *matches =
+        programs->same_code == SAME_CODE_UNKNOWN ? json_null() : json_boolean(programs->same_code == SAME_CODE_YES);
     return json_pack("{so so so}", "code_matches", matches, "program", json_text(programs->lines.program), "build_root",
                      json_text(programs->lines.tree->build_root));
 }
@@ -90,6 +91,7 @@ static void add_shipped(struct case_builds *builds, struct case_program *out)
         .build_root = shipped->tree->build_root,
         .environment = &builds->environment,
         .library_folders = &shipped->library_folders,
+        .warnings = &builds->programs.warnings,
     };
     out->modules = builds->modules;
     out->after_setup = share_home;
@@ -97,26 +99,23 @@ static void add_shipped(struct case_builds *builds, struct case_program *out)
     out->context = builds;
 }
 
-/* `is_local`: the profiler must be on this machine, as it need not be under a launcher. */
-static bool add_lines(struct case_builds *builds, const struct suite_case *which, bool is_local, struct error *err)
+static bool needs_lines_build(const struct case_builds *builds, const struct request *request)
 {
-    struct request *request = which->program.request;
-    struct programs *programs = &builds->programs;
     const char *debug_info = case_file_keyword(builds->file, "DEBUG_INFO");
     AUTO_CHOICE choice = {0};
-    if (!choice_resolve(&request->features, &choice, err))
-        return false;
-    if (!(choice.blocks & BLOCK_BIT(BLOCK_SOURCE)) || (debug_info && !text_equal(debug_info, "auto")) ||
-        !kernel_code_lacks_lines(&programs->shipped, request->backend))
-        return true;
+    struct error told_later;
+    return choice_resolve(&request->features, &choice, &told_later) && (choice.blocks & BLOCK_BIT(BLOCK_SOURCE)) &&
+           (!debug_info || text_equal(debug_info, "auto")) &&
+           kernel_code_lacks_lines(&builds->programs.shipped, request->backend);
+}
 
-    /* A request that cannot work fails before any time goes into a nested build. */
-    bool unused = false;
-    if (is_local && !programs_lines_are_current(builds->project, builds->file, programs, request->backend) &&
-        !measure_check(which, &unused, err))
-        return false;
-    if (!programs_add_lines(builds->project, builds->file, programs, request->backend, err))
-        return false;
+static void use_lines(struct case_builds *builds, struct request *request)
+{
+    const struct programs *programs = &builds->programs;
+    request->build.lines = (struct lines_build){.failure = programs->lines_failure};
+    if (!programs->lines.tree)
+        return;
+    strvec_release(&builds->lines_environment);
     keywords_environment(builds->file, programs, &programs->lines, &builds->lines_environment);
     request->build.lines = (struct lines_build){
         .program = programs->lines.program,
@@ -125,7 +124,6 @@ static bool add_lines(struct case_builds *builds, const struct suite_case *which
         .build_root = programs->lines.tree->build_root,
         .symbols_root = programs->symbols_root,
     };
-    return true;
 }
 
 /* Whatever keeps the case from being checked here is for the process that measures it to find and tell. */
@@ -135,6 +133,43 @@ static bool look_at(const struct suite_case *which, bool *up_to_date, struct err
     if (!measure_check(which, up_to_date, &why) && why.kind == ERROR_INTERRUPTED)
         return fail(err, ERROR_INTERRUPTED, "%s", why.message);
     return !*up_to_date || case_archive_update(which, err);
+}
+
+/* The build with line tables is brought up to date unless the case is, which sets *up_to_date. */
+static bool add_lines(struct case_builds *builds, const struct suite_case *which, const struct suite_settings *settings,
+                      bool *up_to_date, struct error *err)
+{
+    struct request *request = which->program.request;
+    struct programs *programs = &builds->programs;
+    if (!lines_build_recall(builds->project, builds->file, programs, request->backend, err))
+        return false;
+    use_lines(builds, request);
+    if (builds->project->variants_built)
+        return true;
+    if (programs->lines.tree && !settings->fresh && !look_at(which, up_to_date, err))
+        return false;
+    if (*up_to_date)
+        return true;
+    /* A request that cannot work fails before any time goes into a nested build. Under a launcher, the profiler need
+     * not be on this machine. */
+    bool unused = false;
+    bool is_first = !programs->lines.tree && !programs->lines_failure;
+    if ((is_first && !settings->launcher.count && !measure_check(which, &unused, err)) ||
+        !lines_build_update(builds->project, builds->file, programs, request->backend, err))
+        return false;
+    use_lines(builds, request);
+    return true;
+}
+
+/* A worker's parent has printed them already. */
+static void tell_warnings(const struct case_builds *builds, struct case_outcome *outcome)
+{
+    const struct strvec *warnings = &builds->programs.warnings;
+    AUTO_FREE char *joined = strvec_join(warnings, ". ");
+    snprintf(outcome->warning, sizeof(outcome->warning), "%s", joined);
+    VECTOR_EACH (warning, warnings)
+        if (!builds->project->variants_built)
+            message_warning("%s", *warning);
 }
 
 bool from_cmake_measure(struct project *project, const struct suite_settings *settings, const struct case_file *file,
@@ -149,15 +184,18 @@ bool from_cmake_measure(struct project *project, const struct suite_settings *se
         !lock_acquire(&lock, lock_path, LOCK_MODE_EXCLUSIVE, "this case", err) ||
         !programs_find(project, file, &builds.programs, err) ||
         !keywords_parse(settings, file, &builds.programs, task->device, &request, err) ||
-        !kernel_code_check(&builds.programs.shipped, request.backend, err))
+        !kernel_code_check(&builds.programs.shipped, request.backend, &builds.programs.warnings, err))
         return false;
+    tell_warnings(&builds, outcome);
 
     AUTO_FREE char *lock_folder = path_join(project->tree.build_root, BUILD_TREE_FOLDER "/locks");
     struct suite_case which = from_cmake_describe(file);
     which.program = (struct case_program){.request = &request, .lock_folder = lock_folder};
     add_shipped(&builds, &which.program);
-    if (!add_lines(&builds, &which, !settings->launcher.count, err))
+    if (needs_lines_build(&builds, &request) && !add_lines(&builds, &which, settings, &outcome->up_to_date, err))
         return false;
+    if (outcome->up_to_date)
+        return true;
     if (!task->only_build)
         return measure_case(&which, outcome, err);
     return settings->fresh || look_at(&which, &outcome->up_to_date, err);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cmake_tree/programs.h"
+#include "collect/request.h"
 #include "suite/settings.h"
 
 /* Fills `request`, which `request_init` prepared, except `build`. `pool_device` is NULL, or the device to

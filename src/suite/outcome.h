@@ -6,7 +6,8 @@
 struct case_outcome {
     bool measured; /* the collection is current, whatever the gate said */
     bool up_to_date;
-    char device[128]; /* from the pool, or "" */
+    char device[128];   /* from the pool, or "" */
+    char warning[1024]; /* about how it was built, for its row of the table; or "" */
     struct error error;
     struct profile *profile; /* of a collection that this process has just made, or NULL. It is not kept */
 };

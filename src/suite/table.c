@@ -49,7 +49,9 @@ void table_add(struct ranking *ranking, const struct suite_case *which, const st
         .name = which->name,
         .group = which->group,
         .status = table_status(outcome, profile),
-        .reason = *reason ? reason : NULL,
+        .reason = *reason             ? reason
+                  : *outcome->warning ? outcome->warning
+                                      : NULL,
         .link = link,
         .failed = outcome->error.kind != ERROR_NONE,
     };

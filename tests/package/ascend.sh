@@ -40,12 +40,20 @@ test_every_build_style_gets_its_lines() {
     check_styles ON
 }
 
-test_other_code_gives_only_source() {
+test_the_second_build_gives_only_source() {
     # shellcheck disable=SC2016
-    one_kernel '' 'target_compile_options(demo PRIVATE $<$<BOOL:${_MSOPPROF_NESTED}>:-Os>)'
+    one_kernel '' 'target_compile_options(demo PRIVATE $<$<BOOL:${_MSOPPROF_NESTED}>:${NESTED_FLAG}>)'
     configure
     build_target profile
+    assert_manifest demo .build_provenance.debug_build.code_matches true
+    assert_equal "$(grep -c nested/lines calls)" 1
+    assert_lacks "$OUT" mislead
+
+    : >calls
+    configure -DNESTED_FLAG=-Os
+    MSOPPROF_FRESH=1 build_target profile
     assert_manifest demo .build_provenance.debug_build.code_matches false
+    assert_contains build/profiles/demo/summary.json 'its machine code is not the same'
     assert_equal "$(grep -c nested/lines calls)" 1
     grep nested/lines calls | grep -q -- '--aic-metrics=Source '
 }
@@ -144,19 +152,33 @@ test_a_nested_build_that_replaces_the_users_program_is_caught() {
     assert_contains "$OUT" 'changed in your own tree during the nested build'
 }
 
-test_a_failed_nested_build_shows_its_log_and_keeps_the_results() {
+test_a_failed_nested_build_costs_only_source() {
     # shellcheck disable=SC2016
-    one_kernel '' 'target_compile_definitions(demo PRIVATE NESTED=$<BOOL:${_MSOPPROF_NESTED}>)'
+    one_kernel 'LIMITS duration_us:max=1000000' 'target_compile_definitions(demo PRIVATE NESTED=$<BOOL:${_MSOPPROF_NESTED}>)'
+    printf '#if NESTED\n#include "later.h"\n#endif\n' >>project/main.asc
     configure
     build_target profile
-    cp build/profiles/demo.tar.zst before.tar.zst
-    printf '#if NESTED\n#error only in the nested tree\n#endif\n' >>project/main.asc
-    build_target demo
-    run_all 3
-    assert_contains "$ERR" 'the nested build exited with status'
-    assert_contains "$ERR" '#error only in the nested tree'
-    cmp before.tar.zst build/profiles/demo.tar.zst
-    expect 0 msopprof-collect verify build/profiles/demo
+    assert_contains "$OUT" 'the nested build exited with status'
+    assert_statuses demo=ok
+    assert_json build/profiles/demo/summary.json \
+        '[.kernels[0].metrics.duration_us.median > 0, (.gaps.source | test("with line tables.*later.h"))]' '[true,true]'
+
+    write later.h </dev/null
+    : >calls
+    build_target profile
+    assert_manifest demo .blocks.source.status ok
+    assert_equal "$(grep -c 'build/demo$' calls)" 0
+}
+
+test_a_failed_run_of_the_second_build_costs_only_source() {
+    one_kernel 'LIMITS duration_us:max=1000000'
+    mkdir failing
+    printf '#!/bin/sh\ncase "$*" in *nested/lines*) exit 1;; esac\nexec "%s" "$@"\n' "$TOOLS/msprof" >failing/msprof
+    chmod +x failing/msprof
+    configure
+    PATH=$PWD/failing:$PATH build_target profile
+    assert_statuses demo=ok
+    assert_manifest demo .blocks.source.status failed
 }
 
 test_cases_share_one_nested_tree_and_only_changed_ones_run_again() {
@@ -167,7 +189,7 @@ test_cases_share_one_nested_tree_and_only_changed_ones_run_again() {
     done
     new_project ASC <<'CMAKE'
 set(AWKWARD "" CACHE STRING "")
-file(APPEND ${CMAKE_SOURCE_DIR}/configured "${AWKWARD}\n")
+file(APPEND ${CMAKE_SOURCE_DIR}/../configured "${AWKWARD}\n")
 foreach(name a b c)
   add_executable(${name} ${name}.asc)
   msopprof_collect(${name})
@@ -177,14 +199,14 @@ CMAKE
     local awkward='x;"y" $z [w'
     GENERATOR='Unix Makefiles' configure "-DAWKWARD=$awkward"
     expect 0 make -C build -j3 profile-a profile-b profile-c
-    assert_equal "$(cat project/configured)" "$awkward"$'\n'"$awkward"
+    assert_equal "$(cat configured)" "$awkward"$'\n'"$awkward"
     assert_statuses a=ok,b=ok,c=ok
 
     sed -i 's/x + 1/x + 2/' project/b.asc
     STANDIN_COMPILES=$PWD/compiled build_target profile
     assert_statuses 'a=up to date,b=ok,c=up to date'
     assert_equal "$(cat compiled)" "$PWD/project/b.asc"$'\n'"$PWD/project/b.asc"
-    assert_equal "$(wc -l <project/configured)" 2
+    assert_equal "$(wc -l <configured)" 2
 }
 
 test_a_variant_is_built_apart_and_may_rename_its_target() {

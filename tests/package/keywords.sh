@@ -93,14 +93,14 @@ test_what_is_missing_at_run_time_is_one_line() {
     write_launcher_script
     new_project NONE <<'CMAKE'
 msopprof_collect(program COMMAND no-such-program)
-msopprof_collect(folder COMMAND kernel.sh WORKING_DIRECTORY nowhere)
+msopprof_collect(folder COMMAND kernel.sh WORKING_DIRECTORY ../nowhere)
 msopprof_collect(input COMMAND kernel.sh BACKEND msprof INPUTS absent.bin)
 msopprof_collect(flag COMMAND kernel.sh COLLECTOR_ARGS --no-such-flag)
 CMAKE
     configure
     run_all 1
     assert_contains "$ERR" '[program] ERROR: COMMAND no-such-program is not an executable file on PATH; install it'
-    assert_contains "$ERR" "[folder] ERROR: the WORKING_DIRECTORY $PWD/build/nowhere does not exist; correct it"
+    assert_contains "$ERR" "[folder] ERROR: the WORKING_DIRECTORY $PWD/nowhere does not exist; correct it"
     assert_contains "$ERR" 'absent.bin does not exist; create it, or correct INPUTS'
     assert_contains "$ERR" --no-such-flag
     assert_statuses flag=failed,folder=failed,input=failed,program=failed

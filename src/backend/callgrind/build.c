@@ -11,4 +11,5 @@ static bool gives_lines(const struct strvec *flags, const char *compiler_id)
            (!text_equal(compiler_id, "Clang") || (version && text_matches(version, "-gdwarf-[234]")));
 }
 
-const struct build_rules callgrind_build_rules = {.gives_lines = gives_lines};
+const struct build_rules callgrind_build_rules = {.flags_warning = flags_warn_of_no_optimisation,
+                                                  .gives_lines = gives_lines};

@@ -7,3 +7,5 @@
 const char *flags_find_last(const struct strvec *flags, const char *const *globs);
 /* Whether the last debug flag of a gcc-like compiler asks for line tables. */
 bool flags_give_lines(const struct strvec *flags);
+/* As `flags_warning` in `struct build_rules`, for a host compiler, whose default is -O0. */
+const char *flags_warn_of_no_optimisation(const struct strvec *flags);

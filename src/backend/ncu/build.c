@@ -1,7 +1,6 @@
 #include "backend/ncu/ncu.h"
 
 #include "backend/kit/flags.h"
-#include "base/message.h"
 #include "base/text.h"
 
 static bool debugs_device(const struct strvec *flags)
@@ -9,13 +8,11 @@ static bool debugs_device(const struct strvec *flags)
     return flags_find_last(flags, TEXT_LIST("-G", "--device-debug")) != NULL;
 }
 
-static bool check_flags(const struct strvec *flags, const char *subject, UNUSED struct error *err)
+static const char *flags_warning(const struct strvec *flags)
 {
-    if (debugs_device(flags))
-        message_warning("%s is compiled with -G, which turns device optimisation off, so its figures say little of "
-                        "the code you ship; remove it. Line tables are added for you",
-                        subject);
-    return true;
+    return debugs_device(flags) ? "is compiled with -G, which turns device optimisation off, so its figures say little "
+                                  "of the code you ship; remove it. Line tables are added for you"
+                                : NULL;
 }
 
 /* nvcc's -g reaches only host code. */
@@ -29,6 +26,6 @@ static bool gives_lines(const struct strvec *flags, const char *compiler_id)
 const struct build_rules ncu_build_rules = {
     .languages = TEXT_LIST("CUDA"),
     .device_sections = TEXT_LIST(".nv_fatbin"),
-    .check_flags = check_flags,
+    .flags_warning = flags_warning,
     .gives_lines = gives_lines,
 };

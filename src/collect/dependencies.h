@@ -1,20 +1,12 @@
 /* What a measurement depends on, and which journalled passes still hold.
  *
  * What is known to be an input goes into the fingerprint: the binaries, the profiler, the declared inputs, the request,
- * the variables and the build's steps. A file that the program or a step only names may as well be an output, which is
- * learnt by running them. So each pass records the content of those that were not written, and holds while it stays. */
+ * the variables and the build's steps. A file that the case only names may as well be an output, which watch.h learns
+ * by running it. So each pass records a second digest, of the named inputs, and holds while both stay. The number of
+ * repeats is in neither: a sample is as good whatever others are taken. */
 #pragma once
 
-#include "collect/resolve.h"
-
-struct watched_file {
-    char *name; /* relative to the program's working folder, or absolute */
-    struct file_stamp stamp;
-    bool written;          /* these two are for a step's file, once the steps have run */
-    struct digest content; /* "" if there is no such file */
-};
-
-typedef VECTOR(struct watched_file) watched_file_list;
+#include "collect/watch.h"
 
 /* Set the first three; the rest starts zeroed. */
 struct dependencies {
@@ -26,19 +18,21 @@ struct dependencies {
     struct digest binary_stamps; /* when it was taken */
     struct digest inputs;        /* "" when none is declared */
     struct digest lines;         /* of the second build, or "" */
-    watched_file_list data_files;
-    watched_file_list step_files;
+    struct watch watch;
+    char *refusal; /* why the named files cannot be followed, or NULL */
 };
 
 #define AUTO_DEPENDENCIES AUTO(dependencies_release) struct dependencies
 
 bool dependencies_find(struct dependencies *dependencies, struct error *err);
-/* Runs the build's steps, if it has any, notes what they wrote, and takes the fingerprint again. */
-bool dependencies_run_steps(struct dependencies *dependencies, json_t *provenance, struct error *err);
+/* Call it before the first pass. It runs the build's steps, if it has any, and takes the fingerprint again. */
+bool dependencies_run_steps(struct dependencies *dependencies, const struct journal *journal, json_t *provenance,
+                            struct error *err);
 /* Says in a pass's record what it has just measured. */
-bool dependencies_record(const struct dependencies *dependencies, const struct pass *pass, struct record_subject *out,
-                         struct error *err);
-/* Replaces *out by the journal's records that measured what this run would, and whose files are whole. */
+void dependencies_record(struct dependencies *dependencies, const struct journal *journal, const struct pass *pass,
+                         struct record_subject *out);
+/* Replaces *out by the journal's records that measured what this run would, whose files are whole, and that no later
+ * failure has put in doubt. */
 void dependencies_list_holding(const struct dependencies *dependencies, const struct journal *journal,
                                record_list *out);
 /* Why all that is asked for must be measured afresh, or NULL. */

@@ -35,7 +35,8 @@ static bool start(struct execution *execution, struct error *err)
         return true;
     execution->started = true;
     if (!pass_take_device(schedule->request->backend, schedule->job, &execution->devices, err) ||
-        !dependencies_run_steps(execution->dependencies, schedule->account.provenance, err))
+        !dependencies_run_steps(execution->dependencies, &execution->workspace->journal, schedule->account.provenance,
+                                err))
         return false;
     dependencies_list_holding(execution->dependencies, &execution->workspace->journal, &schedule->earlier.holding);
     return write_state(execution, RUN_RUNNING, NULL, err);
@@ -69,10 +70,10 @@ static struct pass_record *attempt(struct execution *execution, const struct pas
         schedule->account.run_count++;
     }
     record->subject.provenance = json_incref(schedule->account.provenance);
-    bool done = pass_run(&task, execution->workspace, record, err) &&
-                dependencies_record(execution->dependencies, pass, &record->subject, err) &&
-                journal_finish(journal, record, err);
-    return done ? record : NULL;
+    if (!pass_run(&task, execution->workspace, record, err))
+        return NULL;
+    dependencies_record(execution->dependencies, journal, pass, &record->subject);
+    return journal_finish(journal, record, err) ? record : NULL;
 }
 
 /* Whether running it again, or in another way, could give more. */

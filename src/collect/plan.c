@@ -24,7 +24,16 @@ static const struct pass *pass_serving(const struct plan *plan, enum block block
     return NULL;
 }
 
-/* `pass` would serve the block, or is NULL if it was not asked for. Such a block may lack repeats. */
+/* A repeat that was tried and gave nothing, unlike one that was never asked for. */
+static struct pass_record *find_lost_repeat(const struct schedule *schedule, enum block block)
+{
+    VECTOR_EACH (record, &schedule->earlier.holding)
+        if ((*record)->repeat && ((*record)->blocks & ~record_usable_blocks(*record) & BLOCK_BIT(block)))
+            return *record;
+    return NULL;
+}
+
+/* `pass` would serve the block, or is NULL if it was not asked for. Such a block keeps the repeats that it has. */
 static bool reuse_block(struct schedule *schedule, enum block block, const struct pass *pass)
 {
     struct pass_record *first = schedule_find_block(schedule, block, 0, NULL);
@@ -45,8 +54,11 @@ static bool reuse_block(struct schedule *schedule, enum block block, const struc
     record_list_extend(&entry->samples, &samples);
     *VECTOR_PUSH(&entry->attempts) = first;
     entry->reused = true;
-    if (samples.count < (size_t)wanted)
+    struct pass_record *lost = samples.count < (size_t)wanted ? find_lost_repeat(schedule, block) : NULL;
+    if (lost) {
+        *VECTOR_PUSH(&entry->attempts) = lost;
         entry->shortfall = xasprintf("only %zu of %ld repeats gave data", samples.count, wanted);
+    }
     if (first->role == PASS_CANARY)
         schedule->account.preflight = (struct preflight_account){.record = first, .reused = true};
     schedule_list_block(schedule, block);

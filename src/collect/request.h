@@ -72,6 +72,7 @@ struct case_steps {
     void *context;
     const struct strvec *words; /* all that says what they do */
     const struct strvec *files; /* that they may read or write, from the program's working folder */
+    const char *shared_folder;  /* where the cases of one build tree note the files that they write */
     bool failed_last_time;      /* so what was measured before that is in doubt */
 };
 

@@ -25,20 +25,19 @@ void record_free(struct pass_record *record)
         return;
     VECTOR_EACH (file, &record->files.list)
         free(file->path);
-    VECTOR_EACH (file, &record->subject.data_files)
-        free(file->name);
+    VECTOR_EACH (file, &record->subject.outputs)
+        free(file->key);
     void *const owned[] = {record->name,
                            record->metric,
                            record->files.place,
                            record->files.mirror,
                            record->files.lone_file,
                            record->files.list.items,
-                           record->subject.data_files.items,
+                           record->subject.outputs.items,
                            record->subject.copied_file};
     for (size_t i = 0; i < ARRAY_SIZE(owned); i++)
         free(owned[i]);
     record_command_release(&record->command);
-    strvec_release(&record->subject.step_files);
     json_decref(record->subject.provenance);
     json_decref(record->findings);
     verdict_release(&record->verdict);

@@ -35,17 +35,20 @@ struct record_command {
     struct process_result result; /* if it ran */
 };
 
-struct data_file {
-    char *name;            /* as the program names it */
-    struct digest content; /* "" if there was no such file */
+/* See collect/watch.h. */
+struct output_file {
+    char *key;
+    struct digest state;
 };
+
+typedef VECTOR(struct output_file) output_file_list;
 
 /* See collect/dependencies.h. An empty fingerprint matches none. */
 struct record_subject {
     struct digest fingerprint;
     struct digest lines_id;
-    VECTOR(struct data_file) data_files;
-    struct strvec step_files;
+    struct digest named_inputs; /* or the content of a copy's file. "" matches none */
+    output_file_list outputs;
     char *copied_file;
     json_t *provenance; /* what the build said of itself, for the manifest; or NULL */
 };

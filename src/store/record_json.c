@@ -198,11 +198,11 @@ static void get_verdict(const json_t *document, struct pass_record *record)
 
 static void put_subject(json_t *document, const struct record_subject *subject)
 {
-    json_t *data_files = json_object();
-    VECTOR_EACH (file, &subject->data_files)
-        json_put_text(data_files, file->name, *file->content.hex ? file->content.hex : NULL);
-    json_put(document, "data_files", data_files);
-    json_put(document, "step_files", json_texts(&subject->step_files));
+    json_t *outputs = json_object();
+    VECTOR_EACH (file, &subject->outputs)
+        json_put_text(outputs, file->key, file->state.hex);
+    json_put(document, "outputs", outputs);
+    json_put_text(document, "named_inputs", subject->named_inputs.hex);
     json_put_text(document, "fingerprint", subject->fingerprint.hex);
     json_put_text(document, "lines_id", subject->lines_id.hex);
     json_put_shared(document, "provenance", subject->provenance);
@@ -213,10 +213,10 @@ static void put_subject(json_t *document, const struct record_subject *subject)
 static void get_subject(const json_t *document, struct record_subject *subject)
 {
     const char *name = NULL;
-    json_t *content = NULL;
-    json_object_foreach (json_object_get(document, "data_files"), name, content)
-        *VECTOR_PUSH(&subject->data_files) = (struct data_file){json_bytes(name), digest_from_json(content)};
-    json_get_texts(document, "step_files", &subject->step_files);
+    json_t *state = NULL;
+    json_object_foreach (json_object_get(document, "outputs"), name, state)
+        *VECTOR_PUSH(&subject->outputs) = (struct output_file){json_bytes(name), digest_from_json(state)};
+    subject->named_inputs = digest_from_json(json_object_get(document, "named_inputs"));
     subject->fingerprint = digest_from_json(json_object_get(document, "fingerprint"));
     subject->lines_id = digest_from_json(json_object_get(document, "lines_id"));
     subject->provenance = get_object(document, "provenance");

@@ -37,7 +37,8 @@ static const struct request *complete_request(const struct suite_case *which, st
     request->build.name = which->name;
     request->build.group = which->group;
     AUTO_FREE char *mark = unchecked_mark(which);
-    request->build.steps = (struct case_steps){run_steps, (void *)which, words, files, path_exists(mark)};
+    request->build.steps =
+        (struct case_steps){run_steps, (void *)which, words, files, which->program.lock_folder, path_exists(mark)};
     request->build.is_judged = which->group || which->baseline || which->limits.count;
     return request;
 }

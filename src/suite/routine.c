@@ -18,11 +18,7 @@ static void describe_commands(const command_list *list, struct strvec *words, st
         char *program = strchr(command->items[0], '/') ? NULL : path_find_program(command->items[0], getenv("PATH"));
         if (program)
             strvec_take(files, program);
-        VECTOR_EACH (word, command) {
-            strvec_push(files, *word);
-            if (strchr(*word, '='))
-                strvec_push(files, strchr(*word, '=') + 1);
-        }
+        strvec_extend(files, command);
     }
 }
 

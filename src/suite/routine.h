@@ -3,8 +3,8 @@
 
 #include "suite/case.h"
 
-/* Appends what a measurement depends on through it: words that say what it does, and the names of the files that it may
- * read or write. */
+/* Appends what a measurement depends on through it: words that say what it does, and words that may name the files
+ * that it reads or writes. */
 void routine_describe(const struct routine *routine, struct strvec *words, struct strvec *files);
 /* `environment` is the program's. A step that fails is ERROR_ABORTED, and shows the end of the step's log. */
 bool routine_set_up(const struct suite_case *which, const struct strvec *environment, struct error *err);

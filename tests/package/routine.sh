@@ -110,6 +110,49 @@ test_a_failed_check_is_not_forgotten() {
     assert_statuses 'db=up to date'
 }
 
+test_an_input_saved_while_setup_runs_is_measured_again() {
+    use_double
+    write generate.sh <<'SCRIPT'
+#!/bin/sh
+echo "$(cat "$1")$SCALE" >made
+[ -e saved ] || { touch saved; echo 2 >"$1"; }
+SCRIPT
+    printf '#!/bin/sh\n' | write program.sh
+    echo 1 | write shape
+    new_project NONE <<'CMAKE'
+msopprof_collect(one COMMAND program.sh BACKEND msprof PRESET fast INPUTS shape
+  SETUP ${CMAKE_SOURCE_DIR}/generate.sh ${CMAKE_SOURCE_DIR}/shape)
+CMAKE
+    configure
+    build_target profile
+    build_target profile
+    assert_equal "$(cat build/made)" 2
+    build_target profile
+    assert_statuses 'one=up to date'
+    SCALE=k build_target profile
+    assert_equal "$(cat build/made)" 2k
+}
+
+test_cases_that_write_into_one_named_folder_stay_up_to_date() {
+    use_double
+    write program.sh <<'SCRIPT'
+#!/bin/sh
+echo $$ | tee "$1/last" >"$1/of-$2"
+SCRIPT
+    new_project NONE <<'CMAKE'
+foreach(name a b)
+  msopprof_collect(${name} COMMAND program.sh ARGS ${CMAKE_BINARY_DIR} ${name} BACKEND msprof PRESET fast INPUTS program.sh)
+endforeach()
+CMAKE
+    configure
+    build_target profile
+    build_target profile
+    assert_statuses 'a=up to date,b=up to date'
+    echo 900 >build/shape
+    build_target profile
+    assert_statuses a=ok,b=ok
+}
+
 test_timeout_covers_a_step() {
     write_routine_project '-DMORE=TIMEOUT;1;SETUP;sleep;600'
     run_all 3

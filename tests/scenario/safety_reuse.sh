@@ -45,8 +45,7 @@ test_an_undeclared_data_file_that_the_program_names_counts() {
 }
 
 test_a_data_file_counts_however_the_program_spells_its_path() {
-    use_operator
-    COLLECT=(msopprof-collect --operator-path op --output out --msprof "$TOOLS/msprof" --app build/demo)
+    use_undeclared
     mkdir op/in 'op/输入 files'
     local path
     for path in input.txt in/x.bin "$PWD/op/in/y.json" '输入 files/z.bin'; do
@@ -58,6 +57,113 @@ test_a_data_file_counts_however_the_program_spells_its_path() {
         (cd op && echo 7500 >"$path")
         measures 7500
     done
+}
+
+# use_undeclared: the operator, with no --input.
+use_undeclared() {
+    use_operator
+    COLLECT=(msopprof-collect --operator-path op --output out --msprof "$TOOLS/msprof" --app build/demo)
+}
+
+test_a_file_counts_whatever_its_suffix_and_also_in_a_format_or_a_library() {
+    use_undeclared
+    mkdir op/sets
+    local format
+    for format in shape "$PWD/op/build/shape.dat" sets/n_%d.raw; do
+        cc -shared -fPIC -x c - -o op/build/libkernel.so <<TEXT
+#include <stdio.h>
+int extra_us(void)
+{
+    char path[999];
+    int us = 0;
+    sprintf(path, "$format", 7);
+    return fscanf(fopen(path, "r"), "%d", &us) ? us : 0;
+}
+TEXT
+        (cd op && echo 1 >"${format/\%d/7}")
+        measures 12
+        reuses
+        (cd op && echo 900 >"${format/\%d/7}")
+        measures 911
+    done
+}
+
+test_folders_count_through_links_when_declared_or_named() {
+    use_undeclared
+    mkdir op/data elsewhere
+    ln -s ../../elsewhere op/data/set
+    ln -s ../op/data elsewhere/back
+    local flag
+    for flag in --input=data --app-arg=--from=data/ "--env-var=SETS=none:$PWD/op/data"; do
+        measures 11 "$flag"
+        reuses "$flag"
+        echo more >>elsewhere/n
+        measures 11 "$flag"
+        mv elsewhere/n elsewhere/m
+        measures 11 "$flag"
+    done
+}
+
+test_outputs_in_a_named_folder_count_only_once_they_are_edited() {
+    use_undeclared
+    mkdir op/data
+    # shellcheck disable=SC2016
+    export THEN_RUN='echo $$ >data/last; echo $$ >data/run-$$'
+    measures 11 --app-arg data
+    reuses --app-arg data
+    rm op/data/run-*
+    reuses --app-arg data
+    echo edited >op/data/last
+    measures 11 --app-arg data
+    reuses --app-arg data
+}
+
+test_an_input_saved_during_a_run_is_measured_again() {
+    use_operator
+    export THEN_RUN='[ -e saved ] || { touch saved; echo 500 >input.txt; }'
+    COLLECT=(msopprof-collect --operator-path op --output out --msprof "$TOOLS/msprof" --app build/demo
+        --preflight-mode off --kernel-name add_custom --op-type vector)
+    measures 11
+    measures 500
+    reuses
+    echo 600 >op/input.txt
+    measures 600
+}
+
+test_an_inherited_variable_counts_if_the_program_names_it() {
+    use_operator
+    measures 11
+    UNRELATED=1 reuses
+    THEN_RUN=true measures 11
+    THEN_RUN=true reuses
+    measures 11
+}
+
+test_a_failure_is_not_covered_by_the_success_before_it() {
+    use_operator
+    export THEN_RUN='[ ! -e ../broken ]'
+    local cache_seconds
+    for cache_seconds in 0 600; do
+        measures 11
+        touch broken
+        collect 3 --preset fast --no-reuse-existing --preflight-cache-seconds $cache_seconds
+        collect 3 --preset fast
+        rm broken
+    done
+}
+
+test_more_repeats_keep_the_samples_already_taken() {
+    use_operator
+    collect 0
+    local repeat
+    for repeat in 2 3; do
+        collect 0 --repeat $repeat
+        assert_equal "$PASSES" 1
+        assert_json out/summary.json '.kernels[0].metrics.duration_us.samples | length' $repeat
+    done
+    collect 0 --repeat 2
+    assert_equal "$PASSES" 0
+    assert_json out/summary.json '.kernels[0].metrics.duration_us.samples | length' 2
 }
 
 test_a_change_that_keeps_size_and_mtime_is_seen() {

@@ -51,8 +51,11 @@ TEST(a_case_made_with_no_cmake_is_set_up_measured_reused_and_gated)
     assert_false(gate_judge(&which, &result, &err));
     assert_int_equal(err.kind, ERROR_LIMIT);
 
-    /* The step's output does not count, and its input does. */
+    /* The step's output does not count until it is edited, and its input does. */
+    assert_true(measure_check(&which, &up_to_date, &err) && up_to_date);
     unit_file("data", "other", 5);
+    assert_true(measure_check(&which, &up_to_date, &err) && !up_to_date);
+    assert_int_equal(remove(unit_path("data")), 0);
     assert_true(measure_check(&which, &up_to_date, &err) && up_to_date);
     unit_file("seed", "22", 2);
     assert_true(measure_check(&which, &up_to_date, &err) && !up_to_date);

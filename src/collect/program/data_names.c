@@ -8,7 +8,6 @@
 
 enum {
     HINT_LIMIT = 50,
-    NAME_LIMIT = 1000,
     SCAN_LIMIT_BYTES = 64 << 20,
     STEP_BYTES = 128 << 10,
     PATH_LIMIT_BYTES = 1024,
@@ -34,31 +33,20 @@ static const char *end_of_suffix(const char *dot)
     return NULL;
 }
 
-static void add_text(struct strvec *list, size_t limit, const char *start, const char *end)
-{
-    if (list->count >= limit)
-        return;
-    AUTO_FREE char *text = xstrndup(start, (size_t)(end - start));
-    strvec_push_unique(list, text);
-}
-
-/* A path may be a word in a longer string, or a whole string with spaces and any letters. */
-static void add_path(const char *earliest, const char *end, struct strvec *hints, struct strvec *names)
+static void add_hint(const char *earliest, const char *end, struct strvec *hints)
 {
     const char *word = end;
     while (word > earliest && is_path_byte(word[-1]))
         word--;
-    const char *string = word;
-    while (string > earliest && (unsigned char)string[-1] >= ' ')
-        string--;
-    add_text(names, NAME_LIMIT, word, end);
-    add_text(names, NAME_LIMIT, string, end);
     const char *hint = memmem(word, (size_t)(end - word), "./", 2);
-    if (hint)
-        add_text(hints, HINT_LIMIT, hint > word && hint[-1] == '.' ? hint - 1 : hint, end);
+    if (!hint || hints->count >= HINT_LIMIT)
+        return;
+    hint -= hint > word && hint[-1] == '.';
+    AUTO_FREE char *text = xstrndup(hint, (size_t)(end - hint));
+    strvec_push_unique(hints, text);
 }
 
-void data_names_find(const char *program, struct strvec *hints, struct strvec *names)
+void data_names_find(const char *program, struct strvec *hints)
 {
     struct error ignored;
     AUTO_CLOSE int descriptor = file_open(program, &ignored);
@@ -74,7 +62,7 @@ void data_names_find(const char *program, struct strvec *hints, struct strvec *n
         for (const char *dot = step; (dot = memchr(dot, '.', (size_t)(step_end - dot))); dot++) {
             const char *end = end_of_suffix(dot);
             if (end)
-                add_path(dot - PATH_LIMIT_BYTES, end, hints, names);
+                add_hint(dot - PATH_LIMIT_BYTES, end, hints);
         }
         memcpy(window, window + STEP_BYTES, PATH_LIMIT_BYTES);
     }

@@ -231,7 +231,7 @@ bool executable_choose(const struct request *request, const struct job *job, str
         executable->test_warning = xasprintf("%s looks like a test, whose first kernel may not be the one you want",
                                              path_name(executable->path));
     if (!is_interpreter_name(path_name(executable->path)))
-        data_names_find(executable->path, &executable->resource_hints, &tree->data_names);
+        data_names_find(executable->path, &executable->resource_hints);
     VECTOR_EACH (hint, &executable->resource_hints) {
         AUTO_FREE char *path = path_resolve(executable->working_folder, *hint);
         if (!path_exists(path))
@@ -256,6 +256,5 @@ void executable_release(struct executable *executable, struct operator_tree *tre
     strvec_release(&executable->missing_hints);
     strvec_release(&executable->cmake_caches);
     strvec_release(&tree->wanted_files);
-    strvec_release(&tree->data_names);
     *executable = (struct executable){0};
 }

@@ -6,7 +6,6 @@
 
 struct operator_tree {
     struct strvec wanted_files; /* those that the back end asked for */
-    struct strvec data_names;   /* strings in the program that may name its data files */
 };
 
 /* Fills both. The tree is walked only if something in it must be found, and then once. */

@@ -9,6 +9,6 @@
 #define STARTUP_PREFIX "startup_"
 
 /* The profile as it can be compared with `other`, which may be NULL: itself, or a copy in `arena` with the start-up
- * added back if `other` includes it. The copy borrows from the profile, and lacks the metrics whose start-up is not
- * known. */
+ * added back if `other` includes it. The copy borrows from the profile. It lacks lines, functions, and the metrics
+ * whose start-up is not known. */
 const struct profile *startup_match(const struct profile *profile, const struct profile *other, struct arena *arena);

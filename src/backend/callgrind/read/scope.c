@@ -39,7 +39,7 @@ static bool is_call(const struct sifting *sifting, const struct costs_row *row)
 static bool is_startup(const struct costs_function *function)
 {
     static const char *const loaders[] = {"ld-linux*.so*", "ld-2.*.so", "ld64.so*", NULL};
-    static const char *const serving_the_program[] = {"*tls_get_addr*", "_dl_tlsdesc*", "_dl_find_object*", NULL};
+    static const char *const serving_the_program[] = {"*tls_get_addr*", "_dl_tlsdesc*", "_dl_find_object", NULL};
     /* All but the first two do the loader's work in a static program. */
     static const char *const scanning[] = {
         "getenv",          "__init_misc",          "(below main)",   "__libc_start_main*",

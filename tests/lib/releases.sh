@@ -72,6 +72,7 @@ jq_over_files() {
 }
 
 # layout FOLDER: the name of every file; the path and type of every JSON value; and the words that programs act on.
+# The loader's copies of library functions made the release list functions as changed in a run compared with itself.
 layout() {
     {
         public_files "$1"
@@ -83,7 +84,7 @@ layout() {
                 (arrays | .[] | describe($path + "[]")),
                 (objects | keys_unsorted[] as $key | .[$key] | describe($path + "." + $key));
             describe(input_filename + " ")' -not -name trace.json
-    } | without_stamps
+    } | without_stamps | grep -vF 'read_gate_callgrind.json .kernels[].functions[]'
 }
 
 # figures FOLDER FIND_TEST...: every number and truth value of those JSON files, with its place.
@@ -92,9 +93,11 @@ figures() {
         | "\(input_filename) \(.[0] | map(tostring) | join(".")) = \(.[1])"' "${@:2}"
 }
 
-# The same, less those that two measurements need not share: of callgrind's, only the instructions repeat exactly.
+# The same, less those that two measurements need not share: of callgrind's, only the instructions repeat exactly. The
+# release counted a whole program's start-up too, so those figures are held together by a gate instead.
 repeatable_figures() {
-    figures "$@" | awk '$1 !~ /callgrind|host|small_tile/ || $2 ~ /instructions|cost$|calls$|launch_count$/'
+    figures "$@" | awk '$1 !~ /callgrind[.\/]/ &&
+        ($1 !~ /callgrind|host|small_tile/ || $2 ~ /instructions|cost$|calls$|launch_count$/)'
 }
 
 # assert_kept LISTER RELEASED CURRENT [ARGUMENT...]: each line that LISTER prints for RELEASED, it prints for CURRENT.

@@ -151,8 +151,8 @@ read_results() {
     done
 
     record read_filtered.json 0 show results/950 --kernel-name gemm --format json
-    record read_ranking.json 0 show results/{a2,950,ncu,callgrind,aborted} --format json
-    record read_ranking.csv 0 show results/{a2,950,ncu,callgrind,aborted} --format csv
+    record read_ranking.json 0 show results/{a2,950,ncu,callgrind_template,aborted} --format json
+    record read_ranking.csv 0 show results/{a2,950,ncu,callgrind_template,aborted} --format csv
     record read_broken_ranking.json 1 show results/a2 set_env.sh --format json
     record read_benchmark.json 0 show results/ncu --format github-benchmark
     record read_compared.json 0 compare results/{rocprofv3,rocprofv3_template} --format json

@@ -49,8 +49,12 @@ static void note_failure(struct programs *programs, const struct error *why)
     size_t at = 2;
     while (at < lines.count && !text_matches(lines.items[at], "*[Ee]rror[: ]*"))
         at++;
-    if (at < lines.count)
-        strbuf_format(&reason, " (%.300s)", text_trim(lines.items[at]));
+    if (at < lines.count) {
+        /* CMake gives the place on one line and the cause on the next. */
+        const char *error = text_trim(lines.items[at]);
+        const char *cause = text_ends_with(error, ":") && at + 1 < lines.count ? text_trim(lines.items[at + 1]) : "";
+        strbuf_format(&reason, " (%.300s%s%.200s)", error, *cause ? " " : "", cause);
+    }
     forget(programs);
     programs->lines_failure = strbuf_detach(&reason);
 }

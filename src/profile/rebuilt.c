@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Two builds lie at different paths, which moves a whole program's count a little. Sampling slows a timed kernel. */
 static const double EXACT_TOLERANCE = 0.01;
@@ -22,7 +23,8 @@ static const struct kernel *find_twin(const struct profile *profile, const struc
 static char *compare_kernels(const struct profile *shipped, const struct kernel *own, const struct kernel *rebuilt)
 {
     if (own->launch_count != rebuilt->launch_count)
-        return xasprintf("it gave %ld launches of %s, not %ld", rebuilt->launch_count, own->name, own->launch_count);
+        return xasprintf("the launch count of %s was %ld there, not %ld", own->name, rebuilt->launch_count,
+                         own->launch_count);
     double wanted = kernel_total_cost(shipped, own);
     double found = kernel_total_cost(shipped, rebuilt);
     double tolerance = shipped->exact ? EXACT_TOLERANCE : TIMED_TOLERANCE;
@@ -65,6 +67,26 @@ static void name_files(const struct kernel *own, const struct kernel *rebuilt)
     }
 }
 
+/* Advice ends with the action, after the evidence. */
+static const char *action_of(const char *advice)
+{
+    const char *action = advice;
+    for (const char *stop = strstr(advice, ". "); stop; stop = strstr(stop + 1, ". "))
+        action = stop + 2;
+    return action;
+}
+
+/* Where both runs advise the same, the one with lines can say where. */
+static void sharpen_advice(const struct kernel *own, const struct kernel *rebuilt)
+{
+    VECTOR_EACH (advice, &own->advice)
+        VECTOR_EACH (sharper, &rebuilt->advice)
+            if (text_equal(action_of(*advice), action_of(*sharper))) {
+                *advice = *sharper;
+                break;
+            }
+}
+
 static void drop_figures(struct profile *pass, bool keeps_advice)
 {
     VECTOR_EACH (slot, &pass->kernels) {
@@ -102,6 +124,8 @@ void rebuilt_merge(struct profile *into, struct profile *pass, bool code_differs
         const struct kernel *own = find_twin(into, *kernel);
         if (own)
             name_files(own, *kernel);
+        if (own && !difference)
+            sharpen_advice(own, *kernel);
     }
     drop_figures(pass, !difference);
     profile_merge(into, pass, 0, MERGE_SUPPLEMENT);

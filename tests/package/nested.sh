@@ -29,7 +29,6 @@ CMAKE
 test_what_a_nested_configuration_writes_into_the_sources_is_undone() {
     echo '#define SIZE @SIZE@ /* @CMAKE_BINARY_DIR@ */' | write config.h.in
     counting_project <<'CMAKE'
-set(SIZE 1000 CACHE STRING "")
 configure_file(config.h.in ${CMAKE_SOURCE_DIR}/config.h)
 execute_process(COMMAND sh -c "echo ${SIZE} >$0.txt" ${CMAKE_SOURCE_DIR}/scripted)
 if(SIZE EQUAL 5000)
@@ -39,7 +38,7 @@ target_compile_options(app PRIVATE -include ${CMAKE_SOURCE_DIR}/config.h)
 msopprof_collect(base TARGET app KERNEL_NAME kern)
 msopprof_collect(big TARGET app KERNEL_NAME kern VARIANT SIZE=5000)
 CMAKE
-    configure
+    configure -DSIZE=1000
     describe_sources >before
     build_target profile fails
     assert_statuses base=ok,big=failed

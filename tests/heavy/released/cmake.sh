@@ -26,6 +26,7 @@ SOURCE
 enable_testing()
 add_executable(host host.cpp)
 target_compile_definitions(host PRIVATE TILE=${TILE})
+target_compile_options(host PRIVATE -g)
 add_library(kernel SHARED kernel.asc)
 add_executable(device main.asc)
 target_link_libraries(device PRIVATE kernel)
@@ -134,16 +135,25 @@ columns() {
     head -n 1 "$1" | tr , '\n' | nl
 }
 
+# The release took the counters of the case `device` from the build with line tables. That build now has a pass of its
+# own, and the count of instructions, which only Source gives, is no figure of the shipped program.
+without_rebuilt() {
+    "$@" | grep -vE '^device(/04_source/|/collection_manifest.json .blocks.source|(/summary)?.json .*instructions)'
+}
+shipped_layout() { without_rebuilt layout "$@"; }
+shipped_figures() { without_rebuilt figures "$@"; }
+shipped_repeatable_figures() { without_rebuilt repeatable_figures "$@"; }
+
 test_the_same_project_gives_the_same_targets_files_keys_and_figures() {
     profile_project
     assert_kept targets "$SHARED/profiled" .
     assert_contains "$TMPDIR/released" profile-accept
-    assert_kept layout {"$SHARED/profiled",.}/build/profiles
-    assert_kept repeatable_figures {"$SHARED/profiled",.}/build/profiles -name summary.json
-    assert_kept layout {"$SHARED/profiled",.}/project/baselines
-    assert_kept figures {"$SHARED/profiled",.}/project/baselines
+    assert_kept shipped_layout {"$SHARED/profiled",.}/build/profiles
+    assert_kept shipped_repeatable_figures {"$SHARED/profiled",.}/build/profiles -name summary.json
+    assert_kept shipped_layout {"$SHARED/profiled",.}/project/baselines
+    assert_kept shipped_figures {"$SHARED/profiled",.}/project/baselines
     fail_the_gates
-    assert_kept layout {"$SHARED/failed",.}/build/profiles
+    assert_kept shipped_layout {"$SHARED/failed",.}/build/profiles
     assert_kept columns {"$SHARED/failed",.}/build/profiles/index.csv
 }
 
@@ -162,7 +172,7 @@ carry_on() {
     local name
     build_target profile
     assert_json build/profiles/index.json '[.cases[].status | select(IN("ok", "up to date"))] | length' 8
-    assert_kept repeatable_figures {"$SHARED/profiled",.}/build/profiles -name summary.json
+    assert_kept shipped_repeatable_figures {"$SHARED/profiled",.}/build/profiles -name summary.json
     count_runs build_target profile
     assert_equal "$RUNS runs" '0 runs'
     assert_json build/profiles/index.json '[.cases[].status] | unique' '["up to date"]'

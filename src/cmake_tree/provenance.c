@@ -98,8 +98,7 @@ static bool add_compilers(struct provenance_memory *memory, const struct product
     return true;
 }
 
-/* A definition's value may turn up again in what the program prints. */
-static void learn_definitions(const struct product *product)
+void provenance_learn_secrets(const struct product *product)
 {
     VECTOR_EACH (unit, &product->units) {
         AUTO_STRVEC words = {0};
@@ -181,7 +180,6 @@ bool provenance_describe(struct provenance_memory *memory, const struct product 
     json_put_text(out, "toolchain_file", records_get(&tree->records, "toolchain_file"));
     json_put_text(out, "target", product->target ? product->target->name : NULL);
     json_put(out, "settings", provenance_variables(settings));
-    learn_definitions(product);
     add_commands(product, out);
     json_t *files = json_array();
     VECTOR_EACH (binary, binaries)

@@ -20,4 +20,6 @@ bool provenance_compiler_version(struct provenance_memory *memory, const char *c
                                  struct error *err);
 /* NAME=VALUE as an object, with credentials redacted. */
 json_t *provenance_variables(const struct strvec *variables);
+/* Remembers the credentials among its compile definitions, which the program may print. */
+void provenance_learn_secrets(const struct product *product);
 void provenance_memory_release(struct provenance_memory *memory);

@@ -267,22 +267,20 @@ bool elf_has_dynamic_symbol(const char *path, const char *const *globs)
     return false;
 }
 
-bool elf_visit_constants(const char *path, void (*visit)(const char *bytes, size_t length, void *context),
-                         void *context)
+void elf_visit_sections(const char *path, const char *const *globs,
+                        void (*visit)(const char *bytes, size_t length, void *context), void *context)
 {
-    static const char *const names[] = {".rodata*", ".lrodata*", ".data", NULL};
     struct error ignored;
     AUTO_CLOSE int descriptor = file_open(path, &ignored);
     elf_version(EV_CURRENT);
     AUTO(image_release) struct image image = {.elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL)};
     if (elf_kind(image.elf) != ELF_K_ELF || elf_getshdrstrndx(image.elf, &image.names_index) != 0)
-        return false;
+        return;
     for (struct section section = {0}; next_section(&image, &section);) {
-        const Elf_Data *data = text_matches_any(section.name, names) ? elf_rawdata(section.handle, NULL) : NULL;
+        const Elf_Data *data = text_matches_any(section.name, globs) ? elf_rawdata(section.handle, NULL) : NULL;
         if (data && data->d_buf)
             visit(data->d_buf, data->d_size, context);
     }
-    return true;
 }
 
 void elf_facts_release(struct elf_facts *facts)

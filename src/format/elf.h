@@ -27,6 +27,6 @@ bool elf_inspect(const char *path, const char *const *device_sections, bool hash
 void elf_facts_release(struct elf_facts *facts);
 /* Whether the file defines or needs a dynamic symbol that matches one of `globs`. False if it cannot be read. */
 bool elf_has_dynamic_symbol(const char *path, const char *const *globs);
-/* Shows each section that may hold the host code's string constants. False if it is no readable ELF file. */
-bool elf_visit_constants(const char *path, void (*visit)(const char *bytes, size_t length, void *context),
-                         void *context);
+/* Shows each section whose name matches one of `globs`. A file that is no readable ELF file has none. */
+void elf_visit_sections(const char *path, const char *const *globs,
+                        void (*visit)(const char *bytes, size_t length, void *context), void *context);

@@ -82,6 +82,7 @@ static bool describe_build(const struct strvec *environment, json_t *provenance,
 static void add_shipped(struct case_builds *builds, struct case_program *out)
 {
     const struct product *shipped = &builds->programs.shipped;
+    provenance_learn_secrets(shipped);
     keywords_environment(builds->file, &builds->programs, shipped, &builds->environment);
     VECTOR_EACH (binary, &shipped->binaries)
         if (!shipped->target || !text_equal(*binary, shipped->target->file))

@@ -42,7 +42,8 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SchedulerParameters=sched_interval=1,sched_min_interval=0
 SlurmdParameters=config_overrides
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=4
+GresTypes=gpu
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=4 Gres=gpu:3
 PartitionName=main Nodes=localhost Default=YES State=UP
 TEXT
 }
@@ -70,6 +71,9 @@ slurm_start() {
     export SLURM_CONF=$1/slurm.conf
     mkdir -p "$1"/{state,spool}
     slurm_write_configuration "$1" >"$SLURM_CONF"
+    # Slurm wants a file for each card, and only looks at it.
+    touch "$1"/card{0,1,2}
+    echo "Name=gpu File=$1/card[0-2]" >"$1/gres.conf"
     (umask 077 && head -c 128 /dev/urandom >"$1/munge.key")
     # --force, because the scratch folder is private and munged wants its socket open to all users.
     munged --foreground --force "--socket=$1/munge.socket" "--key-file=$1/munge.key" "--pid-file=$1/munge.pid" \

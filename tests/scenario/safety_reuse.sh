@@ -139,6 +139,24 @@ test_an_inherited_variable_counts_if_the_program_names_it() {
     measures 11
 }
 
+test_a_variable_counts_when_its_name_is_built_by_instructions() {
+    use_operator
+    c++ -O3 -shared -fPIC -x c++ - -o op/build/libkernel.so <<'TEXT'
+#include <cstdlib>
+#include <string>
+__attribute__((noinline)) static int number(const std::string &name) { return getenv(name.c_str()) ? 100 : 0; }
+extern "C" int extra_us() { return number(std::string{'Q'}) + number("SCALE") + number("WORK_FACTOR"); }
+TEXT
+    local name
+    for name in Q SCALE WORK_FACTOR; do
+        measures 11
+        export "$name=1"
+        measures 111
+        UNRELATED=1 reuses
+        unset "$name"
+    done
+}
+
 test_a_failure_is_not_covered_by_the_success_before_it() {
     use_operator
     export THEN_RUN='[ ! -e ../broken ]'

@@ -11,7 +11,13 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { STRING_LIMIT_BYTES = 1024, SCRIPT_LIMIT_BYTES = 4 << 20, SHORTEST_FOLDER_NAME = 3 };
+enum {
+    STRING_LIMIT_BYTES = 1024,
+    SCRIPT_LIMIT_BYTES = 4 << 20,
+    SHORTEST_FOLDER_NAME = 3,
+    SHORT_OPERAND_BYTES = 4,
+    LONG_OPERAND_BYTES = 8,
+};
 
 static void name_set_add(struct name_set *set, const char *name, size_t length)
 {
@@ -150,9 +156,43 @@ static void add_constants(const char *bytes, size_t length, void *mentions)
     }
 }
 
+static uint16_t pair_at(const char *bytes)
+{
+    uint16_t pair = 0;
+    memcpy(&pair, bytes, sizeof(pair));
+    return pair;
+}
+
+/* A C++ compiler may build a short std::string from the operands of instructions, 4 or 8 bytes at a time. */
+static void add_operands(const char *code, size_t length, void *context)
+{
+    struct mentions *mentions = context;
+    AUTO_FREE bool *starts_name = xcalloc(UINT16_MAX + 1, sizeof(*starts_name));
+    VECTOR_EACH (name, &mentions->known_variables.names.keys)
+        if (name->length >= SHORT_OPERAND_BYTES)
+            starts_name[pair_at(name->bytes)] = true;
+        else
+            try_variable(mentions, name->bytes, name->length);
+    for (size_t at = 0; at + LONG_OPERAND_BYTES <= length; at++) {
+        if (!starts_name[pair_at(code + at)])
+            continue;
+        VECTOR_EACH (name, &mentions->known_variables.names.keys) {
+            size_t width = name->length < LONG_OPERAND_BYTES ? SHORT_OPERAND_BYTES : LONG_OPERAND_BYTES;
+            if (name->length >= width && *name->bytes == code[at] && memcmp(name->bytes, code + at, width) == 0)
+                try_variable(mentions, name->bytes, name->length);
+        }
+    }
+}
+
 void mentions_add_binary(struct mentions *mentions, const char *path)
 {
-    elf_visit_constants(path, add_constants, mentions);
+    static const char *const constants[] = {".rodata*", ".lrodata*", ".data", NULL};
+    static const char *const code[] = {".text*", NULL};
+    static const char *const reads_variables[] = {"getenv", "secure_getenv", NULL};
+    static const char *const of_cxx[] = {"_Z*", "__gxx_personality*", NULL};
+    elf_visit_sections(path, constants, add_constants, mentions);
+    if (elf_has_dynamic_symbol(path, reads_variables) && elf_has_dynamic_symbol(path, of_cxx))
+        elf_visit_sections(path, code, add_operands, mentions);
 }
 
 void mentions_add_text(struct mentions *mentions, const char *text)

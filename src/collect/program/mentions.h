@@ -24,7 +24,7 @@ struct mentions {
 
 /* Takes a zeroed one. Relative paths are looked for in each of `folders`. */
 void mentions_init(struct mentions *mentions, const struct strvec *environment, const struct strvec *folders);
-/* Finds both kinds in the constants of an ELF file. Any other file mentions nothing. */
+/* Finds both kinds in an ELF file. Any other file mentions nothing. */
 void mentions_add_binary(struct mentions *mentions, const char *path);
 /* These find only variables. A file that is no script mentions nothing. */
 void mentions_add_script(struct mentions *mentions, const char *path);

@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
-# MSOPPROF_LAUNCHER against a real slurmctld and slurmd. The profiler is the msprof double.
+# MSOPPROF_LAUNCHER against a real slurmctld and slurmd. The profilers are doubles.
 # shellcheck source=../../lib/harness.sh
 source "$(dirname "$0")/../../lib/harness.sh"
 # shellcheck source=../../lib/faults.sh
 source "$ROOT/tests/lib/faults.sh"
+# shellcheck source=../../lib/gpu.sh
+source "$ROOT/tests/lib/gpu.sh"
 # shellcheck source=../../lib/slurm.sh
 source "$ROOT/tests/lib/slurm.sh"
 
@@ -51,9 +53,9 @@ test_each_case_is_a_job_and_they_run_side_by_side() {
     start_cluster_and_configure
     mkdir started
     # Each program waits until all three have started.
-    THEN_RUN="touch '$PWD/started/'\$SLURM_JOB_ID; for i in \$(seq 600); do
-        [ \$(ls '$PWD/started' | wc -l) = 3 ] && exit; sleep 0.1; done; false" \
-        expect 0 cmake --build build --target profile
+    export THEN_RUN="touch '$PWD/started/'\$SLURM_JOB_ID; for i in \$(seq 600); do
+        [ \$(ls '$PWD/started' | wc -l) = 3 ] && exit; sleep 0.1; done; false"
+    expect 0 cmake --build build --target profile
     assert_equal "$(count_jobs COMPLETED)" 3
     for device in 0 1 2; do
         assert_json "build/profiles/case$device/summary.json" '.kernels[0].metrics.duration_us.median' "1$device"
@@ -63,6 +65,29 @@ test_each_case_is_a_job_and_they_run_side_by_side() {
 
     DOUBLE_CALLS=$PWD/calls expect 0 cmake --build build --target profile
     assert_absent calls
+}
+
+test_each_job_keeps_to_its_own_card() {
+    slurm_start "$PWD/slurm"
+    mkdir started
+    announce 'kernel 10000 9000 1 0 64 64 scale(float*)'
+    sed -i '$d' app
+    cat >>app <<'SCRIPT'
+echo "$ROCR_VISIBLE_DEVICES$CUDA_VISIBLE_DEVICES$GPU_DEVICE_ORDINAL" >"started/$SLURM_JOB_ID"
+until [ "$(ls started | wc -l)" = 3 ]; do sleep 0.1; done
+SCRIPT
+    local job jobs=() collect=(srun --ntasks=1 --gres=gpu:1 msopprof-collect collect --backend rocprofv3
+        --profiler "$ROCPROFV3_DOUBLE" --operator-path . --app "$PWD/app" --timeout 60)
+    for job in 1 2 3; do
+        "${collect[@]}" --device 0 --output "out$job" &>"log$job" &
+        jobs+=($!)
+    done
+    for job in "${jobs[@]}"; do
+        wait "$job" || fail "$(cat log?)"
+    done
+    assert_equal "$(sort started/* | xargs)" '0 1 2'
+    expect 1 "${collect[@]}" --device 5 --output out
+    assert_contains "$ERR" 'gives this job only'
 }
 
 test_a_failed_job_fails_alone() {

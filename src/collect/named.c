@@ -299,13 +299,13 @@ static void add_mentioned_variables(struct search *search)
 /* Runtime libraries name many of the system's files and folders. */
 static void add_mentioned_paths(struct search *search)
 {
-    static const char *const of_system[] = {"/etc",   "/etc/*", "/usr",   "/usr/*", "/lib*",  "/bin*",
-                                            "/sbin*", "/var",   "/var/*", "/run",   "/run/*", "/opt",
-                                            "/opt/*", "/home",  "/home/", "/root",  "/root/", NULL};
+    static const char *const of_system[] = {"/etc*", "/var", "/var/*", "/run", "/run/*", NULL};
+    static const char *const of_software[] = {"/usr*", "/lib*", "/bin*", "/sbin*", "/opt*", "/home", "/home/", NULL};
     AUTO_STRVEC paths = {0};
     VECTOR_EACH (path, &search->mentions.paths.keys)
-        if (is_in_project(search, path->bytes) || !text_matches_any(path->bytes, of_system) ||
-            (path_is_file(path->bytes) && !text_starts_with(path->bytes, "/etc/")))
+        if (is_in_project(search, path->bytes) ||
+            (!text_matches_any(path->bytes, of_system) &&
+             (path_is_file(path->bytes) || !text_matches_any(path->bytes, of_software))))
             strvec_push(&paths, path->bytes);
     strvec_sort(&paths);
     VECTOR_EACH (path, &paths)

@@ -71,8 +71,8 @@ slurm_start() {
     export SLURM_CONF=$1/slurm.conf
     mkdir -p "$1"/{state,spool}
     slurm_write_configuration "$1" >"$SLURM_CONF"
-    # Slurm wants a file for each card, and only looks at it.
-    touch "$1"/card{0,1,2}
+    # Slurm wants a device file for each card, and only looks at it.
+    ln -s /dev/null "$1/card0" && ln -s /dev/zero "$1/card1" && ln -s /dev/full "$1/card2"
     echo "Name=gpu File=$1/card[0-2]" >"$1/gres.conf"
     (umask 077 && head -c 128 /dev/urandom >"$1/munge.key")
     # --force, because the scratch folder is private and munged wants its socket open to all users.

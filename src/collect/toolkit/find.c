@@ -43,6 +43,11 @@ static bool build_environment(const struct request *request, const struct strvec
     environment_prepend_all(&out->environment, "LD_LIBRARY_PATH", request->build.library_folders);
     if (!devices_confine(request, &out->environment, err))
         return false;
+    /* A profile must keep a chosen inner mask, which now lives in the outer one. */
+    const char *mask = request->backend->device_variable;
+    for (const char *const *inner = request->backend->inner_device_variables; inner && *inner; inner++)
+        if (environment_get(&out->chosen_variables, *inner))
+            environment_set(&out->chosen_variables, mask, environment_get(&out->environment, mask));
     env_profile_list_saved(request->backend, out, &out->origin.saved_names);
     return true;
 }

@@ -77,9 +77,9 @@ echo "$ROCR_VISIBLE_DEVICES$CUDA_VISIBLE_DEVICES$GPU_DEVICE_ORDINAL" >"started/$
 until [ "$(ls started | wc -l)" = 3 ]; do sleep 0.1; done
 SCRIPT
     local job jobs=() collect=(srun --ntasks=1 --gres=gpu:1 msopprof-collect collect --backend rocprofv3
-        --profiler "$ROCPROFV3_DOUBLE" --operator-path . --app "$PWD/app" --timeout 60)
+        --profiler "$ROCPROFV3_DOUBLE" --operator-path . --app "$PWD/app" --timeout 30)
     for job in 1 2 3; do
-        "${collect[@]}" --device 0 --output "out$job" &>"log$job" &
+        "${collect[@]}" --device 0 --output "out$job" >/dev/null 2>"log$job" &
         jobs+=($!)
     done
     for job in "${jobs[@]}"; do

@@ -113,7 +113,7 @@ static void try_format(struct mentions *mentions, const char *format)
             return;
         strbuf_add_bytes(&pattern, is_field ? "*" : at, 1);
     }
-    if (!pattern.data[strspn(pattern.data, "./*")])
+    if (strspn(strbuf_text(&pattern), "./*") == pattern.length)
         return;
     VECTOR_EACH (folder, &mentions->folders) {
         AUTO_FREE char *absolute = path_join(*folder, pattern.data);

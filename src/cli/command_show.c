@@ -24,6 +24,18 @@ static const struct option_row rows[] = {
     {0},
 };
 
+/* The total and the coverage become those of the kernels that are left. */
+static void narrow_totals(struct profile *profile, const char *glob)
+{
+    size_t kept = 0;
+    VECTOR_EACH (launched, &profile->census.kernels)
+        if (kernel_is_selected(&(struct kernel){.name = launched->name, .symbol = launched->symbol}, glob))
+            profile->census.kernels.items[kept++] = *launched;
+    profile->census.kernels.count = kept;
+    metric_remove(&profile->metrics, profile_total(profile));
+    profile_derive_totals(profile);
+}
+
 /* The profile cannot be merged or searched by key afterwards. */
 static bool keep_kernels(struct result_list *list, const char *glob, struct error *err)
 {
@@ -38,6 +50,7 @@ static bool keep_kernels(struct result_list *list, const char *glob, struct erro
                 strbuf_add_item(&others, ", ", (*kernel)->name);
         }
         result->profile->kernels.count = kept;
+        narrow_totals(result->profile, glob);
         found |= kept > 0;
     }
     return found || fail(err, ERROR_INPUT, "no kernel matches \"%s\"; the kernels are: %s", glob, strbuf_text(&others));

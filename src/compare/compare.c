@@ -164,10 +164,15 @@ static void measure_kernel(struct comparison *comparison, struct kernel_change *
     const char *name = comparison->current->main_metric;
     kernel->main = metric_change_of(kernel->base ? metric_find(&kernel->base->metrics, name) : NULL,
                                     kernel->current ? metric_find(&kernel->current->metrics, name) : NULL);
+    kernel->total = metric_change_of(kernel_change_total(comparison, kernel, BASE),
+                                     kernel_change_total(comparison, kernel, CURRENT));
     if (!kernel->base || !kernel->current)
         return;
-    double moved = fabs(difference_of(kernel->main.base.median, kernel->main.current.median));
-    kernel->main.weight = isnan(moved) ? 0 : moved * fmax(1, (double)kernel->current->launch_count);
+    double moved = fabs(difference_of(kernel->main.base.median, kernel->main.current.median)) *
+                   fmax(1, (double)kernel->current->launch_count);
+    kernel->main.weight =
+        fmax(0, fmax(moved, fabs(difference_of(kernel->total.base.median, kernel->total.current.median))));
+    comparison_match_groups(comparison, kernel);
     find_pipe_changes(comparison, kernel);
     kernel->metrics = find_changes(comparison, &kernel->base->metrics, &kernel->current->metrics, &kernel->main);
 }
@@ -184,9 +189,26 @@ static int compare_kernels(const void *left, const void *right)
 bool comparison_blames(const struct comparison *comparison, const struct kernel_change *kernel)
 {
     VECTOR_EACH (check, &comparison->checks)
-        if (check->kernel == kernel->name && check->outcome != OUTCOME_PASSED)
+        if (check->subject.kernel == kernel->name && check->outcome != OUTCOME_PASSED)
             return true;
     return false;
+}
+
+/* Keeps the order otherwise, but for the kernel of the failed check, which leads. */
+static void put_blamed_first(struct comparison *comparison)
+{
+    const char *leader = comparison->failed_check ? comparison->failed_check->subject.kernel : NULL;
+    struct kernel_change *kernels = comparison->kernels.items;
+    size_t blamed_count = 0;
+    for (size_t i = 0; comparison->failed_check && i < comparison->matched_count; i++) {
+        struct kernel_change kernel = kernels[i];
+        if (!comparison_blames(comparison, &kernel))
+            continue;
+        size_t place = kernel.name == leader ? 0 : blamed_count;
+        memmove(kernels + place + 1, kernels + place, (i - place) * sizeof(*kernels));
+        kernels[place] = kernel;
+        blamed_count++;
+    }
 }
 
 void comparison_make(struct comparison *out, const struct profile *base, const struct profile *current,
@@ -205,7 +227,9 @@ void comparison_make(struct comparison *out, const struct profile *base, const s
     sort_array(out->kernels.items, out->matched_count, sizeof(*out->kernels.items), compare_kernels);
     if (base && out->comparable)
         out->program_metrics = find_changes(out, &base->metrics, &current->metrics, NULL);
+    comparison_find_total(out);
     comparison_judge(out, rules);
+    put_blamed_first(out);
     for (size_t i = 0; i < out->matched_count; i++) {
         struct kernel_change *kernel = &out->kernels.items[i];
         if (i < EXPLAINED_KERNEL_LIMIT || comparison_blames(out, kernel))

@@ -25,7 +25,7 @@ struct metric_change {
     struct busy_change busy; /* only in a list of pipes */
 };
 
-/* Of a source line or a function. A cost is NAN where a summary left that row out. */
+/* Of a source line or a function, in one launch. A cost is NAN where a summary left that row out. */
 struct cost_change {
     const char *name; /* the function's; NULL for a line */
     const char *file;
@@ -37,6 +37,15 @@ struct cost_change {
     bool only_in_base; /* `line` is then the baseline's number */
 };
 
+/* A kernel's launches of one shape. */
+struct group_change {
+    const char *shape;                  /* NULL when it is not known */
+    const struct launch_group *base;    /* NULL for a new shape */
+    const struct launch_group *current; /* NULL for a missing one */
+    struct metric_change main;
+};
+
+typedef VECTOR(struct group_change) group_change_list;
 typedef VECTOR(struct metric_change) metric_change_list;
 typedef VECTOR(struct cost_change) cost_change_list;
 
@@ -46,6 +55,8 @@ struct kernel_change {
     const struct kernel *base;    /* NULL for a new kernel */
     const struct kernel *current; /* NULL for a missing one */
     struct metric_change main;
+    struct metric_change total;
+    group_change_list groups; /* all of them, if both sides know their shapes and one has several; else none */
     metric_change_list pipes; /* `pipe_<unit>_pct` */
     metric_change_list metrics;
     cost_change_list lines;
@@ -70,15 +81,29 @@ enum outcome {
     OUTCOME_EXCEEDED,
 };
 
-/* One rule on one kernel. */
+enum check_scope {
+    SCOPE_PROGRAM, /* a metric of the whole program, or a rule that matched nothing */
+    SCOPE_KERNEL,
+    SCOPE_GROUP,
+    SCOPE_TOTAL,    /* of one kernel, or of all that the rule selects */
+    SCOPE_COVERAGE, /* the launches that were not measured */
+};
+
+struct check_subject {
+    enum check_scope scope;
+    const char *kernel; /* the very pointer of its kernel_change, or NULL */
+    const char *shape;  /* of a group */
+};
+
+/* One rule on one subject. */
 struct limit_check {
     const struct rule *rule;
-    const char *kernel; /* NULL for a metric of the whole program, and when the rule matched nothing */
+    struct check_subject subject;
     enum outcome outcome;
     struct metric_change change;
     double p_value;      /* NAN when no test was made */
     long repeats_needed; /* a side, to settle an inconclusive change; else -1 */
-    const char *message; /* one line, without the rule and the kernel */
+    const char *message; /* one line, without the rule and the subject */
 };
 
 struct comparison {
@@ -91,12 +116,19 @@ struct comparison {
 
     VECTOR(struct difference) differences;
     bool comparable;
-    VECTOR(struct kernel_change) kernels; /* matched ones by the size of their change, then new, then missing */
+    /* Matched ones, those that fail a check first and then by the size of their change; then new; then missing. */
+    VECTOR(struct kernel_change) kernels;
     size_t matched_count;
+    struct metric_change total;       /* its base is absent when it does not cover the same launches */
+    text_list total_explanation;      /* the kernels that moved it most */
+    const struct kernel *total_mover; /* the first of those, in the new result; or NULL */
     metric_change_list program_metrics;
     VECTOR(struct limit_check) checks;
+    text_list notes; /* what the checks could not cover */
     enum outcome verdict;
-    const char *headline; /* one line: the verdict, and how much was compared */
+    const struct limit_check *failed_check; /* the one that best explains a verdict that is no pass, or NULL */
+    const char *headline;                   /* one line: the verdict, and how much was compared */
+    const char *figures; /* one line to go with it: the change, and the coverage. NULL if neither is known */
 };
 
 #define AUTO_COMPARISON AUTO(comparison_release) struct comparison
@@ -114,6 +146,8 @@ void comparison_release(struct comparison *comparison);
 /* NULL for a check that is not about one kernel. */
 const struct kernel_change *comparison_checked_kernel(const struct comparison *comparison,
                                                       const struct limit_check *check);
+/* "add (grid 4x1x1)", "the total"; NULL for the whole program. The caller frees it. */
+char *check_subject_name(const struct check_subject *subject);
 /* Whether a check of this kernel did not pass. */
 bool comparison_blames(const struct comparison *comparison, const struct kernel_change *kernel);
 /* Whether this metric repeats exactly in this profile. */

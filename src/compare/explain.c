@@ -66,10 +66,11 @@ static void explain_by_cost(struct comparison *comparison, struct kernel_change 
     struct arena *arena = &comparison->arena;
     const char *place = move->name ? move->name : arena_format(arena, "%s:%ld", move->file, move->line);
     say(comparison, kernel,
-        arena_format(arena, "The %s that %s most is %s%s: %s%s.", move->name ? "function" : "line",
+        arena_format(arena, "The %s that %s most is %s%s: %s%s%s.", move->name ? "function" : "line",
                      change > 0 ? "grew" : "shrank", place, move->only_in_base ? " of the baseline" : "",
                      isnan(move->base) || isnan(move->current) ? "by at least " : "by ",
-                     figure_rounded(fabs(cost_change_size(move)), unit).text));
+                     figure_rounded(fabs(cost_change_size(move)), unit).text,
+                     kernel->base->itemised_count > 1 || kernel->current->itemised_count > 1 ? " a launch" : ""));
 }
 
 static void name_costliest_line(struct comparison *comparison, struct kernel_change *kernel)
@@ -105,6 +106,41 @@ static void explain_shape(struct comparison *comparison, struct kernel_change *k
             arena_format(arena, "The busiest unit was %s and is now %s.", base->limiter.unit, current->limiter.unit));
 }
 
+static void explain_by_shape(struct comparison *comparison, struct kernel_change *kernel)
+{
+    const struct group_change *most = NULL;
+    VECTOR_EACH (group, &kernel->groups)
+        if (fabs(group->main.change_pct) > (most ? fabs(most->main.change_pct) : 0))
+            most = group;
+    if (most && most->shape)
+        say(comparison, kernel,
+            arena_format(&comparison->arena, "The launches that moved most are those of %s: by %s.", most->shape,
+                         figure_change(most->main.change_pct).text));
+}
+
+/* Whether the same number of launches moved in their sum, and hardly in their median. */
+static bool only_some_moved(const struct kernel_change *kernel)
+{
+    return kernel->base->launch_count == kernel->current->launch_count &&
+           fabs(kernel->main.change_pct) < NOTABLE_PART * fabs(kernel->total.change_pct);
+}
+
+/* The median's own small move, and the lines of other launches, would point at the wrong place. */
+static void explain_some_launches(struct comparison *comparison, struct kernel_change *kernel)
+{
+    const struct kernel *current = kernel->current;
+    say(comparison, kernel,
+        arena_format(&comparison->arena, "Only some of its %ld launches moved: their sum by %s.", current->launch_count,
+                     figure_change(kernel->total.change_pct).text));
+    if (current->itemised_count >= current->launch_count && kernel->base->itemised_count >= current->launch_count) {
+        explain_by_cost(comparison, kernel, &kernel->lines, comparison->current->line_cost_unit,
+                        kernel->total.change_pct);
+    } else if (kernel->lines.count || kernel->functions.count) {
+        kernel->lines.count = kernel->functions.count = 0;
+        say(comparison, kernel, "Its lines cover only its first launches, so they cannot say where.");
+    }
+}
+
 void comparison_explain(struct comparison *comparison, struct kernel_change *kernel)
 {
     const struct metric_change *whole = &kernel->main;
@@ -112,7 +148,10 @@ void comparison_explain(struct comparison *comparison, struct kernel_change *ker
     bool overlaps = whole->base_repeats > 1 && whole->current_repeats > 1 &&
                     whole->current.median >= whole->base.minimum && whole->current.median <= whole->base.maximum &&
                     whole->base.median >= whole->current.minimum && whole->base.median <= whole->current.maximum;
-    if (change != 0 && overlaps) {
+    explain_by_shape(comparison, kernel);
+    if (only_some_moved(kernel) && (comparison->current->exact || kernel->groups.count)) {
+        explain_some_launches(comparison, kernel);
+    } else if (change != 0 && overlaps) {
         say(comparison, kernel, "Each median lies within the other side's repeats, so this may be noise.");
     } else if (change != 0 && !isnan(change)) {
         explain_by_pipes(comparison, kernel, change);

@@ -5,8 +5,6 @@
 #include "base/text.h"
 #include "profile/kernel_name.h"
 
-enum { BASE, CURRENT, SIDE_COUNT };
-
 #define UNPAIRED SIZE_MAX
 
 struct pairing {

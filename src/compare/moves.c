@@ -19,6 +19,7 @@ enum { CONSIDERED_LINE_LIMIT = 1000, KEPT_MOVE_LIMIT = 10 };
 
 struct paired_line {
     const struct line_cost *cost;
+    double launch_cost;
     const char *text; /* NULL if the result does not hold it */
     const char *text_hash;
     size_t file; /* equal for the same file on both sides */
@@ -32,6 +33,12 @@ struct side {
     double unlisted_cost; /* the most that a line not in `lines` can have cost */
 };
 
+/* Two results may have captured different numbers of launches. */
+static double per_launch(const struct kernel *kernel, double cost)
+{
+    return kernel->itemised_count > 1 ? cost / (double)kernel->itemised_count : cost;
+}
+
 static struct side open_side(struct arena *arena, const struct profile *profile, const struct kernel *kernel)
 {
     AUTO_DETAIL source = {0};
@@ -41,11 +48,13 @@ static struct side open_side(struct arena *arena, const struct profile *profile,
     for (size_t i = 0; i < count; i++) {
         const struct line_cost *cost = &kernel->lines.items[i];
         side.lines[i].cost = cost;
+        side.lines[i].launch_cost = per_launch(kernel, cost->cost);
         side.lines[i].text = source_text_line(profile, &source, cost->file, cost->line, arena);
         side.lines[i].text_hash = cost->text_hash ? cost->text_hash : source_text_hash(side.lines[i].text, arena);
     }
     double cheapest = kernel->lines.items[count - 1].cost;
-    side.unlisted_cost = count < kernel->lines.count ? cheapest : fmin(cheapest, kernel->omitted_line_cost);
+    side.unlisted_cost =
+        per_launch(kernel, count < kernel->lines.count ? cheapest : fmin(cheapest, kernel->omitted_line_cost));
     return side;
 }
 
@@ -68,7 +77,7 @@ static bool is_twin(const struct paired_line *left, const struct paired_line *ri
         return false;
     if (left->text_hash && right->text_hash)
         return text_equal(left->text_hash, right->text_hash);
-    return left->cost->cost == right->cost->cost;
+    return difference_of(left->launch_cost, right->launch_cost) == 0;
 }
 
 static void join(struct paired_line *base, struct paired_line *current, bool is_anchor)
@@ -143,8 +152,8 @@ static void pair_round(const struct side *base, const struct side *current, enum
 
 double cost_change_size(const struct cost_change *change)
 {
-    return (isnan(change->current) ? change->bound : change->current) -
-           (isnan(change->base) ? change->bound : change->base);
+    return difference_of(isnan(change->base) ? change->bound : change->base,
+                         isnan(change->current) ? change->bound : change->current);
 }
 
 /* An absent side is 0 if nothing was left out there, and otherwise anything up to `unlisted_cost`. */
@@ -196,8 +205,8 @@ static void find_line_moves(struct comparison *comparison, struct kernel_change 
                  (struct cost_change){.file = line->cost->file,
                                       .line = line->cost->line,
                                       .text = line->text,
-                                      .base = line->partner ? line->partner->cost->cost : (double)NAN,
-                                      .current = line->cost->cost},
+                                      .base = line->partner ? line->partner->launch_cost : (double)NAN,
+                                      .current = line->launch_cost},
                  base.unlisted_cost);
     for (const struct paired_line *line = base.lines; line < base.lines + base.count; line++)
         if (!line->partner)
@@ -205,7 +214,7 @@ static void find_line_moves(struct comparison *comparison, struct kernel_change 
                      (struct cost_change){.file = line->cost->file,
                                           .line = line->cost->line,
                                           .text = line->text,
-                                          .base = line->cost->cost,
+                                          .base = line->launch_cost,
                                           .current = NAN,
                                           .only_in_base = true},
                      current.unlisted_cost);
@@ -228,7 +237,8 @@ static struct cost_change *find_function(cost_change_list *all, struct intern *n
 
 static double unlisted_function_cost(const struct kernel *kernel)
 {
-    return fmin(kernel->omitted_function_cost, kernel->functions.items[kernel->functions.count - 1].cost);
+    return per_launch(kernel,
+                      fmin(kernel->omitted_function_cost, kernel->functions.items[kernel->functions.count - 1].cost));
 }
 
 static void find_function_moves(struct comparison *comparison, struct kernel_change *kernel)
@@ -237,11 +247,11 @@ static void find_function_moves(struct comparison *comparison, struct kernel_cha
     cost_change_list all = {0};
     VECTOR_EACH (function, &kernel->current->functions) {
         struct cost_change *move = find_function(&all, &names, function);
-        move->current = fmax(move->current, 0) + function->cost;
+        move->current = fmax(move->current, 0) + per_launch(kernel->current, function->cost);
     }
     VECTOR_EACH (function, &kernel->base->functions) {
         struct cost_change *move = find_function(&all, &names, function);
-        move->base = fmax(move->base, 0) + function->cost;
+        move->base = fmax(move->base, 0) + per_launch(kernel->base, function->cost);
         move->only_in_base = isnan(move->current);
     }
     VECTOR_EACH (move, &all)

@@ -2,9 +2,21 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "profile/wording.h"
 
 #include <math.h>
 #include <string.h>
+
+/* Counts that differ by more between two runs depend on something other than the program. */
+static const double STEADY_COUNT_PCT = 1;
+
+bool ranking_count_wanders(const struct profile *profile)
+{
+    const struct metric *total = profile_total(profile);
+    struct spread spread = metric_spread(total);
+    return total && text_equal(total->unit, "count") &&
+           100 * (spread.maximum - spread.minimum) > STEADY_COUNT_PCT * spread.median;
+}
 
 static const char *choose(struct ranking *ranking, const char *given, const struct profile *profile, const char *key)
 {
@@ -17,14 +29,20 @@ static void add_figures(struct arena *arena, struct ranking_row *row, const stru
 {
     const struct kernel *costliest = NULL;
     double highest = 0;
+    double sum = 0;
     VECTOR_EACH (kernel, &profile->kernels) {
         double cost = kernel_total_cost(profile, *kernel);
+        sum += cost;
         if (!costliest || cost > highest) {
             costliest = *kernel;
             highest = cost;
         }
     }
     row->backend = arena_copy(arena, profile->backend);
+    const char *chip = wording_condition(arena, json_object_get(profile->conditions, "chip"));
+    const char *mode = wording_condition(arena, json_object_get(profile->conditions, "mode"));
+    row->chip = chip && mode ? arena_format(arena, "%s, %s", chip, mode) : chip ? chip : mode;
+    row->coverage = profile_coverage(profile);
     row->kernel_count = profile->kernels.count;
     if (!costliest)
         return;
@@ -38,26 +56,53 @@ static void add_figures(struct arena *arena, struct ranking_row *row, const stru
     row->unit = arena_copy(arena, metric->unit);
     row->spread = metric_spread(metric);
     row->repeats = metric->samples.count;
-    if (row->repeats > 1 && row->spread.median > 0)
-        row->spread_pct = 100 * (row->spread.maximum - row->spread.minimum) / row->spread.median;
+    /* A released baseline has no total, but its medians and launch counts come close. */
+    struct spread total = profile_total(profile) ? metric_spread(profile_total(profile)) : row->spread;
+    row->total = profile_total(profile) ? total.median : sum;
+    if (row->repeats > 1 && total.median > 0)
+        row->spread_pct = 100 * (total.maximum - total.minimum) / total.median;
+}
+
+static void withdraw(struct arena *arena, struct ranking_row *row, const char *why)
+{
+    row->competes = false;
+    if (!row->about.reason || !row->about.failed)
+        row->about.reason = arena_format(arena, "not ranked: %s", why);
+}
+
+static void decide_entry(struct arena *arena, struct ranking_row *row, const char *unranked,
+                         const struct profile *profile)
+{
+    row->competes = row->metric && (row->about.group || !json_get_text(profile->provenance, "name"));
+    row->in_doubt = !profile_is_sound(profile);
+    if (row->in_doubt) {
+        row->competes = false;
+        row->about.reason = row->about.reason ? row->about.reason : arena_copy(arena, profile->doubts.items[0]);
+    } else if (row->competes && (unranked || ranking_count_wanders(profile))) {
+        withdraw(arena, row, unranked ? unranked : RANKING_WANDERS);
+    }
 }
 
 void ranking_add(struct ranking *ranking, const struct ranking_case *about, const struct profile *profile)
 {
     struct arena *arena = &ranking->arena;
-    const char *status = choose(ranking, about->status, profile, "status");
+    const char *status = about->status || !profile ? about->status : profile_status(profile);
     struct ranking_row row = {
         .about = {arena_copy(arena, about->name), choose(ranking, about->group, profile, "group"),
-                  status ? status : "ok", arena_copy(arena, about->reason), arena_copy(arena, about->link),
-                  about->failed},
+                  status ? arena_copy(arena, status) : "ok", arena_copy(arena, about->reason),
+                  arena_copy(arena, about->link), about->failed, NULL},
         .spread = spread_of(NULL, 0),
+        .total = NAN,
+        .coverage.launched = -1,
         .spread_pct = NAN,
         .limiter.percent = NAN,
         .rank = -1,
         .ratio = NAN,
     };
-    if (profile)
+    if (profile) {
         add_figures(arena, &row, profile);
+        decide_entry(arena, &row, about->unranked, profile);
+    }
     *ARENA_PUSH(arena, &ranking->rows) = row;
 }
 
@@ -66,29 +111,65 @@ static int compare_texts(const char *left, const char *right)
     return strcmp(left ? left : "", right ? right : "");
 }
 
+static int compare_fields(const struct ranking_row *a, const struct ranking_row *b)
+{
+    int order = compare_texts(a->about.group, b->about.group);
+    order = order ? order : !a->metric - !b->metric;
+    order = order ? order : compare_texts(a->metric, b->metric);
+    order = order ? order : compare_texts(a->backend, b->backend);
+    return order ? order : compare_texts(a->chip, b->chip);
+}
+
+bool ranking_are_rivals(const struct ranking_row *left, const struct ranking_row *right)
+{
+    return compare_fields(left, right) == 0;
+}
+
 static int compare_rows(const void *left, const void *right)
 {
     const struct ranking_row *a = left;
     const struct ranking_row *b = right;
-    int order = compare_texts(a->about.group, b->about.group);
-    order = order ? order : !a->metric - !b->metric;
-    order = order ? order : compare_texts(a->metric, b->metric);
-    order = order ? order : (a->spread.median > b->spread.median) - (a->spread.median < b->spread.median);
+    int order = compare_fields(a, b);
+    order = order ? order : b->competes - a->competes;
+    if (!order && a->competes)
+        order = (a->total > b->total) - (a->total < b->total);
     return order ? order : strcmp(a->about.name, b->about.name);
+}
+
+/* A part of one case's work can stand against another's only if it is the same part, as when each measures one of ten
+ * launches of its kernel. */
+static void withdraw_partial(struct arena *arena, struct ranking_row *first, const struct ranking_row *end)
+{
+    bool alike = true;
+    for (const struct ranking_row *row = first; row < end && row->competes; row++)
+        alike &=
+            row->coverage.measured == first->coverage.measured && row->coverage.launched == first->coverage.launched;
+    for (struct ranking_row *row = first; row < end; row++)
+        if (row->competes && coverage_is_partial(row->coverage) && (!alike || row->coverage.unmeasured_kernels))
+            withdraw(arena, row,
+                     arena_format(arena, "only %s; use LAUNCH_COUNT all (--launch-count all)",
+                                  wording_coverage(arena, row->coverage)));
+}
+
+static void rank_rivals(struct arena *arena, struct ranking_row *first, const struct ranking_row *end)
+{
+    withdraw_partial(arena, first, end);
+    sort_array(first, (size_t)(end - first), sizeof(*first), compare_rows);
+    for (struct ranking_row *row = first; row < end && row->competes; row++) {
+        bool tied = row != first && row[-1].total == row->total;
+        row->rank = tied ? row[-1].rank : row - first + 1;
+        row->ratio = first->total > 0 ? row->total / first->total : (double)NAN;
+    }
 }
 
 void ranking_finish(struct ranking *ranking)
 {
     VECTOR_SORT(&ranking->rows, compare_rows);
-    const struct ranking_row *best = NULL;
-    VECTOR_EACH (row, &ranking->rows) {
-        if (!row->metric)
-            continue;
-        if (!best || !text_equal(best->about.group, row->about.group) || !text_equal(best->metric, row->metric))
-            best = row;
-        bool tied = row != best && row[-1].spread.median == row->spread.median;
-        row->rank = tied ? row[-1].rank : row - best + 1;
-        row->ratio = best->spread.median > 0 ? row->spread.median / best->spread.median : (double)NAN;
+    struct ranking_row *rows = ranking->rows.items;
+    for (size_t first = 0, end = 0; first < ranking->rows.count; first = end) {
+        while (end < ranking->rows.count && ranking_are_rivals(&rows[first], &rows[end]))
+            end++;
+        rank_rivals(&ranking->arena, rows + first, rows + end);
     }
 }
 

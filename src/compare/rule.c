@@ -5,6 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool rule_is_relative(const struct rule *rule)
+{
+    return rule->kind == RULE_RISE || rule->kind == RULE_FALL;
+}
+
 static bool is_metric_name(const char *text)
 {
     return *text && !text[strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_")];

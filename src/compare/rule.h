@@ -19,6 +19,8 @@ typedef VECTOR(struct rule) rule_list;
 
 #define AUTO_RULES AUTO(rule_list_release) rule_list
 
+/* Whether it is a percentage, and so needs a baseline. */
+bool rule_is_relative(const struct rule *rule);
 /* Both append. Failures are ERROR_USAGE. */
 bool rule_parse(const char *text, rule_list *rules, struct error *err);
 bool rule_parse_all(const struct strvec *texts, rule_list *rules, struct error *err);

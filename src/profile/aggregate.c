@@ -173,21 +173,22 @@ static struct kernel *find_known(const struct profile *profile, const struct ker
     return NULL;
 }
 
-static void drop_metric(metric_list *list, const struct metric *metric)
-{
-    if (!metric)
-        return;
-    size_t index = (size_t)(metric - list->items);
-    list->count--;
-    memmove(&list->items[index], &list->items[index + 1], (list->count - index) * sizeof(*list->items));
-}
-
 /* A supplement may have captured other launches than the measurement, so its sums are not the case's. */
 static void drop_totals(struct profile *pass)
 {
-    drop_metric(&pass->metrics, profile_total(pass));
+    metric_remove(&pass->metrics, profile_total(pass));
     VECTOR_EACH (kernel, &pass->kernels)
-        drop_metric(&(*kernel)->metrics, kernel_total(pass, *kernel));
+        metric_remove(&(*kernel)->metrics, kernel_total(pass, *kernel));
+}
+
+static void check_exactness(struct profile *profile)
+{
+    struct spread total = metric_spread(profile_total(profile));
+    if (!profile->exact || !(total.minimum < total.maximum))
+        return;
+    profile->exact = false;
+    profile_warn(profile, "two runs of the same program gave different counts, so they are not exact: its work may "
+                          "depend on the clock, on chance or on the order of its threads");
 }
 
 void profile_merge(struct profile *into, struct profile *pass, long repeat, enum merge_mode mode)
@@ -211,6 +212,8 @@ void profile_merge(struct profile *into, struct profile *pass, long repeat, enum
             merge_kernel(into, kernel, *slot, repeat, may_add);
     }
     merge_metrics(into, &into->metrics, &pass->metrics, repeat);
+    if (repeat)
+        check_exactness(into);
     if (!repeat)
         merge_sources(into, &into->sources, &pass->sources);
     VECTOR_EACH (warning, &pass->warnings)

@@ -101,6 +101,15 @@ void metric_add_sample(struct profile *profile, metric_list *list, const char *n
     *ARENA_PUSH(&profile->arena, &metric->samples) = value;
 }
 
+void metric_remove(metric_list *list, const struct metric *metric)
+{
+    if (!metric)
+        return;
+    size_t index = (size_t)(metric - list->items);
+    list->count--;
+    memmove(&list->items[index], &list->items[index + 1], (list->count - index) * sizeof(*list->items));
+}
+
 void metric_record(struct profile *profile, metric_list *list, const char *name, double value)
 {
     metric_add_sample(profile, list, name, metric_unit(name), value);

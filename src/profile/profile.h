@@ -172,6 +172,8 @@ void metric_record(struct profile *profile, metric_list *list, const char *name,
 /* The same with a unit of its own, likewise. */
 void metric_add_sample(struct profile *profile, metric_list *list, const char *name, const char *unit, double value);
 const struct metric *metric_find(const metric_list *list, const char *name);
+/* `metric` is one of the list's, or NULL. */
+void metric_remove(metric_list *list, const struct metric *metric);
 /* Copies the text, unless the list has it already. */
 void text_list_add(struct profile *profile, text_list *list, const char *text);
 void profile_warn(struct profile *profile, const char *format, ...) PRINTF_LIKE(2);

@@ -58,7 +58,9 @@ bool gate_judge(const struct suite_case *which, const struct result *result, str
         return fail(err, ERROR_UNJUDGED, "the baseline %s does not exist; build the target %s to write it",
                     which->baseline, which->accept_target);
     if (comparison_gate(&comparison, err)) {
-        message_note("[%s] %s", which->name, comparison.headline);
+        message_note("[%s] %s %s", which->name, comparison.headline, comparison.figures ? comparison.figures : "");
+        VECTOR_EACH (note, &comparison.notes)
+            message_note("[%s] Note: %s", which->name, *note);
         return true;
     }
     struct error why = {0};
@@ -67,15 +69,56 @@ bool gate_judge(const struct suite_case *which, const struct result *result, str
     return false;
 }
 
+/* NULL if there is none that can be read. */
+static const struct profile *open_baseline(const struct suite_case *which, struct result_list *opened)
+{
+    struct error ignored = {0};
+    if (!which->baseline || !path_exists(which->baseline) ||
+        !result_open_one(which->baseline, &(struct result_options){.prefer_summary = true}, opened, &ignored))
+        return NULL;
+    return opened->results.items[0].profile;
+}
+
+bool gate_needs_second_count(const struct suite_case *which, const struct profile *profile)
+{
+    const struct metric *total = profile_total(profile);
+    if (!which->baseline || !profile->exact || !profile_is_sound(profile) || !total || total->samples.count > 1)
+        return false;
+    AUTO_RESULTS opened = {0};
+    const struct profile *base = open_baseline(which, &opened);
+    /* A released baseline was called exact after one run, which may be this very one. */
+    return !base || !base->exact || !base->kernels.count || !base->kernels.items[0]->groups.count ||
+           metric_spread(profile_total(base)).median != total->samples.items[0];
+}
+
+bool gate_knows_count_wanders(const struct suite_case *which, const struct profile *profile)
+{
+    AUTO_RESULTS opened = {0};
+    const struct profile *base = profile->exact ? open_baseline(which, &opened) : NULL;
+    return base && ranking_count_wanders(base);
+}
+
+static bool check_absolute_limits(const struct profile *profile, const rule_list *rules, struct error *err)
+{
+    AUTO_FREE struct rule *items = xcalloc(rules->count, sizeof(*items));
+    rule_list absolute = {.items = items};
+    VECTOR_EACH (rule, rules)
+        if (!rule_is_relative(rule))
+            items[absolute.count++] = *rule;
+    AUTO_COMPARISON comparison = {0};
+    comparison_make(&comparison, NULL, profile, &absolute);
+    return comparison_gate(&comparison, err) || fail_within(err, "accepting does not lift a max or min limit");
+}
+
 bool gate_accept(const struct suite_case *which, const struct profile *profile, struct error *err)
 {
     AUTO_RULES rules = {0};
     bool changed = false;
-    if (!which->baseline)
-        return true;
-    if (!read_rules(which, &rules, err) || !baseline_write(which->baseline, profile, &rules, &changed, err))
+    if (!read_rules(which, &rules, err) ||
+        (which->baseline && !baseline_write(which->baseline, profile, &rules, &changed, err)))
         return false;
-    message_note("[%s] %s %s", which->name, changed ? "wrote the baseline" : "no change to the baseline",
-                 which->baseline);
-    return true;
+    if (which->baseline)
+        message_note("[%s] %s %s", which->name, changed ? "wrote the baseline" : "no change to the baseline",
+                     which->baseline);
+    return check_absolute_limits(profile, &rules, err);
 }

@@ -10,7 +10,13 @@
 /* Prints the verdict. If a limit fails or cannot be judged, it also prints and draws what changed, and fails with
  * ERROR_LIMIT or ERROR_UNJUDGED. A case with neither keyword passes. */
 bool gate_judge(const struct suite_case *which, const struct result *result, struct error *err);
-/* Writes the case's baseline, if it has one. */
+/* Whether the case must be measured again before its counts can be accepted as exact: they were taken once, and its
+ * baseline does not have the same. */
+bool gate_needs_second_count(const struct suite_case *which, const struct profile *profile);
+/* Whether the baseline shows that counts which look exact in this one run are not. */
+bool gate_knows_count_wanders(const struct suite_case *which, const struct profile *profile);
+/* Writes the case's baseline, if it has one. Fails with ERROR_UNJUDGED for a result in doubt, which is not written, and
+ * with ERROR_LIMIT for a `max` or `min` limit, which no baseline can lift. */
 bool gate_accept(const struct suite_case *which, const struct profile *profile, struct error *err);
 /* Removes the page of an earlier failure. */
 bool gate_forget(const struct suite_case *which, struct error *err);

@@ -10,6 +10,7 @@
 #include "suite/gate.h"
 #include "suite/pool.h"
 #include "suite/progress.h"
+#include "suite/recount.h"
 #include "suite/table.h"
 
 #include <stdlib.h>
@@ -106,6 +107,12 @@ static void note_failure(struct suite_run *suite, const struct suite_case *which
         message_note("[%s] ERROR: %s", which->name, failure->message);
 }
 
+static bool measure(const struct pool_task *task, struct case_outcome *outcome, void *context, struct error *err)
+{
+    struct suite_run *suite = context;
+    return from_cmake_measure(&suite->project, &suite->settings, &suite->files.items[task->index], task, outcome, err);
+}
+
 /* NULL, with the reason in the outcome, if there is no current collection. */
 static const struct profile *judge(struct suite_run *suite, const struct suite_case *which, struct result_list *results,
                                    struct case_outcome *outcome)
@@ -119,18 +126,14 @@ static const struct profile *judge(struct suite_run *suite, const struct suite_c
         *VECTOR_PUSH(&results->results) = (struct result){xstrdup(which->name), STEAL(&outcome->profile), false};
     else if (!result_open_one(which->collection_root, &options, results, &outcome->error))
         return NULL;
-    const struct result *result = &results->results.items[results->results.count - 1];
-    if (suite->request->accept)
-        gate_accept(which, result->profile, &outcome->error);
-    else
+    struct result *result = &results->results.items[results->results.count - 1];
+    if (!suite->request->accept)
         gate_judge(which, result, &outcome->error);
+    else if (!gate_needs_second_count(which, result->profile) ||
+             recount(&suite->project, &suite->settings, &suite->files.items[which - suite->cases.items],
+                     &result->profile, &outcome->error))
+        gate_accept(which, result->profile, &outcome->error);
     return result->profile;
-}
-
-static bool measure(const struct pool_task *task, struct case_outcome *outcome, void *context, struct error *err)
-{
-    struct suite_run *suite = context;
-    return from_cmake_measure(&suite->project, &suite->settings, &suite->files.items[task->index], task, outcome, err);
 }
 
 static bool case_ended(size_t index, struct case_outcome *outcome, void *context, struct error *err)
@@ -157,9 +160,13 @@ static bool case_ended(size_t index, struct case_outcome *outcome, void *context
 static void print_measurements(const struct suite_run *suite)
 {
     const char *tag = suite->request->measurement_tag;
-    VECTOR_EACH (row, &suite->ranking.rows)
-        if (tag && row->metric && row->repeats)
-            printf("<%s type=\"numeric/double\" name=\"%s\">%.15g</%s>\n", tag, row->metric, row->spread.median, tag);
+    VECTOR_EACH (row, &suite->ranking.rows) {
+        if (!tag || !row->metric || !row->repeats || row->in_doubt)
+            continue;
+        printf("<%s type=\"numeric/double\" name=\"%s\">%.15g</%s>\n", tag, row->metric, row->spread.median, tag);
+        if (row->coverage.measured > 1)
+            printf("<%s type=\"numeric/double\" name=\"total_%s\">%.15g</%s>\n", tag, row->metric, row->total, tag);
+    }
 }
 
 static bool conclude(struct suite_run *suite, struct error *err)

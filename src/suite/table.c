@@ -19,6 +19,8 @@ const char *table_status(const struct case_outcome *outcome, const struct profil
 {
     if (outcome->error.kind == ERROR_LIMIT)
         return "exceeded";
+    if (profile && !profile_is_sound(profile) && (!outcome->error.kind || outcome->error.kind == ERROR_UNJUDGED))
+        return "partial";
     if (outcome->error.kind == ERROR_UNJUDGED)
         return "unjudged";
     if (outcome->error.kind || !profile)
@@ -54,6 +56,7 @@ void table_add(struct ranking *ranking, const struct suite_case *which, const st
                                       : NULL,
         .link = link,
         .failed = outcome->error.kind != ERROR_NONE,
+        .unranked = profile && which->group && gate_knows_count_wanders(which, profile) ? RANKING_WANDERS : NULL,
     };
     ranking_add(ranking, &about, profile);
 }

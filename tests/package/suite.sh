@@ -68,6 +68,39 @@ CMAKE
     assert_statuses over=exceeded,under=unjudged
 }
 
+test_accepting_still_reports_an_absolute_limit_and_a_bare_baseline_prints_its_change() {
+    new_suite <<'CMAKE'
+add_case(over 10 BASELINE over.json LIMITS duration_us:+5% duration_us:max=9)
+add_case(bare 10 BASELINE bare.json)
+CMAKE
+    build_target profile-accept fails
+    assert_statuses bare=ok,over=exceeded
+    assert_json project/over.json .metrics.total_duration_us.median 10
+    sed -i 's/add_case(bare 10/add_case(bare 15/' project/CMakeLists.txt
+    MSOPPROF_CASES=bare build_target profile
+    cat "$OUT" "$ERR" | grep -F 'Total duration: 10 to 15 us (+50.0%)'
+}
+
+test_accepting_measures_twice_before_it_calls_counts_exact() {
+    new_project C <<'CMAKE'
+file(WRITE ${CMAKE_BINARY_DIR}/tick.c [[
+#include <stdio.h>
+int main(void) {
+    FILE *runs = fopen("runs", "a");
+    fputc('.', runs);
+    for (volatile long i = ftell(runs) * 100000; i > 0; i--) {}
+    return fclose(runs);
+}]])
+add_executable(tick ${CMAKE_BINARY_DIR}/tick.c)
+msopprof_collect(tick PRESET fast GROUP g BASELINE tick.json LIMITS instructions:+2%)
+CMAKE
+    configure
+    build_target profile-accept
+    assert_json project/tick.json '[.exact, (.metrics.total_instructions.samples | length)]' '[false,2]'
+    build_target profile fails
+    assert_json build/profiles/index.json '.cases[0] | [.status, .rank]' '["unjudged",null]'
+}
+
 test_variables_steer_a_run_with_no_reconfigure() {
     new_suite <<<$'add_case(a 10)\nadd_case(b 20)'
     MSOPPROF_CASES=a MSOPPROF_FEATURES=roofline build_target profile

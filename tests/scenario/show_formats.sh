@@ -89,11 +89,11 @@ test_a_long_run_lists_every_launch_with_its_main_metric() {
 
 test_several_results_are_ranked_within_their_groups() {
     summary slow.json 'kernel("k"; [30, 27, 33])' '.name = "slow" | .group = "gemm"'
-    summary fast.json 'kernel("tiny"; [1]), kernel("k"; [10])' '.name = "fast" | .group = "gemm"'
+    summary fast.json 'kernel("tiny"; [1]), kernel("k"; [9])' '.name = "fast" | .group = "gemm"'
     summary lone.json 'kernel("k"; [99])' '.name = "lone"'
     expect 0 msopprof-collect show slow.json lone.json fast.json --format json
-    assert_json "$OUT" '[.cases[] | [.name, .kernel, .rank, .ratio, .spread_pct]]' \
-        '[["lone","k",1,1,null],["fast","k",1,1,null],["slow","k",2,3,20]]'
+    assert_json "$OUT" '[.cases[] | [.name, .kernel, .total, .rank, .spread_pct]]' \
+        '[["lone","k",99,null,null],["fast","k",10,1,null],["slow","k",30,2,20]]'
     expect 0 msopprof-collect show slow.json fast.json --format csv
     assert_contains "$OUT" 'slow,gemm,ok,msprof,k,duration_us,us,,30,27,33,3,20,2,3,,'
     expect 0 msopprof-collect show slow.json fast.json

@@ -61,6 +61,17 @@ static json_t *moves_to_json(const cost_change_list *moves)
     return array;
 }
 
+static json_t *groups_to_json(const group_change_list *groups)
+{
+    json_t *array = json_array();
+    VECTOR_EACH (group, groups)
+        json_array_append_new(array,
+                              json_pack("{so so so}", "shape", json_text(group->current ? group->current->shape : NULL),
+                                        "base_shape", json_text(group->base ? group->base->shape : NULL), "main",
+                                        change_to_json(&group->main)));
+    return array;
+}
+
 static json_t *kernel_to_json(const struct kernel_change *kernel)
 {
     json_t *object = json_object();
@@ -68,6 +79,8 @@ static json_t *kernel_to_json(const struct kernel_change *kernel)
     json_put_text(object, "base_name", kernel->base ? kernel->base->name : NULL);
     json_put_text(object, "status", !kernel->base ? "new" : !kernel->current ? "missing" : "matched");
     json_put(object, "main", change_to_json(&kernel->main));
+    json_put(object, "total", change_to_json(&kernel->total));
+    json_put(object, "groups", groups_to_json(&kernel->groups));
     json_put(object, "explanation", summary_texts(&kernel->explanation));
     json_put(object, "pipes", pipes_to_json(&kernel->pipes));
     json_put(object, "metrics", changes_to_json(&kernel->metrics));
@@ -78,9 +91,16 @@ static json_t *kernel_to_json(const struct kernel_change *kernel)
 
 static json_t *check_to_json(const struct limit_check *check)
 {
+    static const char *const scopes[] = {[SCOPE_PROGRAM] = "program",
+                                         [SCOPE_KERNEL] = "kernel",
+                                         [SCOPE_GROUP] = "group",
+                                         [SCOPE_TOTAL] = "total",
+                                         [SCOPE_COVERAGE] = "coverage"};
     json_t *object = json_object();
     json_put_text(object, "limit", check->rule->text);
-    json_put_text(object, "kernel", check->kernel);
+    json_put_text(object, "scope", scopes[check->subject.scope]);
+    json_put_text(object, "kernel", check->subject.kernel);
+    json_put_text(object, "shape", check->subject.shape);
     json_put_text(object, "outcome", outcome_name(check->outcome));
     json_put_text(object, "message", check->message);
     json_put(object, "change", change_to_json(&check->change));
@@ -93,7 +113,8 @@ static json_t *result_to_json(const struct profile *profile, const char *label)
 {
     if (!profile)
         return json_null();
-    return json_pack("{so so so}", "label", json_text(label), "backend", json_text(profile->backend), "warnings",
+    return json_pack("{so so so so so}", "label", json_text(label), "backend", json_text(profile->backend), "coverage",
+                     summary_coverage(profile_coverage(profile)), "doubts", summary_texts(&profile->doubts), "warnings",
                      summary_texts(&profile->warnings));
 }
 
@@ -115,11 +136,14 @@ json_t *export_comparison_json(const struct comparison *comparison)
     json_put_text(object, "schema", COMPARISON_SCHEMA);
     json_put_text(object, "verdict", outcome_name(comparison->verdict));
     json_put_text(object, "headline", comparison->headline);
+    json_put_text(object, "figures", comparison->figures);
     json_put(object, "base", result_to_json(comparison->base, comparison->base_label));
     json_put(object, "new", result_to_json(comparison->current, comparison->current_label));
     json_put(object, "comparable", json_boolean(comparison->comparable));
     json_put(object, "differences", differences);
     json_put(object, "checks", checks);
+    json_put(object, "notes", summary_texts(&comparison->notes));
+    json_put(object, "total", change_to_json(&comparison->total));
     json_put(object, "kernels", kernels);
     json_put(object, "metrics", changes_to_json(&comparison->program_metrics));
     return object;

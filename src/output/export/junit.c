@@ -45,8 +45,10 @@ void export_comparison_junit(FILE *stream, const struct comparison *comparison)
     struct junit_suite suite = {.name = comparison->current_label};
     VECTOR_EACH (check, &comparison->checks) {
         const struct kernel_change *kernel = comparison_checked_kernel(comparison, check);
-        AUTO_FREE char *name = xasprintf("%s%s%s", check->rule->text, kernel ? " on " : "", kernel ? kernel->name : "");
-        add_case(&suite, name, check->outcome, check->message, kernel ? &kernel->explanation : NULL);
+        AUTO_FREE char *subject = check_subject_name(&check->subject);
+        AUTO_FREE char *name = xasprintf("%s%s%s", check->rule->text, subject ? " on " : "", subject ? subject : "");
+        const text_list *of_total = check->subject.scope == SCOPE_TOTAL ? &comparison->total_explanation : NULL;
+        add_case(&suite, name, check->outcome, check->message, kernel ? &kernel->explanation : of_total);
     }
     if (!suite.counts[comparison->verdict])
         add_case(&suite, "comparison", comparison->verdict, comparison->headline, NULL);
@@ -60,6 +62,14 @@ void export_comparison_junit(FILE *stream, const struct comparison *comparison)
     strbuf_format(&attributes, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\"", total, suite.counts[OUTCOME_EXCEEDED],
                   errors);
     escape_xml(&headline, comparison->headline);
+    if (comparison->figures) {
+        strbuf_add_char(&headline, '\n');
+        escape_xml(&headline, comparison->figures);
+    }
+    VECTOR_EACH (note, &comparison->notes) {
+        strbuf_add_char(&headline, '\n');
+        escape_xml(&headline, *note);
+    }
     fprintf(stream,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites%s>\n  <testsuite%s>\n%s"
             "    <system-out>%s</system-out>\n  </testsuite>\n</testsuites>\n",

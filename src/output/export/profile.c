@@ -44,9 +44,12 @@ static json_t *benchmark_to_json(const char *prefix, const char *name, const str
     return entry;
 }
 
-/* The action follows a benchmark by its name, which must therefore outlive a rebuild, and be unique. */
+/* The action follows a benchmark by its name, which must therefore outlive a rebuild, and be unique. It keeps a
+ * history, which a figure in doubt must not enter. */
 void export_benchmarks(json_t *array, const struct profile *profile, const char *prefix)
 {
+    if (!profile_is_sound(profile))
+        return;
     AUTO_INTERN names = {0};
     AUTO_FREE size_t *uses = xcalloc(profile->kernels.count, sizeof(*uses));
     VECTOR_EACH (kernel, &profile->kernels) {

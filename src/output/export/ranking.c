@@ -14,14 +14,14 @@
 void export_ranking_csv(FILE *stream, const struct ranking *ranking)
 {
     fputs("name,group,status,backend,kernel,metric,unit,limiting_unit,median,min,max,repeats,spread_pct,rank,ratio,"
-          "limiting_pct,reason\n",
+          "limiting_pct,reason,total,measured_launches,launches\n",
           stream);
     VECTOR_EACH (row, &ranking->rows) {
         const char *texts[] = {row->about.name, row->about.group, row->about.status, row->backend,
                                row->kernel,     row->metric,      row->unit,         row->limiter.unit};
         const double numbers[] = {row->spread.median,  row->spread.minimum,
                                   row->spread.maximum, row->metric ? (double)row->repeats : (double)NAN,
-                                  row->spread_pct,     row->metric ? (double)row->rank : (double)NAN,
+                                  row->spread_pct,     row->rank > 0 ? (double)row->rank : (double)NAN,
                                   row->ratio,          row->limiter.percent};
         AUTO_STRBUF line = {0};
         for (size_t i = 0; i < ARRAY_SIZE(texts); i++) {
@@ -31,7 +31,9 @@ void export_ranking_csv(FILE *stream, const struct ranking *ranking)
         for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
             strbuf_format(&line, "%s,", figure_plain(numbers[i]).text);
         escape_csv(&line, row->about.reason);
-        fprintf(stream, "%s\n", line.data);
+        fprintf(stream, "%s,%s,%s,%s\n", line.data, figure_plain(row->total).text,
+                figure_plain(row->metric ? (double)row->coverage.measured : (double)NAN).text,
+                figure_plain(row->coverage.launched >= 0 ? (double)row->coverage.launched : (double)NAN).text);
     }
 }
 
@@ -45,6 +47,7 @@ static json_t *row_to_json(const struct ranking_row *row)
     json_put_text(object, "link", row->about.link);
     json_put(object, "failed", json_boolean(row->about.failed));
     json_put_text(object, "backend", row->backend);
+    json_put_text(object, "chip", row->chip);
     json_put_text(object, "kernel", row->kernel);
     json_put(object, "kernel_count", json_integer((json_int_t)row->kernel_count));
     json_put_text(object, "metric", row->metric);
@@ -52,9 +55,11 @@ static json_t *row_to_json(const struct ranking_row *row)
     json_put(object, "median", json_quantity(row->spread.median));
     json_put(object, "min", json_quantity(row->spread.minimum));
     json_put(object, "max", json_quantity(row->spread.maximum));
+    json_put(object, "total", json_quantity(row->total));
+    json_put(object, "coverage", row->metric ? summary_coverage(row->coverage) : NULL);
     json_put(object, "repeats", row->metric ? json_integer((json_int_t)row->repeats) : NULL);
     json_put(object, "spread_pct", json_quantity(row->spread_pct));
-    json_put(object, "rank", row->metric ? json_integer(row->rank) : NULL);
+    json_put(object, "rank", row->rank > 0 ? json_integer(row->rank) : NULL);
     json_put(object, "ratio", json_quantity(row->ratio));
     json_put(object, "limiter", summary_limiter(&row->limiter));
     return object;
@@ -83,21 +88,27 @@ static size_t count_of(const json_t *object, const char *key)
 static struct ranking_row read_row(struct arena *arena, const json_t *item)
 {
     const json_t *limiter = json_object_get(item, "limiter");
+    const json_t *coverage = json_object_get(item, "coverage");
+    double total = json_get_double(item, "total");
     return (struct ranking_row){
         .about = {text_of(arena, item, "name"), text_of(arena, item, "group"), text_of(arena, item, "status"),
-                  text_of(arena, item, "reason"), text_of(arena, item, "link"), json_get_bool(item, "failed")},
+                  text_of(arena, item, "reason"), text_of(arena, item, "link"), json_get_bool(item, "failed"), NULL},
         .backend = text_of(arena, item, "backend"),
+        .chip = text_of(arena, item, "chip"),
         .kernel = text_of(arena, item, "kernel"),
         .kernel_count = count_of(item, "kernel_count"),
         .metric = text_of(arena, item, "metric"),
         .unit = text_of(arena, item, "unit"),
         .spread = {json_get_double(item, "median"), json_get_double(item, "min"), json_get_double(item, "max")},
+        .total = isnan(total) ? json_get_double(item, "median") : total,
+        .coverage = {json_get_long(coverage, "measured", 0), json_get_long(coverage, "launched", -1), 0},
         .repeats = count_of(item, "repeats"),
         .spread_pct = json_get_double(item, "spread_pct"),
         .limiter = {text_of(arena, limiter, "unit"), json_get_double(limiter, "percent"),
                     text_of(arena, limiter, "verdict")},
+        .competes = json_get_text(item, "metric") && json_get_long(item, "rank", -1) > 0,
         .rank = -1,
-        .ratio = json_get_double(item, "ratio"),
+        .ratio = NAN,
     };
 }
 

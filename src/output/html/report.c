@@ -3,12 +3,22 @@
 #include "output/html/frame.h"
 #include "output/html/parts.h"
 
+static const struct kernel *blamed_kernel(const struct comparison *comparison)
+{
+    if (!comparison || !comparison->failed_check)
+        return NULL;
+    const struct kernel_change *kernel = comparison_checked_kernel(comparison, comparison->failed_check);
+    if (!kernel && comparison->failed_check->subject.scope == SCOPE_TOTAL)
+        return comparison->total_mover;
+    return kernel ? kernel->current : NULL;
+}
+
 bool report_write(const char *path, const struct result *result, const struct report_options *options,
                   struct error *err)
 {
     AUTO_SELECTION selection = {0};
     if (!selection_make(&selection, result->profile, options->kernel_glob,
-                        options->launch_chosen ? options->launch_index : -1, err))
+                        options->launch_chosen ? options->launch_index : -1, blamed_kernel(options->comparison), err))
         return false;
     AUTO(blob_store_release) struct blob_store blobs = {0};
     json_auto_t *catalog = catalog_make(result, &selection, &blobs);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { KERNEL_LIMIT = 200, LAUNCH_LIMIT = 2000, KERNEL_LAUNCH_LIMIT = 200, NAMED_KERNEL_LIMIT = 10 };
 
@@ -53,12 +54,24 @@ static bool fail_unmatched(const struct profile *profile, const char *glob, stru
                 names.length ? names.data : "none");
 }
 
+static void put_first(struct kernel_order *order, const struct kernel *leader)
+{
+    for (size_t i = 1; i < order->kernels.count; i++) {
+        struct ordered_kernel entry = order->kernels.items[i];
+        if (entry.kernel != leader)
+            continue;
+        memmove(order->kernels.items + 1, order->kernels.items, i * sizeof(entry));
+        order->kernels.items[0] = entry;
+    }
+}
+
 bool selection_make(struct selection *out, const struct profile *profile, const char *kernel_glob, long launch_index,
-                    struct error *err)
+                    const struct kernel *leader, struct error *err)
 {
     out->order = kernel_order_make(&out->arena, profile, kernel_glob, KERNEL_LIMIT);
     if (kernel_glob && !out->order.kernels.count)
         return fail_unmatched(profile, kernel_glob, err);
+    put_first(&out->order, leader);
     VECTOR_EACH (entry, &out->order.kernels) {
         struct chosen_kernel chosen = describe_kernel(profile, entry->kernel);
         chosen.line_texts = arena_allocate(&out->arena, HOT_LINE_COUNT * sizeof(*chosen.line_texts));

@@ -25,9 +25,10 @@ struct selection {
 
 #define AUTO_SELECTION AUTO(selection_release) struct selection
 
-/* Fails for a kernel or a launch that is not there. `kernel_glob` may be NULL, and `launch_index` -1. */
+/* Fails for a kernel or a launch that is not there. `kernel_glob` may be NULL, and `launch_index` -1. The
+ * costliest kernel comes first, unless `leader` is another that is on the page. */
 bool selection_make(struct selection *out, const struct profile *profile, const char *kernel_glob, long launch_index,
-                    struct error *err);
+                    const struct kernel *leader, struct error *err);
 void selection_release(struct selection *selection);
 /* The launch's main metric; NAN if it is absent. */
 double selection_launch_cost(const struct profile *profile, const struct launch *launch);

@@ -187,11 +187,59 @@ static void show_moves(struct page *page, const cost_change_list *moves, bool of
     show_moved(page, &table, moves->count);
 }
 
+static void show_check(struct page *page, const struct limit_check *check, enum line_role role, const char *label)
+{
+    AUTO_FREE char *subject = check_subject_name(&check->subject);
+    page_line(page, role, outcome_styles[check->outcome], label,
+              CELLS({check->rule->text, .kind = CELL_CODE}, {subject, STYLE_STRONG, .glue = " on "},
+                    {check->message, .glue = ": "}));
+}
+
+static void show_groups(struct page *page, const group_change_list *groups)
+{
+    struct page_table table = table_of_changes("Shape");
+    for (size_t i = 0; i < groups->count && i < lengths[page->format].listed_kernels; i++) {
+        const struct group_change *group = &groups->items[i];
+        struct cell outcome = group->base && group->current
+                                  ? cell_change(&page->arena, group->main.change_pct, "%", BETTER_LOWER)
+                                  : (struct cell){group->base ? "missing" : "new", .kind = CELL_TAG};
+        add_change_row(page, &table, group->shape ? group->shape : "not known", &group->main, outcome);
+    }
+    page_table(page, &table);
+    if (table.rows.count < groups->count)
+        say_more(page, groups->count - table.rows.count);
+}
+
+static bool has_both_sides(const struct metric_change *change)
+{
+    return change->base_repeats && change->current_repeats;
+}
+
+static void show_total(struct page *page, const struct comparison *comparison)
+{
+    const struct metric_change *total = &comparison->total;
+    const struct kernel_change *first = comparison->kernels.items;
+    bool is_one_launch = comparison->kernels.count == 1 && comparison->matched_count &&
+                         first->base->launch_count <= 1 && first->current->launch_count <= 1;
+    if (!has_both_sides(total) || is_one_launch)
+        return;
+    page_section(page, (struct page_section){SECTION_TOPIC, "All measured launches", .classes = "kernel-change"});
+    page_line(page, LINE_HEADLINE, STYLE_STRONG, wording_metric_title(&page->arena, total->name),
+              CELLS(shift_cell(&page->arena, total)));
+    VECTOR_EACH (sentence, &comparison->total_explanation)
+        page_item(page, STYLE_PLAIN, NULL, "%s", *sentence);
+}
+
 static void show_kernel(struct page *page, const struct comparison *comparison, const struct kernel_change *kernel)
 {
     const struct metric_change *whole = &kernel->main;
     struct cell shift = shift_cell(&page->arena, whole);
     page_section(page, (struct page_section){SECTION_NAMED, kernel->name, .classes = "kernel-change"});
+    const struct limit_check *failed = comparison->failed_check;
+    /* The headline below is the main metric's, which may be the one figure that did not move. */
+    if (failed && failed->subject.kernel == kernel->name &&
+        (failed->subject.scope != SCOPE_KERNEL || !text_equal(failed->rule->metric, whole->name)))
+        show_check(page, failed, LINE_ITEM, outcome_name(failed->outcome));
     if (whole->name)
         page_line(page, LINE_HEADLINE, STYLE_STRONG, wording_metric_title(&page->arena, whole->name), CELLS(shift));
     if (whole->base_repeats > 1 || whole->current_repeats > 1)
@@ -202,6 +250,7 @@ static void show_kernel(struct page *page, const struct comparison *comparison, 
                  figure_rounded(whole->current.maximum, NULL).text);
     VECTOR_EACH (sentence, &kernel->explanation)
         page_item(page, STYLE_PLAIN, NULL, "%s", *sentence);
+    show_groups(page, &kernel->groups);
     show_pipes(page, &kernel->pipes);
     show_moves(page, &kernel->lines, true, comparison->current->line_cost_unit);
     show_moves(page, &kernel->functions, false, shift.unit);
@@ -233,24 +282,27 @@ static void show_checks(struct page *page, const struct comparison *comparison)
         return;
     page_topic(page, "Limits");
     size_t limit = lengths[page->format].checks;
-    size_t count = 0;
+    size_t count = comparison->failed_check != NULL;
+    if (comparison->failed_check)
+        show_check(page, comparison->failed_check, LINE_ITEM, outcome_name(comparison->verdict));
     for (enum outcome outcome = OUTCOME_EXCEEDED; outcome >= OUTCOME_PASSED; outcome--)
         VECTOR_EACH (check, &comparison->checks)
-            if (check->outcome == outcome && count++ < limit)
-                page_line(page, LINE_ITEM, outcome_styles[outcome], outcome_name(outcome),
-                          CELLS({check->rule->text, .kind = CELL_CODE}, {check->kernel, STYLE_STRONG, .glue = " on "},
-                                {check->message, .glue = ": "}));
+            if (check->outcome == outcome && check != comparison->failed_check && count++ < limit)
+                show_check(page, check, LINE_ITEM, outcome_name(outcome));
     if (count > limit)
         say_more(page, count - limit);
+    VECTOR_EACH (note, &comparison->notes)
+        page_item(page, STYLE_WARNING, "note", "%s", *note);
 }
 
 static void show_warnings(struct page *page, const struct comparison *comparison)
 {
     text_list warnings = {0};
-    const text_list *base = comparison->base ? &comparison->base->warnings : &(text_list){0};
-    VECTOR_EACH (warning, base)
+    text_list base = comparison->base ? wording_cautions(&page->arena, comparison->base) : (text_list){0};
+    text_list current = wording_cautions(&page->arena, comparison->current);
+    VECTOR_EACH (warning, &base)
         *ARENA_PUSH(&page->arena, &warnings) = arena_format(&page->arena, "Base: %s", *warning);
-    VECTOR_EACH (warning, &comparison->current->warnings)
+    VECTOR_EACH (warning, &current)
         *ARENA_PUSH(&page->arena, &warnings) = arena_format(&page->arena, "New: %s", *warning);
     page_warnings(page, warnings.items, warnings.count);
 }
@@ -263,8 +315,10 @@ void view_comparison(struct page *page, const struct comparison *comparison)
     struct cell against =
         comparison->base ? cell_format(arena, "against %s", comparison->base_label) : cell_words(NULL);
     page_section(page, (struct page_section){SECTION_TITLE, comparison->current_label, .tags = CELLS(against)});
-    if (page->format != PAGE_TEXT)
+    if (page->format != PAGE_TEXT) {
         page_say(page, LINE_SENTENCE, style, "%s", comparison->headline);
+        page_line(page, LINE_SENTENCE, STYLE_PLAIN, NULL, CELLS(cell_words(comparison->figures)));
+    }
     page_line(page, LINE_LEGEND, STYLE_FAINT, NULL,
               CELLS(cell_format(arena, "Base: %s", comparison->base_label),
                     cell_format(arena, "New: %s", comparison->current_label)));
@@ -273,7 +327,12 @@ void view_comparison(struct page *page, const struct comparison *comparison)
     if (page->format != PAGE_TEXT)
         show_checks(page, comparison);
     show_differences(page, comparison);
+    bool kernel_leads = comparison->failed_check && comparison->failed_check->subject.kernel;
+    if (!kernel_leads)
+        show_total(page, comparison);
     show_kernels(page, comparison);
+    if (kernel_leads)
+        show_total(page, comparison);
     if (comparison->program_metrics.count)
         page_topic(page, "Whole program");
     show_metrics(page, &comparison->program_metrics);
@@ -281,6 +340,7 @@ void view_comparison(struct page *page, const struct comparison *comparison)
         show_warnings(page, comparison);
     if (page->format == PAGE_TEXT) {
         show_checks(page, comparison);
+        page_line(page, LINE_FOOTER, STYLE_PLAIN, NULL, CELLS(cell_words(comparison->figures)));
         page_say(page, LINE_FOOTER, style, "%s", comparison->headline);
     }
     page_end_section(page);
@@ -290,12 +350,18 @@ void view_comparison_teaser(struct page *page, const struct comparison *comparis
 {
     struct cell name = {0};
     struct cell shift = {0};
-    if (comparison->matched_count) {
+    const struct limit_check *failed = comparison->failed_check;
+    if (failed) {
+        AUTO_FREE char *subject = check_subject_name(&failed->subject);
+        name = cell_format(&page->arena, "%s%s%s", failed->rule->text, subject ? " on " : "", subject ? subject : "");
+        name.style = STYLE_STRONG;
+        shift = (struct cell){failed->message, .glue = ": "};
+    } else if (comparison->matched_count) {
         name = (struct cell){comparison->kernels.items->name, .style = STYLE_STRONG};
         shift = shift_cell(&page->arena, &comparison->kernels.items->main);
         shift.glue = " against the baseline: ";
     }
     page_line(page, LINE_SENTENCE, outcome_styles[comparison->verdict], NULL,
-              CELLS(name, shift, {comparison->headline, .glue = "\n"},
+              CELLS(name, shift, {comparison->headline, .glue = "\n"}, {comparison->figures, .glue = " "},
                     {"See what changed", .glue = " ", .html_only = true, .anchor = "#view=comparison"}));
 }

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "output/view/gap.h"
+#include "output/view/work.h"
 #include "profile/source_text.h"
 #include "profile/wording.h"
 
@@ -55,7 +56,7 @@ void view_metrics(struct page *page, const metric_list *metrics, const char *sho
     page_table(page, &table);
 }
 
-/* Text and Markdown leave these to the list of kernels. */
+/* Text and Markdown leave these to the list of kernels, and to the line on all the work. */
 static void show_totals(const struct screen *screen, const struct ordered_kernel *entry, const struct metric *metric)
 {
     struct page *page = screen->page;
@@ -96,6 +97,7 @@ static void show_cost(const struct screen *screen, const struct ordered_kernel *
               CELLS(cell_exact(&page->arena, metric_spread(metric).median, metric->unit, metric->name), basis,
                     {describe_range(&page->arena, metric), .glue = "; "}));
     show_totals(screen, entry, metric);
+    view_groups(page, profile, entry->kernel, screen->lengths->rows);
 }
 
 static int by_falling_percent(const void *left, const void *right)
@@ -277,10 +279,13 @@ void view_kernel(const struct screen *screen, size_t number)
     const struct ordered_kernel *entry = &screen->order->kernels.items[number];
     const struct kernel *kernel = entry->kernel;
     long launch_count = kernel->launch_count > 0 ? kernel->launch_count : -1;
-    struct cells shape =
-        CELLS(cell_words(kernel->type), kernel->grid ? cell_format(arena, "grid %s", kernel->grid) : cell_words(NULL),
-              count_tag(arena, kernel->block_dim, "block", "blocks", kernel->grid != NULL),
-              count_tag(arena, launch_count, "launch", "launches", launch_count == 1));
+    /* A kernel's own grid is that of its first launch. */
+    bool varies = kernel->groups.count > 1;
+    struct cells shape = CELLS(cell_words(kernel->type),
+                               kernel->grid && !varies ? cell_format(arena, "grid %s", kernel->grid) : cell_words(NULL),
+                               varies ? count_tag(arena, (long)kernel->groups.count, "shape", "shapes", false)
+                                      : count_tag(arena, kernel->block_dim, "block", "blocks", kernel->grid != NULL),
+                               count_tag(arena, launch_count, "launch", "launches", launch_count == 1));
     page_section(screen->page, (struct page_section){SECTION_DECK, kernel->name, shape, "kernel",
                                                      arena_format(arena, "kernel=%zu", number)});
     show_cost(screen, entry);

@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "output/view/kernel.h"
+#include "output/view/work.h"
 #include "profile/wording.h"
 
 #include <math.h>
@@ -34,7 +35,8 @@ static void show_title(struct page *page, const struct result *result)
     struct cells tags = CELLS(cell_words(profile->backend),
                               cell_words(wording_condition(arena, json_object_get(profile->conditions, "chip"))),
                               cell_words(wording_condition(arena, json_object_get(profile->conditions, "mode"))),
-                              commit, {result->summary_only ? "summary only" : NULL, .html_only = true});
+                              {profile_is_sound(profile) ? NULL : "in doubt", .style = STYLE_BAD}, commit,
+                              {result->summary_only ? "summary only" : NULL, .html_only = true});
     page_section(page, (struct page_section){SECTION_TITLE, result->label ? result->label : "Profile", .tags = tags});
 }
 
@@ -106,14 +108,13 @@ static void show_program(const struct screen *screen)
 {
     const metric_list *metrics = &screen->result->profile->metrics;
     size_t limit = screen->lengths->program_metrics;
-    const struct metric *total = profile_total(screen->result->profile);
-    if (metrics->count == (total != NULL))
+    size_t count = metrics->count - (profile_total(screen->result->profile) != NULL);
+    if (!count)
         return;
     page_section(screen->page, (struct page_section){SECTION_TOPIC, "Whole program", .id = "program"});
-    view_metrics(screen->page, metrics, NULL, limit);
-    if (metrics->count > limit)
-        page_say(screen->page, LINE_SENTENCE, STYLE_FAINT, "And %zu more; show --all lists them.",
-                 metrics->count - limit);
+    view_metrics(screen->page, metrics, screen->result->profile->main_metric, limit);
+    if (count > limit)
+        page_say(screen->page, LINE_SENTENCE, STYLE_FAINT, "And %zu more; show --all lists them.", count - limit);
 }
 
 /* The first screen explains only the gap that leaves one of its own questions open. */
@@ -148,6 +149,7 @@ void view_profile(struct page *page, const struct result *result, const struct k
     text_list cautions = wording_cautions(&page->arena, profile);
     if (is_html)
         page_warnings(page, cautions.items, cautions.count);
+    view_work(page, profile);
     show_kernels(&screen);
     show_program(&screen);
     if (!is_html) {

@@ -6,27 +6,39 @@
 
 #include <math.h>
 
-/* Bars are to scale among the rows of one group that have the same metric. */
-static double worst_ratio(const struct ranking_row *first, const struct ranking_row *end, const char *metric)
+/* Bars are to scale among rivals. */
+static double worst_ratio(const struct ranking_row *first, const struct ranking_row *end, const struct ranking_row *row)
 {
     double worst = NAN;
     for (; first < end; first++)
-        if (text_equal(first->metric, metric))
+        if (ranking_are_rivals(first, row))
             worst = fmax(worst, first->ratio);
     return worst;
 }
 
-/* `name_metric` is for a group whose rows do not share one. */
+/* Empty where one launch is all there is. */
+static struct cell coverage_cell(struct arena *arena, struct coverage coverage)
+{
+    if (coverage_is_partial(coverage))
+        return cell_format(arena, "%s of %s", figure_exact((double)coverage.measured, NULL).text,
+                           figure_exact((double)coverage.launched, NULL).text);
+    return coverage.measured > 1 ? cell_exact(arena, (double)coverage.measured, NULL, NULL) : cell_words(NULL);
+}
+
+/* `mixed` is for a group whose rows are not all rivals: each then names its metric and where it was measured. */
 static void add_row(struct page *page, struct page_table *table, const struct ranking_row *row, double worst,
-                    bool name_metric)
+                    bool mixed)
 {
     struct arena *arena = &page->arena;
     const struct ranking_case *about = &row->about;
-    const char *unit = name_metric && text_equal(row->unit, "count") ? row->metric : row->unit;
+    const char *unit = mixed && text_equal(row->unit, "count") ? row->metric : row->unit;
     struct cell rank = {row->rank > 0 ? arena_format(arena, "%ld", row->rank) : "-", .style = STYLE_FAINT};
     struct cell name = {about->name, STYLE_STRONG, .path = about->link};
     struct cell kernel = row->kernel_count > 1 ? cell_format(arena, "%s (+%zu)", row->kernel, row->kernel_count - 1)
                                                : cell_words(row->kernel);
+    struct cell place = {0};
+    if (mixed && row->metric)
+        place = row->chip ? cell_format(arena, "%s, %s", row->backend, row->chip) : cell_words(row->backend);
     struct cell spread = cell_percent(arena, row->spread_pct);
     spread.style = STYLE_FAINT;
     bool has_bar = worst > 1 || page->format == PAGE_HTML;
@@ -34,10 +46,10 @@ static void add_row(struct page *page, struct page_table *table, const struct ra
     struct cell limiter = {wording_limiter_short(arena, &row->limiter),
                            .second = row->limiter.unit ? row->limiter.verdict : NULL};
     struct cell status = {about->status, about->failed ? STYLE_BAD : STYLE_PLAIN, .kind = CELL_TAG};
-    struct page_row *added =
-        page_row(page, table,
-                 CELLS(rank, name, kernel, cell_quantity(arena, row->spread.median, unit, row->metric), spread,
-                       cell_ratio(arena, row->ratio), bar, limiter, status));
+    struct page_row *added = page_row(page, table,
+                                      CELLS(rank, name, kernel, place, coverage_cell(arena, row->coverage),
+                                            cell_quantity(arena, row->total, unit, row->metric), spread,
+                                            cell_ratio(arena, row->ratio), bar, limiter, status));
     added->note = about->reason;
 }
 
@@ -45,12 +57,14 @@ static void show_group(struct page *page, const struct ranking_row *first, const
 {
     bool mixed = false;
     for (const struct ranking_row *row = first; row < end; row++)
-        mixed |= row->metric && !text_equal(row->metric, first->metric);
-    const char *title = mixed || !first->metric ? "Median" : wording_metric_title(&page->arena, first->metric);
+        mixed |= row->metric && !ranking_are_rivals(row, first);
+    const char *title = mixed || !first->metric ? "Total" : wording_metric_title(&page->arena, first->metric);
     struct page_table table = {.columns = {
                                    {COLUMN("#", NUMBER), .spare = 1},
                                    {COLUMN("Case", NAME)},
                                    {COLUMN("Kernel", NAME), .spare = 6, .under_name = true},
+                                   {COLUMN("Measured on", WORDS), .spare = 7},
+                                   {COLUMN("Launches", NUMBER), .spare = 2},
                                    {COLUMN(title, NUMBER)},
                                    {COLUMN("Spread", NUMBER), .spare = 3},
                                    {COLUMN("To best", NUMBER), .spare = 2},
@@ -59,7 +73,7 @@ static void show_group(struct page *page, const struct ranking_row *first, const
                                    {COLUMN("Status", WORDS)},
                                }};
     for (const struct ranking_row *row = first; row < end; row++)
-        add_row(page, &table, row, worst_ratio(first, end, row->metric), mixed);
+        add_row(page, &table, row, worst_ratio(first, end, row), mixed);
     page_section(page, (struct page_section){SECTION_NAMED, first->about.group, .classes = "ranking"});
     page_table(page, &table);
 }
@@ -89,6 +103,7 @@ void view_ranking(struct page *page, const struct ranking *ranking)
     page_end_section(page);
     page_say(
         page, LINE_ASIDE, STYLE_FAINT,
-        "Lower is better. Each case shows the kernel that costs it most. The spread is the range of the repeats, as "
-        "a share of the median.");
+        "Lower is better. Each case shows the total of its measured launches, and the kernel that costs it most. Cases "
+        "are ranked only within a group, on one back end and chip. The spread is the range of the repeats, as a share "
+        "of the median.");
 }

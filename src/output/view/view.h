@@ -14,7 +14,7 @@ void view_profile(struct page *page, const struct result *result, const struct k
 
 /* Lists are bounded, so that it fits a comment on a pull request. */
 void view_comparison(struct page *page, const struct comparison *comparison);
-/* The verdict and the largest change in one line, which links to the rest of a report. */
+/* The verdict and the failed check, or else the largest change, in one line, which links to the rest of a report. */
 void view_comparison_teaser(struct page *page, const struct comparison *comparison);
 
 /* `ranking` must be finished. */

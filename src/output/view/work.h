@@ -1,0 +1,10 @@
+/* How a result's launches add up. Private to this folder. */
+#pragma once
+
+#include "output/page/page.h"
+#include "profile/profile.h"
+
+/* The total and the coverage, unless one launch is all there is. */
+void view_work(struct page *page, const struct profile *profile);
+/* A row for each shape, if the kernel's launches have several. */
+void view_groups(struct page *page, const struct profile *profile, const struct kernel *kernel, size_t row_limit);

@@ -1,0 +1,9 @@
+/* The second measurement that shows whether a case's counts are exact. */
+#pragma once
+
+#include "suite/from_cmake.h"
+
+/* Measures the case afresh, wherever the settings have cases measured, and replaces *profile with the result. If the
+ * totals differ, that has both as its repeats, and is no longer exact. On failure *profile is untouched. */
+bool recount(struct project *project, const struct suite_settings *settings, const struct case_file *file,
+             struct profile **profile, struct error *err);

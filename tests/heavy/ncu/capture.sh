@@ -21,6 +21,18 @@ test_the_real_ncu_accepts_each_kind_of_capture_command() {
     done
 }
 
+test_the_real_ncu_accepts_the_census_command_and_reads_its_report() {
+    announce ''
+    local report
+    report=$(sample_report sobelDouble)
+    DOUBLE_REPORT=$report DOUBLE_REAL_NCU=$REAL_NCU expect 0 collect_ncu --feature details --count-launches on
+    assert_json out/summary.json '[.census[0].name == .kernels[0].name, .coverage.launched]' '[true,1]'
+    local words
+    read -ra words < <(grep launch__grid_size calls | sed "s|$PWD/out/[^ ]*/|$PWD/|g")
+    HOME=$PWD "$REAL_NCU" "${words[@]}" >said 2>&1 || true
+    cat said ncu.log | grep -E 'failed to connect to the CUDA driver|were profiled'
+}
+
 test_doctor_tells_reading_from_the_driver() {
     msopprof-collect doctor --backend ncu --profiler "$REAL_NCU" --format json >checks.json || true
     assert_json checks.json '.sections[1].checks[:2] | map(.status)' '["available","available"]'

@@ -70,6 +70,16 @@ static void warn_of_failures(const struct block_choice *choice, const struct acc
     }
 }
 
+/* Where launches are counted, the coverage says it, and only if there were more. */
+static void note_single_launch(const struct schedule *schedule)
+{
+    const struct job *job = schedule->job;
+    if (schedule->account.run_count && schedule->request->backend->plan_census && !job->counts_launches &&
+        job->capture->launch_count == OPTION_UNSET && job->capture->launch_skip <= 0 && job->capture->warm_up <= 0)
+        message_note("only the first launch was taken, which may be a warm-up or a tuning trial; "
+                     "--launch-skip-before-match N takes a later one, and --launch-count all takes every one");
+}
+
 /* Fails for a run that was aborted, or that --strict does not accept. */
 static bool conclude(const struct schedule *schedule, const json_t *gaps, struct error *err)
 {
@@ -137,8 +147,10 @@ static bool finish(struct schedule *schedule, const struct dependencies *depende
         outcome->published = true;
     }
     outcome->report = v2_report(&context, account, workspace->root, manifest);
-    if (!account->abort_reason)
+    if (!account->abort_reason) {
+        note_single_launch(schedule);
         warn_of_failures(schedule->choice, account);
+    }
     return conclude(schedule, draft.gaps, err);
 }
 

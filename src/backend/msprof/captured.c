@@ -47,16 +47,6 @@ static char *describe_choice(const struct capture *capture, const struct profile
     return NULL;
 }
 
-/* Where launches are counted, the coverage says it, and only if there were more. */
-static void note_first_launch(const struct job *job)
-{
-    const struct capture *capture = job->capture;
-    if (capture->kernel_name && capture->launch_count == OPTION_UNSET && capture->launch_skip <= 0 &&
-        !job->counts_launches)
-        message_note("only its first launch was taken, which may be a warm-up or a tuning trial; "
-                     "--launch-skip-before-match N takes a later one, and --launch-count all takes every one");
-}
-
 static bool reached_launch_limit(const struct profile *profile)
 {
     VECTOR_EACH (kernel, &profile->kernels)
@@ -117,7 +107,6 @@ void captured_announce(const struct job *job, const struct msprof_log *log, stru
         message_note("captured %s", findings->captured_kernels);
         if (choice)
             message_note("%s", choice);
-        note_first_launch(job);
     }
 
     const struct symptom *low_clock = msprof_log_find(log, SYMPTOM_WARNS, BLOCK_ALL);

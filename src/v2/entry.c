@@ -153,7 +153,8 @@ static void add_record_keys(json_t *entry, const struct run_context *context, co
         json_put(entry, "pass_ids", record_ids(&records));
     }
     if (promoted) {
-        json_put_text(entry, "reason", "the preflight's result serves as discovery");
+        if (!verdict->reason)
+            json_put_text(entry, "reason", "the preflight's result serves as discovery");
         json_put_text(entry, "provider", RECORD_CANARY_NAME);
         json_put(entry, "collection_passes_saved", json_integer(1));
         return;

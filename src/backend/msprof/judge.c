@@ -310,24 +310,6 @@ static void judge_census(struct hearing *hearing, struct profile *profile)
         captured_judge_census(hearing->job, &hearing->log, hearing->verdict, profile);
 }
 
-static void judge_memory_info(const struct job *job, const struct pass *pass, const struct run *run,
-                              struct verdict *verdict, struct profile *profile)
-{
-    struct block_verdict *block = &verdict->blocks[BLOCK_ONCHIP_MEMORY];
-    struct error why = {0};
-    verdict_set(verdict, pass->blocks, STATUS_UNAVAILABLE, "the imported file has only on-chip buffers");
-    if (!memory_info_read(run->location, profile, &why)) {
-        verdict_set(verdict, BLOCK_BIT(BLOCK_ONCHIP_MEMORY), STATUS_FAILED, "%s", why.message);
-        return;
-    }
-    verdict_set(verdict, BLOCK_BIT(BLOCK_ONCHIP_MEMORY), STATUS_OK, NULL);
-    const struct msprof_findings *findings = job ? job->findings : NULL;
-    long candidate_count = findings && findings->memory_info_candidates ? findings->memory_info_candidates : 1;
-    block->coverage = json_pack("{sb sI}", "memory_info", 1, "candidate_count", (json_int_t)candidate_count);
-    block->artifacts =
-        json_pack("{sn sn s{} so}", "visualize_data", "trace", "csv", "memory_info", json_text(run->location));
-}
-
 static void close_hearing(struct hearing *hearing)
 {
     struct verdict *verdict = hearing->verdict;

@@ -16,6 +16,9 @@ struct block_assessment block_assess(enum block block, const struct parsed_launc
 /* The v2 `coverage` object. With no launch, it has the base keys only. */
 json_t *block_coverage(enum block block, const struct parsed_launch *launch);
 json_t *block_artifacts(enum block block, const struct parsed_launch *launch);
+/* The whole verdict on the compiler's buffer plan, which is one file and no launch. */
+void judge_memory_info(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,
+                       struct profile *profile);
 
 /* captured.c: whether the pass was allowed more launches than it found, so that the program ran to its end. */
 bool captured_fewer_than_allowed(const struct job *job, const struct pass *pass, const struct profile *profile);

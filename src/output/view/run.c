@@ -17,8 +17,9 @@ static void print_plan(struct page *page, const json_t *passes)
         AUTO_FREE char *names = strvec_join(&blocks, ", ");
         AUTO_FREE char *number = xasprintf("%zu.", index + 1);
         const char *condition = json_get_text(pass, "condition");
-        page_item(page, STYLE_PLAIN, number, "%s, for %s; limit %ld s%s%s", json_get_text(pass, "metric"), names,
-                  json_get_long(pass, "timeout_seconds", 0), condition ? "; " : "", condition ? condition : "");
+        page_item(page, STYLE_PLAIN, number, "%s, for %s; limit %ld s%s%s", json_get_text(pass, "metric"),
+                  *names ? names : "the count of launches", json_get_long(pass, "timeout_seconds", 0),
+                  condition ? "; " : "", condition ? condition : "");
         page_item(page, STYLE_FAINT, "  ", "%s", json_get_text(pass, "command"));
     }
 }

@@ -79,8 +79,6 @@ void profile_finish(struct profile *profile)
             pick_busiest_pipe(profile, kernel);
     }
     profile_derive_totals(profile);
-    if (json_object_del(profile->conditions, CONDITION_UNDERCOUNTED) == 0 && profile_is_sound(profile))
-        profile_doubt(profile, "some of its data was lost, so its figures are too low; measure again");
 }
 
 static void merge_metrics(struct profile *into, metric_list *list, const metric_list *more, long repeat)

@@ -122,9 +122,6 @@ struct census {
     struct intern keys;
 };
 
-/* The condition by which a released summary says that some of its data was lost. profile_finish makes it a doubt. */
-#define CONDITION_UNDERCOUNTED "undercounted_metrics"
-
 struct profile {
     struct arena arena;
     const char *backend;

@@ -282,6 +282,15 @@ static void choose_main_metric(struct profile *profile)
     profile->main_metric = counted ? "instructions" : "duration_us";
 }
 
+/* A released summary has no list of doubts, but says in two other ways that its figures may be wrong. */
+static void add_released_doubts(const json_t *summary, struct profile *profile)
+{
+    if (json_object_del(profile->conditions, "undercounted_metrics") == 0)
+        profile_doubt(profile, "some of its data was lost, so its figures are too low; measure again");
+    if (profile_is_sound(profile) && text_equal(json_get_text(summary, "status"), "aborted"))
+        profile_doubt(profile, "the collection was aborted; collect it again");
+}
+
 static bool read_profile(const json_t *summary, struct profile *profile, struct error *err)
 {
     const char *schema = json_get_text(summary, "schema");
@@ -315,8 +324,7 @@ bool summary_to_profile(const json_t *summary, const char *name, struct profile 
     if (!read_profile(summary, profile, err))
         return fail_within(err, "%s", name);
     choose_main_metric(profile);
-    if (profile_is_sound(profile) && text_equal(json_get_text(summary, "status"), "aborted"))
-        profile_doubt(profile, "the collection was aborted; collect it again");
+    add_released_doubts(summary, profile);
     profile_finish(profile);
     *out = STEAL(&profile);
     return true;

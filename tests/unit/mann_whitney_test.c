@@ -104,6 +104,52 @@ TEST(with_3_percent_noise_and_9_repeats_false_alarms_are_rare_and_regressions_ca
     assert_true(caught >= TRIALS * 95 / 100);
 }
 
+/* Each of 9 repeats launches a small shape and a large one. */
+static struct profile *noisy_shapes(double small_us)
+{
+    struct profile *profile = profile_new("simulated");
+    for (long repeat = 0; repeat < 9; repeat++) {
+        struct profile *pass = profile_new("simulated");
+        pass->main_metric = "duration_us";
+        struct kernel *kernel = profile_kernel(pass, "kernel", NULL);
+        for (long i = 0; i < 2; i++) {
+            struct launch *launch = kernel_add_launch(pass, kernel, i, 0);
+            launch->shape = i ? "large" : "small";
+            measure_record(pass, &launch->measures, "duration_us", (i ? 100 : small_us) * (1 + 0.03 * normal()));
+        }
+        profile_finish(pass);
+        profile_merge(profile, pass, repeat, MERGE_MEASUREMENT);
+    }
+    return profile;
+}
+
+static enum outcome gate_shapes(double slowdown_of_small)
+{
+    struct error err = {0};
+    AUTO_RULES rules = {0};
+    assert_true(rule_parse("duration_us:+5%", &rules, &err));
+    AUTO_PROFILE base = noisy_shapes(10);
+    AUTO_PROFILE current = noisy_shapes(10 * (1 + slowdown_of_small));
+    AUTO_COMPARISON comparison = {0};
+    comparison_make(&comparison, base, current, &rules);
+    assert_int_equal(comparison.checks.count, 3);
+    return comparison.verdict;
+}
+
+TEST(checking_two_shapes_and_their_total_keeps_false_alarms_rare)
+{
+    enum { TRIALS = 3000 };
+    int alarms = 0;
+    int caught = 0;
+    for (int i = 0; i < TRIALS; i++) {
+        alarms += gate_shapes(0) != OUTCOME_PASSED;
+        caught += gate_shapes(0.10) == OUTCOME_EXCEEDED;
+    }
+    print_message("of %d trials: %d false alarms, %d regressions caught\n", TRIALS, alarms, caught);
+    assert_true(alarms < TRIALS / 100);
+    assert_true(caught >= TRIALS * 95 / 100);
+}
+
 TEST(the_repeats_asked_for_usually_settle_a_real_change)
 {
     int inconclusive = 0;
@@ -132,6 +178,7 @@ int main(void)
         cmocka_unit_test(the_approximation_continues_where_exact_counting_ends),
         cmocka_unit_test_setup(with_3_percent_noise_and_9_repeats_false_alarms_are_rare_and_regressions_caught,
                                set_seed),
+        cmocka_unit_test_setup(checking_two_shapes_and_their_total_keeps_false_alarms_rare, set_seed),
         cmocka_unit_test_setup(the_repeats_asked_for_usually_settle_a_real_change, set_seed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -181,10 +181,6 @@ bool rocprofv3_fill_profile(struct trace_tally *tally, const char *location, blo
     profile->main_metric = "duration_us";
     VECTOR_EACH (problem, &tally->reader.problems)
         profile_doubt(profile, "%s", *problem);
-    /* The durations of the launches that are there stay sound; sums do not. */
-    if (tally->reader.problems.count)
-        json_put_text(profile->conditions, CONDITION_UNDERCOUNTED,
-                      "total_duration_us launches kernel_* device_* copy_* *_calls *_api_us");
     VECTOR_SORT(&tally->kernels, compare_totals);
     VECTOR_EACH (row, &tally->kernels) {
         if ((*row)->timing.count)

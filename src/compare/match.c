@@ -61,6 +61,40 @@ static void pair_by_form(const struct pairing *pairing, const struct name_form *
             pair(pairing, holders[i].last[BASE], holders[i].last[CURRENT]);
 }
 
+/* The only unpaired current kernel that `name` could have been shortened from, or UNPAIRED. */
+static size_t find_unshortened(const struct pairing *pairing, const char *name)
+{
+    const struct profile *current = pairing->profiles[CURRENT];
+    size_t found = UNPAIRED;
+    for (size_t i = 0; i < current->kernels.count; i++) {
+        if (pairing->partners[CURRENT][i] != UNPAIRED || !kernel_name_shortens(name, current->kernels.items[i]->name))
+            continue;
+        if (found != UNPAIRED)
+            return UNPAIRED;
+        found = i;
+    }
+    return found;
+}
+
+/* Results from before launches were counted hold CUDA kernels' names as the profiler shortened them. */
+static void pair_shortened(const struct pairing *pairing, struct comparison *comparison)
+{
+    const struct profile *base = pairing->profiles[BASE];
+    for (size_t i = 0; i < base->kernels.count && !base->census.known; i++) {
+        const struct kernel *kernel = base->kernels.items[i];
+        if (pairing->partners[BASE][i] != UNPAIRED || !text_equal(kernel->type, "cuda"))
+            continue;
+        size_t partner = find_unshortened(pairing, kernel->name);
+        if (partner == UNPAIRED)
+            continue;
+        pair(pairing, i, partner);
+        const char *note = arena_format(
+            &comparison->arena, "the baseline's %s is taken for a short form of %s; accept a new baseline to be sure",
+            kernel->name, pairing->profiles[CURRENT]->kernels.items[partner]->name);
+        *ARENA_PUSH(&comparison->arena, &comparison->notes) = note;
+    }
+}
+
 static bool is_whole_program(const struct profile *profile)
 {
     return profile->kernels.count == 1 && text_equal(profile->kernels.items[0]->type, "program");
@@ -90,6 +124,7 @@ void comparison_match(struct comparison *comparison, bool gated)
                               {new_partners(&comparison->arena, base), new_partners(&comparison->arena, current)}};
     for (size_t i = 0; i < ARRAY_SIZE(forms); i++)
         pair_by_form(&pairing, &forms[i]);
+    pair_shortened(&pairing, comparison);
     /* Two variants of a kernel are worth comparing, but a gate must notice that it was given another kernel. */
     bool lone = base->kernels.count == 1 && current->kernels.count == 1;
     if ((lone && !gated) || (is_whole_program(base) && is_whole_program(current)))

@@ -306,3 +306,20 @@ bool kernel_is_selected(const struct kernel *kernel, const char *glob)
     return text_matches(stable, glob) || text_matches(qualified, glob) || text_matches(bare, glob) ||
            text_matches(head, glob) || text_matches(decoded, glob);
 }
+
+bool kernel_name_shortens(const char *shortened, const char *name)
+{
+    AUTO_KERNEL_SIGNATURE part = kernel_signature_parse(shortened);
+    AUTO_KERNEL_SIGNATURE whole = kernel_signature_parse(name);
+    AUTO_STRVEC kept = {0};
+    AUTO_STRVEC scopes = {0};
+    strvec_split(&kept, part.plain, ":");
+    strvec_split(&scopes, whole.plain, ":");
+    if (!kept.count || kept.count >= scopes.count ||
+        !text_equal(kept.items[kept.count - 1], scopes.items[scopes.count - 1]))
+        return false;
+    size_t found = 0;
+    VECTOR_EACH (scope, &scopes)
+        found += found < kept.count && text_equal(*scope, kept.items[found]);
+    return found == kept.count;
+}

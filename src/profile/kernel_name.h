@@ -20,6 +20,10 @@ char *kernel_name_qualified(const char *name);
 /* Also without template arguments and whatever follows a hash: "ns::f", "Add". */
 char *kernel_name_bare(const char *name);
 
+/* Whether `shortened` names the function `name` with some of its scopes left out: "a::k" for "a::b::k". Template
+ * arguments and parameters are not compared. */
+bool kernel_name_shortens(const char *shortened, const char *name);
+
 /* The parts of a function's name. For "float ns::sum<float>(float const*, int) [clone .isra.0]": */
 struct kernel_signature {
     char *whole;     /* "float ns::sum<float>(float const*, int)": the same for all of the compiler's clones */

@@ -34,6 +34,17 @@ test_ncu_keeps_the_scopes_that_tell_kernels_apart_in_any_release() {
     done
 }
 
+test_a_gate_pairs_a_shortened_name_only_with_what_it_could_stand_for() {
+    announce '9000 0 fp32::ops::k(float *)'
+    expect 0 collect_ncu --feature details
+    local row
+    for row in '0:k' '0:fp32::k' '5:fp16::k' '5:fp16::ops::k'; do
+        jq --arg name "${row#*:}(float *)" '.kernels[0].name = $name' out/summary.json >base.json
+        expect "${row%%:*}" msopprof-collect compare base.json out --limit duration_us:+5%
+        [[ $row != 0:* ]] || assert_contains "$OUT" 'a short form of fp32::ops::k'
+    done
+}
+
 test_rocprofv3_counts_launches_from_its_one_trace() {
     announce 'kernel 10000 9000 1 0 128 64 add(float*)' 'kernel 20000 1000 1 0 64 64 scale(float*)' \
         'kernel 30000 2000 1 0 256 64 add(float*)' 'kernel 40000 3000 1 0 256 64 add(float*)'

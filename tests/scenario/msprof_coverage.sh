@@ -78,9 +78,8 @@ test_a_census_that_fails_is_a_doubt_and_one_that_cannot_be_taken_is_not() {
     operator 'k 10'
     DOUBLE_FAULT=app-exit:BasicInfo count 0
     assert_doubt 'the run that counts the launches failed: the program failed'
-    DOUBLE_FAULT=app-exit:BasicInfo count 0
-    assert_runs BasicInfo
     DOUBLE_FAULT=silent-skips count 0
+    assert_contains calls BasicInfo
     assert_json "$SUMMARY" '[.doubts, .coverage.launched]' '[[],null]'
     assert_contains "$SUMMARY" 'does not log the launches'
     count 0 --kill on

@@ -1,5 +1,6 @@
 #include "cmake_tree/kernel_code.h"
 
+#include "backend/kit/flags.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "format/elf.h"
@@ -117,6 +118,16 @@ bool kernel_code_lacks_lines(const struct product *product, const struct backend
         has_kernel_units = has_kernel_units || holds_kernels(rules, unit);
     VECTOR_EACH (unit, &product->units)
         if ((!has_kernel_units || holds_kernels(rules, unit)) && !rules->gives_lines(&unit->flags, unit->compiler_id))
+            return true;
+    return false;
+}
+
+bool kernel_code_has_unreadable_lines(const struct product *product, const struct backend *backend)
+{
+    const struct build_rules *rules = backend->build;
+    VECTOR_EACH (unit, &product->units)
+        if (!rules->device_sections && rules->gives_lines && flags_give_lines(&unit->flags) &&
+            !rules->gives_lines(&unit->flags, unit->compiler_id))
             return true;
     return false;
 }

@@ -12,3 +12,5 @@ bool kernel_code_check(const struct product *product, const struct backend *back
                        struct error *err);
 /* Whether a rebuild would give it line tables that it lacks. */
 bool kernel_code_lacks_lines(const struct product *product, const struct backend *backend);
+/* Whether it is host code with line tables in a form that the profiler cannot read. */
+bool kernel_code_has_unreadable_lines(const struct product *product, const struct backend *backend);

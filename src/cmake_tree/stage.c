@@ -7,8 +7,10 @@
 #include "base/tree.h"
 #include "cmake_tree/step.h"
 #include "collect/fingerprint.h"
+#include "format/elf.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -153,6 +155,48 @@ bool stage_copy(struct product *product, const char *folder, struct error *err)
     }
     string_replace(&product->program, copy);
     return true;
+}
+
+static bool copy_without_dwarf(const char *source, const char *folder, const char *name, struct error *err)
+{
+    AUTO_FREE char *copy = path_join(folder, name);
+    return file_copy(source, copy, err) &&
+           (chmod(copy, 0755) == 0 || fail_errno(err, "cannot make %s executable", copy)) &&
+           elf_hide_debug_info(copy, err);
+}
+
+/* The loader asks for a versioned library by a shorter name than its file has. */
+static bool copy_library_without_dwarf(const char *source, const char *folder, struct error *err)
+{
+    AUTO_FREE char *name = xstrdup(path_name(source));
+    if (!copy_without_dwarf(source, folder, name, err))
+        return false;
+    while (strstr(name, ".so.")) {
+        *strrchr(name, '.') = '\0';
+        AUTO_FREE char *link = path_join(folder, name);
+        if (!link_unless_taken(path_name(source), link, err))
+            return false;
+    }
+    return true;
+}
+
+bool stage_without_dwarf(const struct product *product, const char *folder, char **program, struct error *err)
+{
+    *program = path_join(folder, path_name(product->program));
+    AUTO_FREE char *stamp_path = xasprintf("%s.stamp", folder);
+    AUTO_STRVEC sources = {0};
+    strvec_push(&sources, product->program);
+    strvec_extend(&sources, &product->binaries);
+    struct digest stamp = fingerprint_of_write_times(&sources);
+    if (fingerprint_is_saved(stamp_path, &stamp) && path_exists(*program))
+        return true;
+    if (!tree_remove(stamp_path, err) || !tree_remove(folder, err) || !tree_create(folder, err))
+        return false;
+    VECTOR_EACH (binary, &product->binaries)
+        if (!text_equal(*binary, product->target->file) && !copy_library_without_dwarf(*binary, folder, err))
+            return false;
+    return copy_without_dwarf(product->program, folder, path_name(*program), err) &&
+           fingerprint_save(stamp_path, &stamp, err);
 }
 
 bool stage_mirror(const char *from, const char *program, struct error *err)

@@ -13,3 +13,6 @@ bool stage_copy(struct product *product, const char *folder, struct error *err);
 /* Links what `from` has into the folder of the staged `program`, except names that are taken. A program that looks
  * beside itself then finds what it would find in `from`. */
 bool stage_mirror(const char *from, const char *program, struct error *err);
+/* Copies the program and its libraries into `folder` with their DWARF hidden, unless that is done already. The caller
+ * frees *program. */
+bool stage_without_dwarf(const struct product *product, const char *folder, char **program, struct error *err);

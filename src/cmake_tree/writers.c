@@ -50,18 +50,28 @@ void writers_find_in_trace(const char *trace_path, const struct strvec *paths, s
     }
 }
 
-/* `build a b$ c | d: CUSTOM_COMMAND inputs` */
-static void add_ninja_outputs(const char *build_root, const char *name, struct strvec *out)
+/* Appends the rest of each line that starts with `prefix`. */
+static void read_lines(const char *folder, const char *name, const char *prefix, struct strvec *out)
 {
-    AUTO_FREE char *path = path_join(build_root, name);
+    AUTO_FREE char *path = path_join(folder, name);
     AUTO_LINES lines = NULL;
     struct line line;
     struct error ignored;
     bool opened = lines_open(path, &lines, &ignored);
-    while (opened && lines_next(lines, &line)) {
-        const char *end = text_starts_with(line.text, "build ") ? strstr(line.text, ": CUSTOM_COMMAND") : NULL;
+    while (opened && lines_next(lines, &line))
+        if (text_starts_with(line.text, prefix))
+            strvec_push(out, line.text + strlen(prefix));
+}
+
+/* `build a b$ c | d: CUSTOM_COMMAND inputs` */
+static void add_ninja_outputs(const char *build_root, const char *name, struct strvec *out)
+{
+    AUTO_STRVEC rules = {0};
+    read_lines(build_root, name, "build ", &rules);
+    VECTOR_EACH (rule, &rules) {
+        const char *end = strstr(*rule, ": CUSTOM_COMMAND");
         AUTO_STRBUF word = {0};
-        for (const char *at = line.text + strlen("build "); end && at <= end && *at != '|'; at++) {
+        for (const char *at = *rule; end && at <= end && *at != '|'; at++) {
             if (at < end && *at != ' ') {
                 at += *at == '$';
                 strbuf_add_char(&word, *at);
@@ -73,28 +83,17 @@ static void add_ninja_outputs(const char *build_root, const char *name, struct s
     }
 }
 
-static void read_lines(const char *folder, const char *name, struct strvec *out)
-{
-    AUTO_FREE char *path = path_join(folder, name);
-    AUTO_LINES lines = NULL;
-    struct line line;
-    struct error ignored;
-    bool opened = lines_open(path, &lines, &ignored);
-    while (opened && lines_next(lines, &line))
-        strvec_push(out, line.text);
-}
-
 /* Each target's script for `make clean` has one quoted path a line, from the target's directory. */
 static void add_make_outputs(const char *build_root, struct strvec *out)
 {
     AUTO_STRVEC folders = {0};
-    read_lines(build_root, "CMakeFiles/TargetDirectories.txt", &folders);
+    read_lines(build_root, "CMakeFiles/TargetDirectories.txt", "", &folders);
     VECTOR_EACH (folder, &folders) {
         AUTO_STRVEC lines = {0};
-        read_lines(*folder, "cmake_clean.cmake", &lines);
+        read_lines(*folder, "cmake_clean.cmake", "  ", &lines);
         VECTOR_EACH (line, &lines) {
             AUTO_STRVEC words = {0};
-            if (!text_matches(*line, "  \"[./]*") || !strvec_split_shell(&words, *line))
+            if (!text_matches(*line, "\"[./]*") || !strvec_split_shell(&words, *line))
                 continue;
             AUTO_FREE char *directory = path_join(*folder, "../..");
             strvec_take(out, path_join(directory, words.items[0]));

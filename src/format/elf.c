@@ -4,11 +4,13 @@
 #include "base/text.h"
 
 #include <ar.h>
+#include <fcntl.h>
 #include <gelf.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 struct inspection {
     const char *const *device_sections;
@@ -281,6 +283,24 @@ void elf_visit_sections(const char *path, const char *const *globs,
         if (data && data->d_buf)
             visit(data->d_buf, data->d_size, context);
     }
+}
+
+bool elf_hide_debug_info(const char *path, struct error *err)
+{
+    AUTO_CLOSE int descriptor = open(path, O_RDWR | O_CLOEXEC);
+    if (descriptor < 0)
+        return fail_errno(err, "cannot open %s", path);
+    elf_version(EV_CURRENT);
+    AUTO(image_release) struct image image = {.elf = elf_begin(descriptor, ELF_C_READ, NULL)};
+    GElf_Shdr names;
+    if (!image.elf || elf_getshdrstrndx(image.elf, &image.names_index) != 0 ||
+        !gelf_getshdr(elf_getscn(image.elf, image.names_index), &names))
+        return fail(err, ERROR_INPUT, "%s is no whole ELF file; build it again", path);
+    for (struct section section = {0}; next_section(&image, &section);)
+        if (text_equal(section.name, ".debug_info") &&
+            pwrite(descriptor, "_", 1, (off_t)(names.sh_offset + section.header.sh_name)) != 1)
+            return fail_errno(err, "cannot write %s", path);
+    return true;
 }
 
 void elf_facts_release(struct elf_facts *facts)

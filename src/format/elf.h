@@ -25,6 +25,8 @@ struct elf_facts {
 bool elf_inspect(const char *path, const char *const *device_sections, bool hash_code, struct elf_facts *out,
                  struct error *err);
 void elf_facts_release(struct elf_facts *facts);
+/* Renames .debug_info in place, so that no tool reads the file's DWARF. Not a byte that is loaded changes. */
+bool elf_hide_debug_info(const char *path, struct error *err);
 /* Whether the file defines or needs a dynamic symbol that matches one of `globs`. False if it cannot be read. */
 bool elf_has_dynamic_symbol(const char *path, const char *const *globs);
 /* Shows each section whose name matches one of `globs`. A file that is no readable ELF file has none. */

@@ -159,8 +159,7 @@ static void merge_kernel(struct profile *into, struct kernel *kernel, struct ker
     merge_launches(into, kernel, more, repeat, may_add);
 }
 
-/* A supplement may know a kernel by its name alone, where the counters pass also had its symbol. */
-static struct kernel *find_known(const struct profile *profile, const struct kernel *kernel)
+struct kernel *profile_find_twin(const struct profile *profile, const struct kernel *kernel)
 {
     size_t index = intern_find_text(&profile->kernel_keys, kernel->symbol ? kernel->symbol : kernel->name);
     if (index != INTERN_ABSENT)
@@ -205,7 +204,7 @@ void profile_merge(struct profile *into, struct profile *pass, long repeat, enum
     }
     VECTOR_EACH (slot, &pass->kernels) {
         struct kernel *kernel =
-            may_add ? profile_kernel(into, (*slot)->name, (*slot)->symbol) : find_known(into, *slot);
+            may_add ? profile_kernel(into, (*slot)->name, (*slot)->symbol) : profile_find_twin(into, *slot);
         if (kernel)
             merge_kernel(into, kernel, *slot, repeat, may_add);
     }

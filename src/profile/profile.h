@@ -186,6 +186,9 @@ void profile_finish(struct profile *profile);
 /* Its step that makes the groups and the totals, once launches are sorted and kernels have their medians. */
 void profile_derive_totals(struct profile *profile);
 
+/* The profile's own kernel for one of another pass, which may know it by its name alone; or NULL. */
+struct kernel *profile_find_twin(const struct profile *profile, const struct kernel *kernel);
+
 enum merge_mode {
     MERGE_MEASUREMENT, /* a counters pass: it may add kernels, launches and samples */
     MERGE_SUPPLEMENT,  /* any other: it adds lines, advice, detail and metrics that are still missing */

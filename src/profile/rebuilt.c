@@ -9,17 +9,6 @@
 static const double EXACT_TOLERANCE = 0.01;
 static const double TIMED_TOLERANCE = 0.5;
 
-static const struct kernel *find_twin(const struct profile *profile, const struct kernel *kernel)
-{
-    size_t index = intern_find_text(&profile->kernel_keys, kernel->symbol ? kernel->symbol : kernel->name);
-    if (index != INTERN_ABSENT)
-        return profile->kernels.items[index];
-    VECTOR_EACH (twin, &profile->kernels)
-        if (text_equal((*twin)->name, kernel->name))
-            return *twin;
-    return NULL;
-}
-
 static char *compare_kernels(const struct profile *shipped, const struct kernel *own, const struct kernel *rebuilt)
 {
     if (own->launch_count != rebuilt->launch_count)
@@ -37,13 +26,13 @@ static char *compare_kernels(const struct profile *shipped, const struct kernel 
 static char *find_difference(const struct profile *shipped, const struct profile *pass, bool code_differs)
 {
     VECTOR_EACH (kernel, &pass->kernels) {
-        const struct kernel *own = find_twin(shipped, *kernel);
+        const struct kernel *own = profile_find_twin(shipped, *kernel);
         char *difference = own ? compare_kernels(shipped, own, *kernel) : xasprintf("it launched %s", (*kernel)->name);
         if (difference)
             return difference;
     }
     VECTOR_EACH (kernel, &shipped->kernels)
-        if (!find_twin(pass, *kernel))
+        if (!profile_find_twin(pass, *kernel))
             return xasprintf("it did not launch %s", (*kernel)->name);
     if (pass->doubts.count && !shipped->doubts.count)
         return xstrdup(pass->doubts.items[0]);
@@ -121,7 +110,7 @@ void rebuilt_merge(struct profile *into, struct profile *pass, bool code_differs
                      "one run",
                      difference);
     VECTOR_EACH (kernel, &pass->kernels) {
-        const struct kernel *own = find_twin(into, *kernel);
+        const struct kernel *own = profile_find_twin(into, *kernel);
         if (own)
             name_files(own, *kernel);
         if (own && !difference)

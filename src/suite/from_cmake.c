@@ -8,11 +8,14 @@
 #include "base/tree.h"
 #include "cmake_tree/kernel_code.h"
 #include "cmake_tree/lines_build.h"
+#include "cmake_tree/stage.h"
 #include "collect/choice.h"
 #include "collect/program/binaries.h"
 #include "suite/case_archive.h"
 #include "suite/keywords.h"
 #include "suite/measure.h"
+
+#include <stdlib.h>
 
 struct suite_case from_cmake_describe(const struct case_file *file)
 {
@@ -40,6 +43,8 @@ struct case_builds {
     struct strvec environment;
     struct strvec lines_environment;
     struct strvec modules;
+    char *copy; /* of the shipped program, if that runs in its place */
+    struct strvec copy_library_folders;
 };
 
 static void case_builds_release(struct case_builds *builds)
@@ -47,13 +52,17 @@ static void case_builds_release(struct case_builds *builds)
     strvec_release(&builds->environment);
     strvec_release(&builds->lines_environment);
     strvec_release(&builds->modules);
+    free(builds->copy);
+    strvec_release(&builds->copy_library_folders);
     programs_release(&builds->programs);
 }
 
 static bool share_home(void *context, struct error *err)
 {
     const struct case_builds *builds = context;
-    return programs_share_home(builds->file, &builds->programs, err);
+    AUTO_FREE char *folder = path_parent(builds->programs.shipped.program);
+    return programs_share_home(builds->file, &builds->programs, err) &&
+           (!builds->copy || stage_mirror(folder, builds->copy, err));
 }
 
 static json_t *describe_debug_build(const struct programs *programs)
@@ -110,6 +119,22 @@ static bool needs_lines_build(const struct case_builds *builds, const struct req
            kernel_code_lacks_lines(&builds->programs.shipped, request->backend);
 }
 
+/* A profiler may give up on a program whose debug information it cannot read. It gets the same bytes without it. */
+static bool hide_unreadable_lines(struct case_builds *builds, struct request *request, struct error *err)
+{
+    const struct product *shipped = &builds->programs.shipped;
+    AUTO_FREE char *folder = path_join(builds->file->work_folder, "without-dwarf");
+    if (!kernel_code_has_unreadable_lines(shipped, request->backend))
+        return true;
+    if (!stage_without_dwarf(shipped, folder, &builds->copy, err))
+        return false;
+    strvec_push(&builds->copy_library_folders, folder);
+    strvec_extend(&builds->copy_library_folders, &shipped->library_folders);
+    string_replace(&request->program.app, builds->copy);
+    request->build.library_folders = &builds->copy_library_folders;
+    return true;
+}
+
 static void use_lines(struct case_builds *builds, struct request *request)
 {
     const struct programs *programs = &builds->programs;
@@ -142,7 +167,8 @@ static bool add_lines(struct case_builds *builds, const struct suite_case *which
 {
     struct request *request = which->program.request;
     struct programs *programs = &builds->programs;
-    if (!lines_build_recall(builds->project, builds->file, programs, request->backend, err))
+    if (!hide_unreadable_lines(builds, request, err) ||
+        !lines_build_recall(builds->project, builds->file, programs, request->backend, err))
         return false;
     use_lines(builds, request);
     if (builds->project->variants_built)

@@ -205,6 +205,25 @@ CMAKE
     assert_contains build/profiles/hidden/summary.json 'changes no code'
 }
 
+test_clangs_dwarf_5_in_a_library_does_not_keep_the_shipped_program_from_being_measured() {
+    echo 'void work(long count) { for (volatile long i = 0; i < count; i++) {} }' | write work.c
+    echo 'void work(long); int main(void) { work(SIZE); }' | write caller.c
+    new_project C <<'CMAKE'
+add_library(work SHARED work.c)
+set_target_properties(work PROPERTIES VERSION 1.2.3 SOVERSION 1)
+add_executable(app caller.c)
+target_link_libraries(app PRIVATE work)
+target_compile_definitions(app PRIVATE SIZE=$<IF:$<BOOL:${_MSOPPROF_NESTED}>,90000,1000>)
+msopprof_collect(app KERNEL_NAME work)
+CMAKE
+    configure -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS=-gdwarf-5
+    build_target profile
+    assert_work app 1000
+    assert_json build/profiles/app/summary.json '.kernels[0].hot_lines[0].file' work.c
+    build_target profile
+    assert_statuses 'app=up to date'
+}
+
 test_3_16_guards_the_sources() {
     CMAKE=$CONDA_ROOT/cmake-3.16/bin/cmake GENERATOR='Unix Makefiles' bash "$ROOT/tests/package/nested.sh" 'what_a*'
 }

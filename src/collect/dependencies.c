@@ -174,7 +174,8 @@ static bool holds(const struct dependencies *dependencies, const struct record_s
 static bool is_overtaken(const struct pass_record *record, const record_list *later)
 {
     VECTOR_EACH (newer, later) {
-        if ((*newer)->blocks == BLOCK_BIT(BLOCK_DISCOVERY) && !record_usable_blocks(*newer))
+        if ((*newer)->blocks == BLOCK_BIT(BLOCK_DISCOVERY) && !record_usable_blocks(*newer) &&
+            !record_is_reusable(*newer, BLOCK_DISCOVERY))
             return true;
         block_set shared = (*newer)->repeat == record->repeat ? (*newer)->blocks & record->blocks : 0;
         BLOCK_EACH (block, shared)

@@ -82,6 +82,8 @@ test_a_census_that_fails_is_a_doubt_and_one_that_cannot_be_taken_is_not() {
     assert_contains calls BasicInfo
     assert_json "$SUMMARY" '[.doubts, .coverage.launched]' '[[],null]'
     assert_contains "$SUMMARY" 'does not log the launches'
+    DOUBLE_FAULT=silent-skips count 0
+    assert_runs
     count 0 --kill on
     assert_runs $COUNTERS
     assert_contains "$SUMMARY" 'the launches were not counted'

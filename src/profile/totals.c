@@ -67,9 +67,9 @@ static launch_group_list group_launches(struct profile *profile, const struct ke
     VECTOR_EACH (launch, &kernel->launches) {
         const char *shape = by_shape ? launch->shape : NULL;
         size_t index = intern_add_text(&shapes, shape ? shape : "");
-        if (index == groups.count)
-            ARENA_PUSH(&profile->arena, &groups)->shape = shape;
-        groups.items[index].launch_count += launch->repeat == kernel->launches.items[0].repeat;
+        struct launch_group *group = index < groups.count ? &groups.items[index] : ARENA_PUSH(&profile->arena, &groups);
+        group->shape = shape;
+        group->launch_count += launch->repeat == kernel->launches.items[0].repeat;
         double value = measure_get(&launch->measures, main->name);
         tallies[index].has_hole |= isnan(value);
         if (!isnan(value))

@@ -54,6 +54,9 @@ bool gate_judge(const struct suite_case *which, const struct result *result, str
     const struct profile *base = has_baseline ? baselines.results.items[0].profile : NULL;
     AUTO_COMPARISON comparison = {0};
     comparison_make(&comparison, base, result->profile, &rules);
+    /* Accepting, the usual way out, would be refused. */
+    if (which->baseline && !has_baseline && !profile_is_sound(result->profile))
+        return fail(err, ERROR_UNJUDGED, "the result is in doubt: %s", result->profile->doubts.items[0]);
     if (which->baseline && !has_baseline && comparison.verdict != OUTCOME_EXCEEDED)
         return fail(err, ERROR_UNJUDGED, "the baseline %s does not exist; build the target %s to write it",
                     which->baseline, which->accept_target);

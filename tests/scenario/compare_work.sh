@@ -133,7 +133,7 @@ test_the_failed_check_leads() {
 test_cases_are_ranked_by_their_total_among_rivals_only() {
     local edit='.group = "g" | .name ='
     summary a.json 'launched("fused"; [[null, 100]])' "$edit \"fused\""
-    summary b.json '(["x", "y", "z"][] as $name | launched($name; [[null, 60]]))' "$edit \"three\""
+    summary b.json '("x", "y", "z" | launched(.; [[null, 60]]))' "$edit \"three\""
     summary c.json 'launched("k"; [[null, 1]])' "$edit \"crashed\" | .doubts = [\"it crashed\"]"
     summary d.json 'launched("k"; [[null, 60]])' "$edit \"glimpsed\" | census({k: 3})"
     summary e.json 'launched("k"; [[null, 500]])' "$edit \"elsewhere\" | .conditions.chip = \"B\""

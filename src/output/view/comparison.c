@@ -2,6 +2,7 @@
 
 #include "base/figure.h"
 #include "base/text.h"
+#include "output/view/verdict.h"
 #include "profile/wording.h"
 
 #include <math.h>
@@ -13,17 +14,10 @@ struct comparison_lengths {
     size_t listed_kernels;
     size_t explained_kernels;
     size_t rows;
-    size_t checks;
 };
 
 static const struct comparison_lengths lengths[] = {
-    [PAGE_TEXT] = {20, 3, 5, 30}, [PAGE_MARKDOWN] = {20, 3, 5, 30}, [PAGE_HTML] = {200, 30, 10, 200}};
-
-static const enum style outcome_styles[] = {[OUTCOME_NO_LIMITS] = STYLE_STRONG,
-                                            [OUTCOME_PASSED] = STYLE_GOOD,
-                                            [OUTCOME_INCONCLUSIVE] = STYLE_WARNING,
-                                            [OUTCOME_UNJUDGED] = STYLE_WARNING,
-                                            [OUTCOME_EXCEEDED] = STYLE_BAD};
+    [PAGE_TEXT] = {20, 3, 5}, [PAGE_MARKDOWN] = {20, 3, 5}, [PAGE_HTML] = {200, 30, 10}};
 
 static void show_differences(struct page *page, const struct comparison *comparison)
 {
@@ -47,12 +41,6 @@ static struct cell change_cell(struct arena *arena, const struct metric_change *
         return cell_change(arena, change->change_pct, "%", direction);
     double points = change->current.median - change->base.median;
     return fabs(points) < 0.05 ? cell_words("under 0.1 points") : cell_change(arena, points, "points", direction);
-}
-
-static struct cell shift_cell(struct arena *arena, const struct metric_change *change)
-{
-    return cell_shift(arena, change->base.median, change->current.median, change->change_pct, change->unit,
-                      change->name);
 }
 
 static struct page_table table_of_changes(const char *heading)
@@ -82,12 +70,6 @@ static void show_moved(struct page *page, struct page_table *table, size_t moved
     page_cut_note(page, table->rows.count, moved_count, "that moved, the largest move first");
 }
 
-static void say_more(struct page *page, size_t count)
-{
-    page_say(page, LINE_SENTENCE, STYLE_FAINT, "And %zu more; %s--format json lists them all.", count,
-             page->format == PAGE_HTML ? "compare " : "");
-}
-
 static void show_kernel_list(struct page *page, const struct comparison *comparison)
 {
     struct page_table table = table_of_changes("Kernel");
@@ -106,7 +88,7 @@ static void show_kernel_list(struct page *page, const struct comparison *compari
         page, arena_format(&page->arena, "%s by kernel", metric ? wording_metric_title(&page->arena, metric) : "Cost"));
     page_table(page, &table);
     if (table.rows.count < comparison->kernels.count)
-        say_more(page, comparison->kernels.count - table.rows.count);
+        view_more(page, comparison->kernels.count - table.rows.count);
 }
 
 static struct cell busy_cell(struct arena *arena, double time_us, bool estimated)
@@ -187,14 +169,6 @@ static void show_moves(struct page *page, const cost_change_list *moves, bool of
     show_moved(page, &table, moves->count);
 }
 
-static void show_check(struct page *page, const struct limit_check *check, enum line_role role, const char *label)
-{
-    AUTO_FREE char *subject = check_subject_name(&check->subject);
-    page_line(page, role, outcome_styles[check->outcome], label,
-              CELLS({check->rule->text, .kind = CELL_CODE}, {subject, STYLE_STRONG, .glue = " on "},
-                    {check->message, .glue = ": "}));
-}
-
 static void show_groups(struct page *page, const group_change_list *groups)
 {
     struct page_table table = table_of_changes("Shape");
@@ -207,7 +181,7 @@ static void show_groups(struct page *page, const group_change_list *groups)
     }
     page_table(page, &table);
     if (table.rows.count < groups->count)
-        say_more(page, groups->count - table.rows.count);
+        view_more(page, groups->count - table.rows.count);
 }
 
 static bool has_both_sides(const struct metric_change *change)
@@ -239,7 +213,7 @@ static void show_kernel(struct page *page, const struct comparison *comparison, 
     /* The headline below is the main metric's, which may be the one figure that did not move. */
     if (failed && failed->subject.kernel == kernel->name &&
         (failed->subject.scope != SCOPE_KERNEL || !text_equal(failed->rule->metric, whole->name)))
-        show_check(page, failed, LINE_ITEM, outcome_name(failed->outcome));
+        view_limit(page, failed);
     if (whole->name)
         page_line(page, LINE_HEADLINE, STYLE_STRONG, wording_metric_title(&page->arena, whole->name), CELLS(shift));
     if (whole->base_repeats > 1 || whole->current_repeats > 1)
@@ -276,25 +250,6 @@ static void show_kernels(struct page *page, const struct comparison *comparison)
                   "kernels, the largest change first");
 }
 
-static void show_checks(struct page *page, const struct comparison *comparison)
-{
-    if (!comparison->checks.count)
-        return;
-    page_topic(page, "Limits");
-    size_t limit = lengths[page->format].checks;
-    size_t count = comparison->failed_check != NULL;
-    if (comparison->failed_check)
-        show_check(page, comparison->failed_check, LINE_ITEM, outcome_name(comparison->verdict));
-    for (enum outcome outcome = OUTCOME_EXCEEDED; outcome >= OUTCOME_PASSED; outcome--)
-        VECTOR_EACH (check, &comparison->checks)
-            if (check->outcome == outcome && check != comparison->failed_check && count++ < limit)
-                show_check(page, check, LINE_ITEM, outcome_name(outcome));
-    if (count > limit)
-        say_more(page, count - limit);
-    VECTOR_EACH (note, &comparison->notes)
-        page_item(page, STYLE_WARNING, "note", "%s", *note);
-}
-
 static void show_warnings(struct page *page, const struct comparison *comparison)
 {
     text_list warnings = {0};
@@ -311,7 +266,7 @@ static void show_warnings(struct page *page, const struct comparison *comparison
 void view_comparison(struct page *page, const struct comparison *comparison)
 {
     struct arena *arena = &page->arena;
-    enum style style = outcome_styles[comparison->verdict];
+    enum style style = outcome_style(comparison->verdict);
     struct cell against =
         comparison->base ? cell_format(arena, "against %s", comparison->base_label) : cell_words(NULL);
     page_section(page, (struct page_section){SECTION_TITLE, comparison->current_label, .tags = CELLS(against)});
@@ -325,7 +280,7 @@ void view_comparison(struct page *page, const struct comparison *comparison)
     if (page->format == PAGE_HTML)
         show_warnings(page, comparison);
     if (page->format != PAGE_TEXT)
-        show_checks(page, comparison);
+        view_limits(page, comparison);
     show_differences(page, comparison);
     bool kernel_leads = comparison->failed_check && comparison->failed_check->subject.kernel;
     if (!kernel_leads)
@@ -339,29 +294,9 @@ void view_comparison(struct page *page, const struct comparison *comparison)
     if (page->format != PAGE_HTML)
         show_warnings(page, comparison);
     if (page->format == PAGE_TEXT) {
-        show_checks(page, comparison);
+        view_limits(page, comparison);
         page_line(page, LINE_FOOTER, STYLE_PLAIN, NULL, CELLS(cell_words(comparison->figures)));
         page_say(page, LINE_FOOTER, style, "%s", comparison->headline);
     }
     page_end_section(page);
-}
-
-void view_comparison_teaser(struct page *page, const struct comparison *comparison)
-{
-    struct cell name = {0};
-    struct cell shift = {0};
-    const struct limit_check *failed = comparison->failed_check;
-    if (failed) {
-        AUTO_FREE char *subject = check_subject_name(&failed->subject);
-        name = cell_format(&page->arena, "%s%s%s", failed->rule->text, subject ? " on " : "", subject ? subject : "");
-        name.style = STYLE_STRONG;
-        shift = (struct cell){failed->message, .glue = ": "};
-    } else if (comparison->matched_count) {
-        name = (struct cell){comparison->kernels.items->name, .style = STYLE_STRONG};
-        shift = shift_cell(&page->arena, &comparison->kernels.items->main);
-        shift.glue = " against the baseline: ";
-    }
-    page_line(page, LINE_SENTENCE, outcome_styles[comparison->verdict], NULL,
-              CELLS(name, shift, {comparison->headline, .glue = "\n"}, {comparison->figures, .glue = " "},
-                    {"See what changed", .glue = " ", .html_only = true, .anchor = "#view=comparison"}));
 }

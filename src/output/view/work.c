@@ -42,6 +42,7 @@ void view_groups(struct page *page, const struct profile *profile, const struct 
     const char *name = profile->main_metric;
     if (kernel->groups.count < 2)
         return;
+    page_card(page, "wide", "Launches by shape");
     AUTO_FREE char *total_name = total_metric_name(name);
     VECTOR(struct group_row) rows = {0};
     VECTOR_EACH (group, &kernel->groups)

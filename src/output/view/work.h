@@ -6,5 +6,5 @@
 
 /* The total and the coverage, unless one launch is all there is. */
 void view_work(struct page *page, const struct profile *profile);
-/* A row for each shape, if the kernel's launches have several. */
+/* A card with a row for each shape, if the kernel's launches have several. */
 void view_groups(struct page *page, const struct profile *profile, const struct kernel *kernel, size_t row_limit);

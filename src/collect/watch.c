@@ -74,7 +74,7 @@ void watch_begin(struct watch *watch, const struct journal *journal)
     watch_look(watch);
     for (size_t i = 0; i < watch->named.files.count; i++) {
         const struct named_file *file = &watch->named.files.items[i];
-        if (intern_find_text(&known, file->key) == INTERN_ABSENT)
+        if (file->stamp.size_bytes && intern_find_text(&known, file->key) == INTERN_ABSENT)
             watch->histories[i].before = state_of(watch, file, false);
     }
 }

@@ -10,7 +10,7 @@
 
 /* What this run has seen of a file. */
 struct file_history {
-    struct digest before; /* "" if it is known that runs write it */
+    struct digest before; /* "" if it was empty, or it is known that runs write it */
     bool written;
     bool replaced; /* overwritten by a step, in a build's working folder, so what it held does not matter */
     bool doubted;

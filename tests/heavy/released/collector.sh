@@ -260,7 +260,7 @@ test_a_rerun_keeps_each_collection_sound_and_the_next_runs_nothing() {
     enter_site written
     for name in "${MEASURED[@]}"; do
         echo "$name"
-        collect "$name" 0
+        count_runs collect "$name" 0
         assert_sound "$name"
         assert_kept usable_blocks {"$SHARED/written",.}"/results/$name"
         count_runs collect "$name" 0

@@ -74,11 +74,12 @@ static const char *explain_no_match(struct comparison *comparison, const struct 
                         names.length ? names.data : "none");
 }
 
-static void judge_rule(struct comparison *comparison, const struct rule *rule)
+/* Returns whether the rule found anything to compare. */
+static bool judge_rule(struct comparison *comparison, const struct rule *rule)
 {
     if (!comparison->base && rule_is_relative(rule)) {
         limit_add(comparison, rule, whole_program, NULL, NULL)->message = "there is no baseline";
-        return;
+        return false;
     }
     size_t first = comparison->checks.count;
     VECTOR_EACH (kernel, &comparison->kernels)
@@ -91,17 +92,24 @@ static void judge_rule(struct comparison *comparison, const struct rule *rule)
     if (comparison->checks.count == first) {
         const char *message = explain_no_match(comparison, rule);
         limit_add(comparison, rule, whole_program, NULL, NULL)->message = message;
-        return;
+        return false;
     }
-    if (is_on_main_metric(comparison, rule))
-        judge_total(comparison, rule);
-    if (rule_is_relative(rule) && rule_is_on_work(comparison, rule))
-        judge_census(comparison, rule);
+    return true;
 }
 
+/* Each rule's checks on kernels come before any on the case as a whole. */
 void comparison_judge(struct comparison *comparison, const rule_list *rules)
 {
-    for (size_t i = 0; comparison->comparable && rules && i < rules->count; i++)
-        judge_rule(comparison, &rules->items[i]);
+    size_t count = comparison->comparable && rules ? rules->count : 0;
+    AUTO_FREE bool *matched = xcalloc(count, sizeof(*matched));
+    for (size_t i = 0; i < count; i++)
+        matched[i] = judge_rule(comparison, &rules->items[i]);
+    for (size_t i = 0; i < count; i++) {
+        const struct rule *rule = &rules->items[i];
+        if (matched[i] && is_on_main_metric(comparison, rule))
+            judge_total(comparison, rule);
+        if (matched[i] && rule_is_relative(rule) && rule_is_on_work(comparison, rule))
+            judge_census(comparison, rule);
+    }
     comparison_conclude(comparison);
 }

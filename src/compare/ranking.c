@@ -131,8 +131,7 @@ static int compare_rows(const void *left, const void *right)
     const struct ranking_row *b = right;
     int order = compare_fields(a, b);
     order = order ? order : b->competes - a->competes;
-    if (!order && a->competes)
-        order = (a->total > b->total) - (a->total < b->total);
+    order = order ? order : (a->total > b->total) - (a->total < b->total);
     return order ? order : strcmp(a->about.name, b->about.name);
 }
 

@@ -158,12 +158,18 @@ test_the_same_project_gives_the_same_targets_files_keys_and_figures() {
 }
 
 test_the_releases_table_opens() {
+    local table
     enter_project failed
     expect 0 "$RELEASE/bin/msopprof-collect" show build/profiles/index.json --format json
     mkdir released
     cp "$OUT" released/table.json
     record table.json 0 show build/profiles/index.json --format json
     assert_kept layout released printed
+    # The release ranked across back ends.
+    for table in {released,printed}/table.json; do
+        jq '.cases |= (map(del(.rank, .ratio)) | sort_by(.name))' "$table" >sorted.json
+        mv sorted.json "$table"
+    done
     assert_kept figures released printed
 }
 

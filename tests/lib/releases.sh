@@ -27,7 +27,10 @@ enter_site() {
     rm -rf site
     if (($#)); then cp -a "$1" site; else mkdir site; fi
     cd site || return
-    export PATH="$SHARED/the prefix/bin:$SHARED/double:$OUTER_PATH" RUN_LOG=$SHARED/runs
+    export PATH="$SHARED/the prefix/bin:$SHARED/double:$OUTER_PATH"
+    # A file that a variable names is an input of the case, so the programs get only the start of the log's name.
+    export RUN_STEM=$SHARED/runs
+    RUN_LOG=$RUN_STEM.log
     # The harness gives each test its own, and the work of a whole program depends on its environment.
     export TMPDIR=$SHARED/tmp MSOPPROF_LOCK_DIR=$SHARED/tmp
     mkdir -p "$TMPDIR"
@@ -63,7 +66,7 @@ public_files() {
 # Replaces the parts of a name that differ from run to run: times, random letters and process ids.
 without_stamps() {
     sed -E 's/OPPROF_[0-9]+_[A-Z]+/OPPROF/g; s/[0-9]{8}[-_T]?[0-9]{6}[0-9]*(_[0-9a-zA-Z]+)?/STAMP/g
-        s/(run_|callgrind\.out\.|valgrind\.log\.)[0-9]+/\1PID/g'
+        s/(run[-_]|callgrind\.out\.|valgrind\.log\.)[0-9]+/\1PID/g'
 }
 
 # jq_over_files FOLDER FILTER [FIND_TEST...]
@@ -140,7 +143,9 @@ template <int Tile> __attribute__((noinline)) float gemm(int count)
 }
 int main(int, char **words)
 {
-    fputs("host\n", fopen(getenv("RUN_LOG"), "a"));
+    char log[4096];
+    snprintf(log, sizeof(log), "%s.log", getenv("RUN_STEM"));
+    fputs("host\n", fopen(log, "a"));
     return printf("sum %g\n", gemm<TILE>(atoi(words[1])) + gemm<32>(atoi(words[1]))) < 0;
 }
 SOURCE
@@ -150,7 +155,7 @@ SOURCE
 write_announcer() {
     cat >"$1" <<'SCRIPT'
 #!/bin/sh
-echo "$1" >>"$RUN_LOG"
+echo "$1" >>"$RUN_STEM.log"
 cat "$1" >>"${DOUBLE_LAUNCH_FILE:-${DOUBLE_TRACE_SCRIPT:-/dev/null}}"
 SCRIPT
     chmod +x "$1"

@@ -18,7 +18,9 @@ write_project() {
 extern "C" int add_custom(int);
 int main(int count, char **)
 {
-    fputs("device\n", fopen(getenv("RUN_LOG"), "a"));
+    char log[4096];
+    snprintf(log, sizeof(log), "%s.log", getenv("RUN_STEM"));
+    fputs("device\n", fopen(log, "a"));
     return add_custom(count);
 }
 SOURCE

@@ -248,9 +248,11 @@ test_what_the_release_wrote_opens_with_the_same_figures() {
 assert_sound() {
     expect 0 msopprof-collect verify "results/$1"
     tight_limits "$1"
-    expect 0 msopprof-collect compare "$SHARED/written/results/$1/summary.json" "results/$1" "${LIMITS[@]}"
+    # What the release wrote of an aborted collection is in doubt, so nothing passes against it.
+    expect "$([[ $1 == aborted ]] && echo 5 || echo 0)" \
+        msopprof-collect compare "$SHARED/written/results/$1/summary.json" "results/$1" "${LIMITS[@]}"
     assert_equal "$(cd "results/$1" && find . -type f -path './[0-9]*' -printf '%P\n' |
-        grep -vxFf <(cut -c67- SHA256SUMS))" ''
+        sort | comm -23 - <(cut -c67- SHA256SUMS | sort))" ''
 }
 
 usable_blocks() {

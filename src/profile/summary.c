@@ -2,6 +2,8 @@
 
 #include "base/json.h"
 
+#include <string.h>
+
 static void put_known_text(json_t *object, const char *key, const char *text)
 {
     if (text)
@@ -170,6 +172,20 @@ static json_t *census_to_json(const struct census *census)
     return array;
 }
 
+/* The doubts are among them, for programs that know only this list. */
+static json_t *warnings_to_json(const struct profile *profile)
+{
+    json_t *array = summary_texts(&profile->warnings);
+    VECTOR_EACH (doubt, &profile->doubts) {
+        bool is_listed = false;
+        VECTOR_EACH (warning, &profile->warnings)
+            is_listed |= strcmp(*warning, *doubt) == 0;
+        if (!is_listed)
+            json_array_append_new(array, json_text(*doubt));
+    }
+    return array;
+}
+
 json_t *summary_from_profile(const struct profile *profile)
 {
     json_t *summary = json_object();
@@ -196,7 +212,7 @@ json_t *summary_from_profile(const struct profile *profile)
     if (profile->census.known)
         json_put(summary, "census", census_to_json(&profile->census));
     json_put(summary, "doubts", summary_texts(&profile->doubts));
-    json_put(summary, "warnings", summary_texts(&profile->warnings));
+    json_put(summary, "warnings", warnings_to_json(profile));
     json_put(summary, "gaps", json_deep_copy(profile->gaps));
     return summary;
 }

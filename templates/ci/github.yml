@@ -1,7 +1,8 @@
 # Copy to .github/workflows/profile.yml. Builds, profiles, gates, posts the summary and keeps the archives.
 #
 # Set the repository variable MSOPPROF_PACKAGE_URL to your copy of the msopprof-collect .tar.gz, unless the runner has
-# the program already. For a device back end, name a self-hosted runner under runs-on.
+# the program already. For a device back end, name a self-hosted runner under runs-on; the actions run on Node 24, which
+# needs runner 2.327.1 or later.
 name: profile
 
 on:
@@ -25,7 +26,7 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
 
@@ -73,7 +74,7 @@ jobs:
 
       - name: Keep the archives
         if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: profiles
           path: profile-archives

@@ -13,6 +13,7 @@ profile:
     # The archives hold your source text. "--without source" leaves it out.
     PACK_OPTIONS: ""
   before_script:
+    - set -o pipefail
     - |
       if ! type cmake make c++ git curl valgrind; then
         apt-get update
@@ -28,10 +29,10 @@ profile:
   script:
     - cmake -S . -B build -DCMAKE_BUILD_TYPE=Release
     - cmake --build build --parallel "$(nproc)"
-    - cmake --build build --target profile 2>&1 | tee profile.log
-  # This runs in a new shell, and also after the gate has failed.
-  after_script:
-    - export PATH="$PWD/build/msopprof/bin:$PATH"
+    # The gate's status waits for the last line, so that the summary and the archives are made after a failure too.
+    # In after_script, their own failures would not fail the job.
+    - gate=0
+    - cmake --build build --target profile 2>&1 | tee profile.log || gate=$?
     - |
       {
         msopprof-collect show build/profiles/index.json --format markdown || echo 'No case gave a result.'
@@ -52,6 +53,7 @@ profile:
           curl -fsS --header @- --data-urlencode body@profile-summary.md --output /dev/null \
             "$CI_API_V4_URL/projects/$CI_MERGE_REQUEST_PROJECT_ID/merge_requests/$CI_MERGE_REQUEST_IID/notes"
       fi
+    - exit "$gate"
   artifacts:
     when: always
     expire_in: 30 days

@@ -51,11 +51,8 @@ github_job() {
 }
 
 gitlab_job() {
-    local status=0
     export PACK_OPTIONS=${PACK_OPTIONS-$(jq -r .profile.variables.PACK_OPTIONS "$SHARED/gitlab.json")}
-    bash -eo pipefail <(jq -r '.profile | .before_script[], .script[]' "$SHARED/gitlab.json") || status=1
-    bash -eo pipefail <(jq -r '.profile.after_script[]' "$SHARED/gitlab.json") || status=2
-    return "$status"
+    bash -e <(jq -r '.profile | .before_script[], .script[]' "$SHARED/gitlab.json") || return 1
 }
 
 # check_artifacts with|without
@@ -78,7 +75,7 @@ test_actionlint_accepts_the_github_workflow() {
 }
 
 test_shellcheck_accepts_the_gitlab_steps() {
-    jq -r '.profile | .before_script[], .script[], .after_script[]' "$SHARED/gitlab.json" >steps
+    jq -r '.profile | .before_script[], .script[]' "$SHARED/gitlab.json" >steps
     expect 0 shellcheck --shell=bash steps
 }
 
@@ -107,6 +104,13 @@ test_gitlab_passes_an_unchanged_kernel() {
     check_out
     expect 0 gitlab_job
     check_artifacts with
+}
+
+test_gitlab_fails_when_the_archives_cannot_be_made() {
+    check_out
+    PACK_OPTIONS='--without everything' expect 1 gitlab_job
+    assert_contains profile-summary.md matmul_tiled
+    assert_contains "$ERR" everything
 }
 
 # A stand-in for curl records the comment instead of sending it.

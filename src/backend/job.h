@@ -59,6 +59,9 @@ struct job {
     const struct strvec *tree_files; /* the files under the operator root that `wants_file` chose; absolute, sorted */
     block_set requested;             /* all that the request asks for, discovery aside */
     block_set named;                 /* those of them that a --feature brought in */
+    /* The `timing` preset. Only BLOCK_RAW_DATA is requested, and it need hold no more than the main metric, so the
+     * cheapest run will do. Such a run is never reused for another preset, nor the other way round. */
+    bool timing_only;
     enum line_tables lines;
     /* NULL, or a folder in which the real path of a stripped binary names a file with the same code and its symbols. */
     const char *symbols_root;
@@ -66,7 +69,10 @@ struct job {
     bool separate_passes;       /* never merge */
     bool allow_program_failure; /* whole data from a program that failed is partial, and in doubt, not failed */
     bool counts_launches;       /* the launches that are not captured must be counted */
+    bool repeats;               /* the pass that gives the samples is run more than once */
     bool dry_run;
+
+    block_set kept_apart; /* those that failed in a merged pass before, and must not be merged again */
 
     /* What earlier steps learnt, in the back end's own struct: `survey` starts it, and each verdict adds to it, also
      * when its pass is reused. */

@@ -14,6 +14,7 @@ bool choice_resolve(const struct feature_request *request, struct block_choice *
     if (!preset)
         return false;
     out->by_feature = request->features.count > 0;
+    out->timing_only = !out->by_feature && text_equal(preset->name, "timing");
     AUTO_STRVEC names = {0};
     if (out->by_feature)
         strvec_extend(&names, &request->features);

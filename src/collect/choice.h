@@ -7,6 +7,7 @@
 struct block_choice {
     struct strvec features;
     bool by_feature;
+    bool timing_only; /* see struct job */
     block_set blocks;
     block_set named; /* asked for by --feature, not merely added to one */
     struct strvec requested_by[BLOCK_COUNT];

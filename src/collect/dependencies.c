@@ -68,6 +68,8 @@ static void add_request(struct hasher *hasher, const struct request *request, co
                                    request->run.separate_passes);
     AUTO_FREE char *text = json_to_text(facts);
     hasher_add_text(hasher, text);
+    if (resolved->job.timing_only)
+        hasher_add_text(hasher, "timing");
     hasher_add_text(hasher, resolved->toolkit.offer.help_text);
     fingerprint_add_texts(hasher, request->build.steps.words);
     hasher_add_text(hasher, named_portable_path(request, resolved, resolved->job.program.working_folder));

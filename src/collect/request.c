@@ -24,7 +24,7 @@ static const struct option_row program_rows[] = {
 };
 
 static const struct option_row selection_rows[] = {
-    OPTION_CHOICE("preset", struct feature_request, preset, "fast|core|standard|complete|deep", "a set of features",
+    OPTION_CHOICE("preset", struct feature_request, preset, "timing|fast|core|standard|complete|deep", "a set of features",
                   .fallback = "complete"),
     OPTION_LIST("feature", struct feature_request, features, "NAME", "collect this instead; see --list-features"),
     OPTION_CHOICE("source-stall", struct feature_request, source_stall, "auto|on|off",

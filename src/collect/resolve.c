@@ -79,6 +79,8 @@ bool resolve(const struct request *request, const char *output, struct resolutio
     job->output_root = out->output_root;
     job->requested = out->choice.blocks;
     job->named = out->choice.named;
+    job->timing_only = out->choice.timing_only;
+    job->repeats = request->run.repeat > 1;
     job->separate_passes = request->run.separate_passes;
     job->allow_program_failure = request->run.allow_program_failure;
     job->counts_launches = counts_launches(request);

@@ -44,6 +44,7 @@ const struct feature_row feature_rows[] = {
 };
 
 const struct preset_row preset_rows[] = {
+    {"timing", "raw-data"},
     {"fast", "details raw-data"},
     {"core", "details roofline timeline raw-data"},
     {"standard", "details roofline timeline source raw-data"},

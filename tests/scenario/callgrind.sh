@@ -34,6 +34,16 @@ test_a_named_function_is_counted_by_launch_and_by_line() {
     assert_lacks bare 'triple(volatile float'
 }
 
+test_the_timing_preset_counts_the_same_instructions_without_simulating_caches() {
+    make_scale
+    profile 0 scale --preset fast
+    local instructions
+    instructions=$(jq .metrics.total_instructions.median out/summary.json)
+    profile 0 scale --preset timing --strict
+    assert_summary '.metrics.total_instructions.median' "$instructions"
+    assert_summary '.kernels[0].metrics | has("data_reads")' false
+}
+
 test_the_whole_program_has_the_totals_of_callgrind_annotate() {
     make_scale
     profile 0 scale

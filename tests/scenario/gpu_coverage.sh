@@ -25,6 +25,15 @@ test_ncu_counts_launches_without_counters_unless_it_captured_them_all() {
         '["grid 4x1x1, block 128x1x1","grid 8x1x1, block 128x1x1"]'
 }
 
+test_the_timing_preset_asks_for_the_duration_alone() {
+    announce '9000 0 add(float *)'
+    expect 0 collect_ncu --preset timing --strict
+    assert_contains calls '--launch-count 1 --section LaunchStats --metrics gpu__time_duration.sum'
+    assert_json out/summary.json .kernels[0].metrics.duration_us.median 9
+    expect 0 collect_rocprofv3 --preset timing --dry-run --clean
+    assert_json "$OUT" '[.passes[].metric]' '["kernel"]'
+}
+
 test_ncu_keeps_the_scopes_that_tell_kernels_apart_in_any_release() {
     announce '9000 0 fp32::ops::k(float *)'
     local fault

@@ -107,10 +107,12 @@ bool callgrind_needs_addresses(const struct job *job)
 static bool add_measuring_options(const struct job *job, struct strvec *argv, struct error *err)
 {
     const struct callgrind_options *options = job->options;
-    strvec_push_all(argv, "--cache-sim=yes", "--branch-sim=yes", NULL);
-    strvec_format(argv, "--I1=%s", options->instruction_cache);
-    strvec_format(argv, "--D1=%s", options->data_cache);
-    strvec_format(argv, "--LL=%s", options->last_cache);
+    if (!job->timing_only) {
+        strvec_push_all(argv, "--cache-sim=yes", "--branch-sim=yes", NULL);
+        strvec_format(argv, "--I1=%s", options->instruction_cache);
+        strvec_format(argv, "--D1=%s", options->data_cache);
+        strvec_format(argv, "--LL=%s", options->last_cache);
+    }
     const char *filter = job->capture->kernel_name;
     if (!filter)
         return true;

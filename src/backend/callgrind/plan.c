@@ -63,7 +63,8 @@ static void add_measuring_pass(const struct job *job, block_set blocks, bool giv
 {
     if (!blocks)
         return;
-    struct pass *pass = plan_add_pass(out, PASS_MEASURE, blocks, "instructions,caches,branches");
+    struct pass *pass =
+        plan_add_pass(out, PASS_MEASURE, blocks, job->timing_only ? "instructions" : "instructions,caches,branches");
     pass->gives_samples = gives_samples;
     pass->timeout_floor_seconds = TIMEOUT_FLOOR_SECONDS;
     if (job->capture->kernel_name)

@@ -45,10 +45,16 @@ static void describe_launch(struct block_verdict *verdict, enum block block, con
     verdict->artifacts = block_artifacts(block, launch);
 }
 
+/* BasicInfo times one round, and writes no counter. */
+static bool only_times(const struct hearing *hearing)
+{
+    return hearing->job && hearing->job->timing_only && metrics_hold(hearing->pass->metric, "BasicInfo");
+}
+
 static void score_launch(struct hearing *hearing, enum block block, const struct parsed_launch *launch)
 {
     struct block_score *score = &hearing->scores[block];
-    struct block_assessment assessment = block_assess(block, launch);
+    struct block_assessment assessment = block_assess(only_times(hearing) ? BLOCK_DISCOVERY : block, launch);
     bool usable = status_is_usable(assessment.status);
     if (assessment.damage) {
         /* What we collected can be collected again. What a user brought cannot, so its sound part is kept. */
@@ -238,7 +244,9 @@ static void note_circumstances(struct hearing *hearing)
     const struct capture *capture = hearing->job->capture;
     findings->has_conditions = true;
     if (!options->simulator) {
-        findings->replay_mode = xstrdup(capture->replay_mode ? capture->replay_mode : "kernel");
+        /* Nobody has shown that this duration agrees with the counters pass's, so the two must not be compared. */
+        findings->replay_mode = xasprintf("%s%s", capture->replay_mode ? capture->replay_mode : "kernel",
+                                          only_times(hearing) ? " with the timing preset" : "");
         return;
     }
     string_replace(&findings->simulated_chip, options->soc_version);

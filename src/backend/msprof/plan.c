@@ -38,7 +38,8 @@ static void add_counter_bundle(const struct job *job, struct strvec *metrics)
 
 static void add_metrics(const struct job *job, enum block block, struct strvec *metrics)
 {
-    const char *candidate = next_candidate(job, block, NULL);
+    const char *candidate = job->timing_only ? next_candidate(job, BLOCK_DISCOVERY, NULL) : NULL;
+    candidate = candidate ? candidate : next_candidate(job, block, NULL);
     if (candidate)
         strvec_push_unique(metrics, candidate);
     else if (block == BLOCK_RAW_DATA || block == BLOCK_MEMORY_DETAIL)
@@ -300,7 +301,7 @@ static void add_fallbacks(const struct job *job, const struct pass *pass, block_
 void msprof_follow_up(const struct job *job, const struct pass *pass, const struct verdict *verdict, struct plan *out)
 {
     const struct msprof_options *options = job->options;
-    if (pass->role != PASS_MEASURE || verdict->hopeless || options->simulator)
+    if (pass->role != PASS_MEASURE || verdict->hopeless || options->simulator || job->timing_only)
         return;
     const struct msprof_findings *findings = verdict->findings.values;
     block_set missing = 0;

@@ -89,7 +89,7 @@ static void add_pass(const struct job *job, block_set blocks, const struct strve
     if (choice->count)
         strvec_extend(&sections, choice);
     else
-        list_sections(job->offer, blocks | BLOCK_BIT(BLOCK_DISCOVERY), &sections);
+        list_sections(job->offer, (job->timing_only ? 0 : blocks) | BLOCK_BIT(BLOCK_DISCOVERY), &sections);
     AUTO_FREE char *metric = strvec_join(&sections, ",");
     /* The durations come from one pass: that of the first block asked for, which is the same after reuse. */
     block_set asked = blocks;

@@ -51,7 +51,8 @@ bool rocprofv3_plan(const struct job *job, block_set wanted, struct plan *out, s
     bool only_lists = wanted == BLOCK_BIT(BLOCK_DISCOVERY);
     block_set served = only_lists ? wanted : wanted & ROCPROFV3_BLOCKS;
     AUTO_STRVEC domains = {0};
-    if (!check_capture(job->capture, err) || !choose_domains(job, served, &domains, err))
+    block_set traced = job->timing_only ? BLOCK_BIT(BLOCK_DISCOVERY) : served;
+    if (!check_capture(job->capture, err) || !choose_domains(job, traced, &domains, err))
         return false;
     BLOCK_EACH (block, wanted & ~ROCPROFV3_BLOCKS & ~BLOCK_BIT(BLOCK_DISCOVERY))
         plan_refuse(out, BLOCK_BIT(block), "%s", rocprofv3_why_unavailable(block));

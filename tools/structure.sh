@@ -4,7 +4,7 @@ set -euo pipefail
 cd "${1:-$(dirname "$0")/../src}"
 
 # From the top. A folder may include those of a lower row; the folders of one row may include each other.
-LAYERS=(cli 'sweep history' suite cmake_tree collect output 'compare diagnosis' result v2 store backend profile format base)
+LAYERS=(cli 'sweep history' suite cmake_tree collect output compare result v2 store backend diagnosis profile format base)
 VENDOR_NEUTRAL=(base format profile store output suite compare diagnosis sweep history)
 PROFILERS='msprof|\bncu\b|rocprof|callgrind'
 

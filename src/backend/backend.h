@@ -21,6 +21,7 @@
 #include "backend/kit/check.h"
 #include "backend/plan.h"
 #include "base/option.h"
+#include "diagnosis/platform.h"
 #include "profile/profile.h"
 
 /* A list of strings that ends with NULL. */
@@ -66,6 +67,7 @@ struct backend {
     bool is_default;      /* on the command line */
     bool is_host_default; /* for a CMake target with no device code */
     const struct build_rules *build;
+    const struct platform *platform;    /* the hardware that it profiles, for the diagnosis */
     const char *const *absent_features; /* optional: those that it can never give, ending with NULL */
     bool offer_is_stable; /* `probe` does not look at the device, so a collection may remember its answer */
 

@@ -10,6 +10,7 @@ struct compare_options {
     struct strvec limits;
     char *format;
     char *profiler;
+    struct declaration declared;
 };
 
 static const struct option_row rows[] = {
@@ -18,6 +19,7 @@ static const struct option_row rows[] = {
     OPTION_CHOICE("format", struct compare_options, format, "text|json|markdown|junit", "what to print",
                   .fallback = "text"),
     OPTION_TEXT("profiler", struct compare_options, profiler, "PATH", "the profiler, for output that only it can read"),
+    DECLARATION_ROWS(struct compare_options),
     {0},
 };
 
@@ -44,7 +46,7 @@ static bool run(const struct arguments *arguments, struct error *err)
     if (!rule_parse_all(&options->limits, &rules, err))
         return false;
     AUTO_RESULTS list = {0};
-    const struct result_options reading = {.profiler = options->profiler};
+    const struct result_options reading = {.profiler = options->profiler, .declared = &options->declared};
     if (!result_open_one(paths->items[1], &reading, &list, err))
         return false;
     bool has_base = path_exists(paths->items[0]);

@@ -13,6 +13,7 @@ struct report_request {
     char *kernel_name;
     long launch;
     char *profiler;
+    struct declaration declared;
 };
 
 static const struct option_row rows[] = {
@@ -23,6 +24,7 @@ static const struct option_row rows[] = {
     OPTION_INTEGER("launch", struct report_request, launch, "N", 0, LONG_MAX,
                    "open on this launch, and be sure to hold its detail"),
     OPTION_TEXT("profiler", struct report_request, profiler, "PATH", "the profiler, if it is needed to read RESULT"),
+    DECLARATION_ROWS(struct report_request),
     {0},
 };
 
@@ -45,7 +47,7 @@ static bool write_page(const struct report_request *request, const char *result_
     AUTO_RULES rules = {0};
     AUTO_RESULTS current = {0};
     AUTO_RESULTS base = {0};
-    const struct result_options reading = {.profiler = request->profiler};
+    const struct result_options reading = {.profiler = request->profiler, .declared = &request->declared};
     if (!rule_parse_all(&request->limits, &rules, err) || !result_open_one(result_path, &reading, &current, err) ||
         (request->baseline && !result_open_one(request->baseline, &reading, &base, err)))
         return false;

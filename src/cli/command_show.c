@@ -13,6 +13,7 @@ struct show_options {
     char *kernel;
     bool all;
     char *profiler;
+    struct declaration declared;
 };
 
 static const struct option_row rows[] = {
@@ -21,6 +22,7 @@ static const struct option_row rows[] = {
     OPTION_TEXT("kernel-name", struct show_options, kernel, "GLOB", "only the kernels whose name or symbol matches"),
     OPTION_FLAG("all", struct show_options, all, "every kernel, metric, line and piece of advice, not the first few"),
     OPTION_TEXT("profiler", struct show_options, profiler, "PATH", "the profiler, for output that only it can read"),
+    DECLARATION_ROWS(struct show_options),
     {0},
 };
 
@@ -156,7 +158,7 @@ static bool run(const struct arguments *arguments, struct error *err)
     if (table)
         return show_recorded(arguments, err);
     bool for_people = format == FORMAT_TEXT || format == FORMAT_MARKDOWN;
-    struct result_options reading = {options->profiler, .prefer_summary = !for_people};
+    struct result_options reading = {options->profiler, .prefer_summary = !for_people, .declared = &options->declared};
     AUTO_RESULTS list = {0};
     if (!result_open_all(paths, &reading, &list, err) ||
         (options->kernel && !keep_kernels(&list, options->kernel, err)))

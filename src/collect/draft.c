@@ -167,6 +167,9 @@ void draft_make(const struct request *request, const char *operator_root, const 
     };
     if (build->warnings && build->warnings->count)
         json_put(out->about, "warnings", json_texts(build->warnings));
+    json_t *declared = declaration_to_json(&request->program.declared);
+    if (declared)
+        json_put(out->about, "declared", declared);
     name_records(request, workspace, account, &out->named);
     for (enum pass_rank rank = 0; rank < RANK_COUNT; rank++)
         add_passes(account, rank, out);

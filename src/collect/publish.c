@@ -52,7 +52,7 @@ static struct profile *merge(const struct publication *publication, const struct
     if (unread.kind || !profile)
         return NULL;
     manifest_describe(workspace->manifest, profile);
-    return STEAL(&profile);
+    return declaration_conclude(profile, NULL, err) ? STEAL(&profile) : NULL;
 }
 
 static bool summary_is_current(const char *path, const struct draft *draft)

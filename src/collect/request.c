@@ -20,6 +20,7 @@ static const struct option_row program_rows[] = {
                    LONGEST_SECONDS, "limit for that command", .fallback = "1800"),
     OPTION_LIST("build-config", struct program_request, build_config, "KEY=VALUE", "recorded with the provenance"),
     OPTION_LIST("validation-note", struct program_request, validation_notes, "TEXT", "recorded with the provenance"),
+    DECLARATION_ROWS(struct program_request),
     {0},
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/backend.h"
+#include "result/declaration.h"
 
 struct program_request {
     char *operator_path;
@@ -13,6 +14,7 @@ struct program_request {
     long debug_rebuild_timeout_seconds;
     struct strvec build_config;
     struct strvec validation_notes;
+    struct declaration declared;
 };
 
 struct feature_request {

@@ -66,7 +66,7 @@ bool resolve(const struct request *request, const char *output, struct resolutio
     out->operator_root = path_resolve(NULL, request->program.operator_path);
     out->output_root = path_resolve(NULL, output);
     if (!choice_resolve(&request->features, &out->choice, err) || !timeouts_init(&out->timeouts, &request->run, err) ||
-        !check_paths(request, out, err) ||
+        !check_paths(request, out, err) || !declaration_check(&request->program.declared, request->backend, err) ||
         !toolkit_find(request, out->operator_root, out->output_root, &out->toolkit, err))
         return false;
     out->timing.environment_seconds = clock_seconds() - out->timing.started_seconds;

@@ -12,6 +12,8 @@ struct profile *profile_new(const char *backend)
 {
     struct profile *profile = xcalloc(1, sizeof(*profile));
     profile->backend = arena_copy(&profile->arena, backend);
+    profile->useful_work.flops = profile->useful_work.bytes = NAN;
+    profile->diagnosis = diagnosis_none();
     profile->conditions = json_object();
     profile->gaps = json_object();
     profile->provenance = json_object();
@@ -45,6 +47,7 @@ struct kernel *profile_kernel(struct profile *profile, const char *name, const c
         kernel->symbol = text_equal(symbol, name) ? NULL : arena_copy(&profile->arena, symbol);
         kernel->block_dim = -1;
         kernel->limiter.percent = NAN;
+        kernel->diagnosis = diagnosis_none();
         *ARENA_PUSH(&profile->arena, &profile->kernels) = kernel;
     }
     return profile->kernels.items[index];

@@ -10,6 +10,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/intern.h"
+#include "profile/diagnosis.h"
 #include "profile/metric.h"
 
 #include <jansson.h>
@@ -105,7 +106,10 @@ struct kernel {
     VECTOR(struct function_cost) functions; /* likewise sorted */
     double omitted_function_cost;
     struct limiter limiter; /* profile_finish picks the busiest pipe if `unit` is NULL */
-    text_list advice;       /* the most valuable first */
+    text_list remarks;      /* the profiler's own, which fire for almost every kernel: for the details only */
+    finding_list leads;     /* a back end's own findings, each with its words; the diagnosis ranks them with the rest */
+    struct diagnosis diagnosis;
+    text_list advice; /* a sentence for each of its findings; only the diagnosis writes it */
 };
 
 /* How often the program launched a kernel, whether or not those launches were measured. */
@@ -136,6 +140,11 @@ struct profile {
     text_list warnings;         /* what a reader must know to trust the figures: cut data, a low clock */
     text_list doubts;           /* why the figures may be wrong, each with the way out: see profile_doubt */
     struct census census;
+    struct {
+        double flops;
+        double bytes;
+    } useful_work;              /* of all the measured launches, as the user declared it */
+    struct diagnosis diagnosis; /* of the whole program: its gains divide the program's time, not a kernel's */
 
     /* Never NULL. `conditions` holds strings and numbers that decide whether two results can be compared: "chip",
      * "replay_mode" and "mode" must be equal; others ("clock_mhz", "profiler_version", "cache_geometry", "flags",

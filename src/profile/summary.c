@@ -132,6 +132,44 @@ json_t *summary_limiter(const struct limiter *limiter)
                      "verdict", json_text(limiter->verdict));
 }
 
+static json_t *findings_to_json(const finding_list *findings)
+{
+    json_t *array = json_array();
+    VECTOR_EACH (finding, findings) {
+        json_t *row = json_pack("{so so so so so so so so}", "rule", json_text(finding->rule), "gain",
+                                json_quantity(finding->gain), "title", json_text(finding->title), "evidence",
+                                json_text(finding->evidence), "fix", json_text(finding->fix), "file",
+                                json_text(finding->file), "line", count_or_null(finding->file ? finding->line : -1),
+                                "share", json_quantity(finding->share));
+        if (finding->is_lead)
+            json_put(row, "from_profiler", json_true());
+        json_array_append_new(array, row);
+    }
+    return array;
+}
+
+json_t *summary_diagnosis(const struct diagnosis *diagnosis)
+{
+    json_t *object = json_pack("{so so sb so}", "bound", json_text(bound_name(diagnosis->bound)), "verdict",
+                               json_text(diagnosis->verdict), "at_limit", diagnosis->at_limit, "findings",
+                               findings_to_json(&diagnosis->findings));
+    if (diagnosis->dismissed.count)
+        json_put(object, "would_not_help", findings_to_json(&diagnosis->dismissed));
+    put_known_text(object, "note", diagnosis->note);
+    put_known_text(object, "basis", diagnosis->basis);
+    put_known_number(object, "cost", diagnosis->cost);
+    json_auto_t *peaks = json_array();
+    VECTOR_EACH (peak, &diagnosis->peaks)
+        json_array_append_new(peaks,
+                              json_pack("{so so so so}", "name", json_text(peak->name), "unit", json_text(peak->unit),
+                                        "achieved", json_quantity(peak->achieved), "peak", json_quantity(peak->peak)));
+    if (diagnosis->peaks.count)
+        json_put_shared(object, "peaks", peaks);
+    put_known_number(object, "shortest_us", diagnosis->shortest_us);
+    put_known_number(object, "useful_shortest_us", diagnosis->useful_shortest_us);
+    return object;
+}
+
 static json_t *kernel_to_json(const struct kernel *kernel, const char *only_launch_metric)
 {
     json_t *object = json_object();
@@ -151,6 +189,10 @@ static json_t *kernel_to_json(const struct kernel *kernel, const char *only_laun
     if (kernel->functions.count)
         put_functions(object, kernel);
     json_put(object, "advice", summary_texts(&kernel->advice));
+    if (kernel->diagnosis.is_made)
+        json_put(object, "diagnosis", summary_diagnosis(&kernel->diagnosis));
+    if (kernel->remarks.count)
+        json_put(object, "remarks", summary_texts(&kernel->remarks));
     return object;
 }
 
@@ -208,6 +250,10 @@ json_t *summary_from_profile(const struct profile *profile)
         json_array_append_new(kernels, kernel_to_json(*kernel, only_launch_metric));
     json_put(summary, "kernels", kernels);
     json_put(summary, "metrics", metrics_to_json(&profile->metrics));
+    if (profile->diagnosis.is_made)
+        json_put(summary, "diagnosis", summary_diagnosis(&profile->diagnosis));
+    put_known_number(summary, "useful_flops", profile->useful_work.flops);
+    put_known_number(summary, "useful_bytes", profile->useful_work.bytes);
     json_put(summary, "coverage", summary_coverage(profile_coverage(profile)));
     if (profile->census.known)
         json_put(summary, "census", census_to_json(&profile->census));

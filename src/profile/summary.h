@@ -19,6 +19,8 @@ bool summary_to_profile(const json_t *summary, const char *name, struct profile 
 json_t *summary_conditions(const struct profile *profile);
 /* {unit, percent, verdict}, or null when nothing is known. */
 json_t *summary_limiter(const struct limiter *limiter);
+/* {bound, verdict, at_limit, findings}, and whatever else is known. */
+json_t *summary_diagnosis(const struct diagnosis *diagnosis);
 /* {measured, launched}. */
 json_t *summary_coverage(struct coverage coverage);
 json_t *summary_texts(const text_list *texts);

@@ -231,6 +231,59 @@ static bool read_limiter(struct profile *profile, const json_t *item, struct lim
            read_text(profile, object, "verdict", &limiter->verdict, err);
 }
 
+static bool read_finding(struct profile *profile, void *list, const json_t *item, struct error *err)
+{
+    struct finding *finding = ARENA_PUSH(&profile->arena, (finding_list *)list);
+    finding->is_lead = json_get_bool(item, "from_profiler");
+    return need_text(profile, item, "rule", &finding->rule, err) &&
+           need_text(profile, item, "title", &finding->title, err) &&
+           need_text(profile, item, "evidence", &finding->evidence, err) &&
+           read_text(profile, item, "fix", &finding->fix, err) && read_number(item, "gain", &finding->gain, err) &&
+           read_number(item, "share", &finding->share, err) && read_text(profile, item, "file", &finding->file, err) &&
+           read_count(item, "line", -1, &finding->line, err);
+}
+
+static bool read_peak(struct profile *profile, void *into, const json_t *item, struct error *err)
+{
+    struct diagnosis *diagnosis = into;
+    struct peak_share *peak = ARENA_PUSH(&profile->arena, &diagnosis->peaks);
+    return need_text(profile, item, "name", &peak->name, err) && need_text(profile, item, "unit", &peak->unit, err) &&
+           need_number(item, "achieved", &peak->achieved, err) && need_number(item, "peak", &peak->peak, err);
+}
+
+static bool read_diagnosis(struct profile *profile, const json_t *owner, struct diagnosis *out, struct error *err)
+{
+    json_t *object = NULL;
+    if (!read_object(owner, "diagnosis", &object, err))
+        return false;
+    out->is_made = object != NULL;
+    out->at_limit = json_get_bool(object, "at_limit");
+    for (enum bound bound = 0; bound < BOUND_COUNT; bound++)
+        if (text_equal(bound_name(bound), json_get_text(object, "bound")))
+            out->bound = bound;
+    return (read_text(profile, object, "verdict", &out->verdict, err) &&
+            read_text(profile, object, "note", &out->note, err) &&
+            read_text(profile, object, "basis", &out->basis, err) && read_number(object, "cost", &out->cost, err) &&
+            read_number(object, "shortest_us", &out->shortest_us, err) &&
+            read_number(object, "useful_shortest_us", &out->useful_shortest_us, err) &&
+            read_items(profile, object, "findings", read_finding, &out->findings, err) &&
+            read_items(profile, object, "would_not_help", read_finding, &out->dismissed, err) &&
+            read_items(profile, object, "peaks", read_peak, out, err)) ||
+           fail_within(err, "diagnosis");
+}
+
+/* The advice of a released summary, which has no diagnosis, is the profiler's. */
+static bool read_advice(struct profile *profile, const json_t *item, struct kernel *kernel, struct error *err)
+{
+    if (!read_diagnosis(profile, item, &kernel->diagnosis, err))
+        return false;
+    VECTOR_EACH (finding, &kernel->diagnosis.findings)
+        if (finding->is_lead)
+            *ARENA_PUSH(&profile->arena, &kernel->leads) = *finding;
+    return read_texts(profile, item, "advice", &kernel->advice, err) &&
+           read_texts(profile, item, "remarks", &kernel->remarks, err);
+}
+
 static bool read_kernel(struct profile *profile, UNUSED void *into, const json_t *item, struct error *err)
 {
     const char *name = NULL;
@@ -260,7 +313,7 @@ static bool read_kernel(struct profile *profile, UNUSED void *into, const json_t
            read_items(profile, item, "launches", read_launch, kernel, err) &&
            read_items(profile, item, "hot_lines", read_line, kernel, err) &&
            read_items(profile, item, "functions", read_function, kernel, err) &&
-           read_texts(profile, item, "advice", &kernel->advice, err);
+           read_advice(profile, item, kernel, err);
 }
 
 static bool read_members(const json_t *summary, const char *key, json_t *into, struct error *err)
@@ -313,6 +366,9 @@ static bool read_profile(const json_t *summary, struct profile *profile, struct 
            read_members(summary, "gaps", profile->gaps, err) &&
            read_items(profile, summary, "kernels", read_kernel, NULL, err) &&
            read_metrics(profile, summary, &profile->metrics, err) &&
+           read_diagnosis(profile, summary, &profile->diagnosis, err) &&
+           read_number(summary, "useful_flops", &profile->useful_work.flops, err) &&
+           read_number(summary, "useful_bytes", &profile->useful_work.bytes, err) &&
            read_items(profile, summary, "census", read_launched, NULL, err) &&
            read_texts(profile, summary, "doubts", &profile->doubts, err) &&
            read_texts(profile, summary, "warnings", &profile->warnings, err);

@@ -60,19 +60,23 @@ static char *label_of(const char *name)
 }
 
 /* Takes the profile. */
-static void add_result(const struct opening *opening, const char *name, struct profile *profile, bool summary_only)
+static bool add_result(const struct opening *opening, const char *name, struct profile *profile, bool summary_only,
+                       struct error *err)
 {
+    if (!declaration_conclude(profile, opening->options->declared, err)) {
+        profile_free(profile);
+        return false;
+    }
     char *label = json_get_bytes(profile->provenance, "name");
     *VECTOR_PUSH(&opening->list->results) = (struct result){label ? label : label_of(name), profile, summary_only};
+    return true;
 }
 
 static bool open_collection(const struct opening *opening, const char *root, const char *name, struct error *err)
 {
     bool summary_only = opening->options->prefer_summary;
     struct profile *profile = from_collection_read(root, name, opening->options->profiler, &summary_only, err);
-    if (profile)
-        add_result(opening, name, profile, summary_only);
-    return profile != NULL;
+    return profile && add_result(opening, name, profile, summary_only, err);
 }
 
 static bool open_summary(const struct opening *opening, const char *path, const char *name, struct error *err)
@@ -81,8 +85,7 @@ static bool open_summary(const struct opening *opening, const char *path, const 
     struct profile *profile = NULL;
     if (!json_read_file(path, &summary, err) || !summary_to_profile(summary, name, &profile, err))
         return false;
-    add_result(opening, name, profile, true);
-    return true;
+    return add_result(opening, name, profile, true, err);
 }
 
 static bool open_native(const struct opening *opening, const struct backend *backend, const char *path,
@@ -94,8 +97,7 @@ static bool open_native(const struct opening *opening, const struct backend *bac
     if (!profile)
         return false;
     AUTO_FREE char *name = known_name(opening, path);
-    add_result(opening, name, STEAL(&profile), false);
-    return true;
+    return add_result(opening, name, STEAL(&profile), false, err);
 }
 
 static bool open_path(const struct opening *opening, const char *path, struct error *err);
@@ -107,7 +109,7 @@ static bool open_each(const struct opening *opening, const struct backend *backe
     VECTOR_EACH (path, paths) {
         if (backend ? open_native(opening, backend, *path, err) : open_path(opening, *path, err))
             continue;
-        if (opening->mode != OPEN_READABLE || err->kind == ERROR_INTERRUPTED)
+        if (opening->mode != OPEN_READABLE || err->kind == ERROR_INTERRUPTED || err->kind == ERROR_USAGE)
             return false;
         AUTO_FREE char *name = known_name(opening, *path);
         *VECTOR_PUSH(&opening->list->failures) = (struct result_failure){label_of(name), xstrdup(err->message)};

@@ -3,6 +3,7 @@
 
 #include "base/strvec.h"
 #include "profile/profile.h"
+#include "result/declaration.h"
 
 struct result {
     char *label;             /* a short name for tables: the case's, or the file's */
@@ -24,8 +25,9 @@ struct result_list {
 #define AUTO_RESULTS AUTO(result_list_release) struct result_list
 
 struct result_options {
-    const char *profiler; /* --profiler, or NULL */
-    bool prefer_summary;  /* no detail is needed, so a collection's current summary.json will do */
+    const char *profiler;               /* --profiler, or NULL */
+    bool prefer_summary;                /* no detail is needed, so a collection's current summary.json will do */
+    const struct declaration *declared; /* may be NULL */
 };
 
 /* Whether the back end that made it could give this feature at all. */

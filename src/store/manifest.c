@@ -218,7 +218,7 @@ void manifest_describe(const json_t *manifest, struct profile *profile)
         profile_warn(profile, "%s", *warning);
 
     json_put_members(profile->provenance, about, "name", "group", "source_root", "build_root", "lines_build_root",
-                     NULL);
+                     "declared", NULL);
     json_put_members(profile->provenance, manifest, "created_at", "collector_version", NULL);
     json_put_shared(profile->provenance, "build", json_object_get(manifest, "build_provenance"));
     json_put(profile->provenance, "commands", list_commands(manifest));

@@ -70,6 +70,7 @@ struct backend {
     const struct platform *platform;    /* the hardware that it profiles, for the diagnosis */
     const char *const *absent_features; /* optional: those that it can never give, ending with NULL */
     bool offer_is_stable; /* `probe` does not look at the device, so a collection may remember its answer */
+    bool times_host;      /* nothing else of ours may run on the machine during its passes: see store/host_lock.h */
 
     const struct option_row *option_rows; /* optional. Names must be unique among all back ends */
     size_t options_size_bytes;
@@ -111,6 +112,8 @@ struct backend {
      * `aside_folder`, but not in a dry run, when neither folder exists. */
     bool (*invoke)(const struct job *job, const struct pass *pass, const char *run_folder, const char *aside_folder,
                    struct invocation *out, struct error *err);
+    /* Optional: what this program does as a part of that command, when it is run as `assist NAME WORD...`. */
+    bool (*assist)(const struct strvec *words, struct error *err);
     /* Optional: adds files to the run folder once the profiler has ended, such as source snapshots and extracts. Native
      * files are never changed. An error fails the pass's blocks with its message. */
     bool (*finish)(const struct job *job, const struct pass *pass, const char *run_folder, struct error *err);

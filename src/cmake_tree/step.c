@@ -1,8 +1,10 @@
 #include "cmake_tree/step.h"
 
+#include "base/environment.h"
 #include "base/file.h"
 #include "base/process.h"
 #include "base/tree.h"
+#include "store/host_lock.h"
 
 #include <string.h>
 
@@ -20,9 +22,17 @@ bool step_fail(const struct step *step, const char *what, struct error *err)
 
 bool step_run(const struct step *step, struct error *err)
 {
+    AUTO_LOCK host = {0};
+    AUTO_STRVEC environment = {0};
+    if (step->environment)
+        strvec_extend(&environment, step->environment);
+    else
+        environment_inherit(&environment);
+    host_lock_share(&host);
+    host_lock_hand_down(&environment);
     const struct process_spec spec = {
         .argv = step->argv,
-        .environment = step->environment,
+        .environment = &environment,
         .working_folder = step->working_folder,
         .stdout_path = step->log_path,
         .stderr_path = step->log_path,

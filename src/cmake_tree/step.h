@@ -1,4 +1,4 @@
-/* A command that must succeed, with its output in a log. */
+/* A command that must succeed, with its output in a log. It does not run while host code is timed. */
 #pragma once
 
 #include "base/error.h"

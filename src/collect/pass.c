@@ -7,6 +7,7 @@
 #include "base/secret.h"
 #include "base/tree.h"
 #include "collect/toolkit/devices.h"
+#include "store/host_lock.h"
 #include "v2/entry.h"
 
 #include <pthread.h>
@@ -104,6 +105,8 @@ static bool run_profiler(const struct pass_task *task, const struct workspace *w
     AUTO(release_invocation) struct invocation invocation = {0};
     if (!make_command(task, &workspace->journal, record, &invocation, err))
         return false;
+    if (task->request->backend->times_host)
+        host_lock_hand_down(&invocation.environment);
     publish_live_log(workspace, record->name, "stdout", run->stdout_path);
     publish_live_log(workspace, record->name, "stderr", run->stderr_path);
     AUTO_FREE char *progress_path = journal_path(&workspace->journal, record, "progress.log");
@@ -252,6 +255,16 @@ static void keep_verdict(const char *root, struct pass_record *record)
     record->findings = findings_save(&verdict->findings);
 }
 
+/* A device's pass takes no part: it may last many minutes, and would stall the other devices behind a timed case. */
+static bool take_host(const struct backend *backend, struct lock *lock, struct error *err)
+{
+    if (backend->times_host)
+        return host_lock_take(lock, err);
+    if (!backend->device_variable)
+        host_lock_share(lock);
+    return true;
+}
+
 bool pass_run(const struct pass_task *task, struct workspace *workspace, struct pass_record *record, struct error *err)
 {
     const struct backend *backend = task->request->backend;
@@ -261,7 +274,8 @@ bool pass_run(const struct pass_task *task, struct workspace *workspace, struct 
     AUTO_FREE char *stderr_path = journal_path(journal, record, "stderr.log");
     struct run run = {0};
     struct error finishing = {0};
-    if (!journal_begin(journal, record, err))
+    AUTO_LOCK host = {0};
+    if (!take_host(backend, &host, err) || !journal_begin(journal, record, err))
         return false;
     if (record->role == PASS_COPY) {
         if (!pass_copy_into(task->pass->source_file, run_folder, err))

@@ -285,6 +285,25 @@ void elf_visit_sections(const char *path, const char *const *globs,
     }
 }
 
+void elf_visit_functions(const char *path, void (*visit)(const char *symbol, uint64_t address, void *context),
+                         void *context)
+{
+    struct error ignored;
+    AUTO_CLOSE int descriptor = file_open(path, &ignored);
+    elf_version(EV_CURRENT);
+    AUTO(image_release) struct image image = {.elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL)};
+    for (struct section section = {0}; image.elf && next_section(&image, &section);) {
+        bool is_table = section.header.sh_type == SHT_SYMTAB || section.header.sh_type == SHT_DYNSYM;
+        Elf_Data *data = is_table ? elf_getdata(section.handle, NULL) : NULL;
+        GElf_Sym symbol;
+        for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
+            const char *name = elf_strptr(image.elf, section.header.sh_link, symbol.st_name);
+            if (name && GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_shndx != SHN_UNDEF)
+                visit(name, symbol.st_value, context);
+        }
+    }
+}
+
 bool elf_hide_debug_info(const char *path, struct error *err)
 {
     AUTO_CLOSE int descriptor = open(path, O_RDWR | O_CLOEXEC);

@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "base/hash.h"
 
+#include <stdint.h>
+
 struct elf_facts {
     bool is_elf;       /* or an archive of them; if not, the rest is zero */
     unsigned machine;  /* its EM_ number */
@@ -32,3 +34,6 @@ bool elf_has_dynamic_symbol(const char *path, const char *const *globs);
 /* Shows each section whose name matches one of `globs`. A file that is no readable ELF file has none. */
 void elf_visit_sections(const char *path, const char *const *globs,
                         void (*visit)(const char *bytes, size_t length, void *context), void *context);
+/* Shows each function that its symbol tables define, with its address as linked. A symbol may come twice. */
+void elf_visit_functions(const char *path, void (*visit)(const char *symbol, uint64_t address, void *context),
+                         void *context);

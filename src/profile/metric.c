@@ -6,7 +6,11 @@
 
 const struct metric_definition metric_definitions[] = {
     /* Time and work */
-    {"duration_us", "us", BETTER_LOWER, "One launch, on the device"},
+    {"duration_us", "us", BETTER_LOWER, "One launch, on the device or by the host's clock"},
+    {"duration_error_pct", "%", BETTER_NEITHER, "How far that estimate may be off, at 95% confidence"},
+    {"cpu_time_us", "us", BETTER_LOWER, "On a processor, summed over threads and child processes"},
+    {"cpu_share_pct", "%", BETTER_NEITHER, "A function's share of the program's CPU time, with all that it calls"},
+    {"cpu_share_error_pct", "%", BETTER_NEITHER, "The sampling error of that share, in points, at 95% confidence"},
     {"cycles", "cycles", BETTER_LOWER, "Of the slowest core or cluster"},
     {"instructions", "count", BETTER_LOWER, "Executed in one launch"},
     {"instructions_per_cycle", "ratio", BETTER_HIGHER, "Per active multiprocessor"},
@@ -86,6 +90,10 @@ const struct metric_definition metric_definitions[] = {
     {"scratch_per_thread_bytes", "bytes", BETTER_LOWER, "A thread's private memory"},
     {"waves_per_sm", "count", BETTER_NEITHER, "How many times the grid fills a multiprocessor"},
     /* The whole program */
+    {"wall_time_us", "us", BETTER_LOWER, "From the program's start to its end"},
+    {"timed_runs", "count", BETTER_NEITHER, "Of the program, behind one repeat's median"},
+    {"peak_memory_bytes", "bytes", BETTER_LOWER, "Resident at once, in the largest process"},
+    {"hardware_<event>", "count", BETTER_LOWER, "A counter of the processor, in user code"},
     {"kernel_launches", "count", BETTER_NEITHER, "Of all kernels"},
     {"kernel_time_us", "us", BETTER_LOWER, "Of all kernels"},
     {"device_busy_us", "us", BETTER_LOWER, "Time at work, between the device's first activity and its last"},

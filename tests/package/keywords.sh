@@ -33,7 +33,7 @@ test_a_wrong_value_is_named() {
     refused 'KERNEL_NAME needs a value' 'msopprof_collect(demo KERNEL_NAME)'
     refused 'GROUP needs a value, and this one is empty' 'msopprof_collect(demo GROUP "")'
     refused 'SETUP needs a value before STRICT' 'msopprof_collect(demo SETUP STRICT)'
-    refused 'BACKEND is "perf". Choose from callgrind|' 'msopprof_collect(demo BACKEND perf)'
+    refused 'BACKEND is "gprof". Choose from callgrind|' 'msopprof_collect(demo BACKEND gprof)'
     refused 'REPEAT needs a whole number above 0' 'msopprof_collect(demo REPEAT 0)'
     refused 'VARIANT takes NAME=VALUE' 'msopprof_collect(demo VARIANT two)'
     refused '"duration_us:5" is not a limit' 'msopprof_collect(demo LIMITS duration_us:5)'

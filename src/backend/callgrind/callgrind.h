@@ -29,8 +29,6 @@ bool callgrind_locate(const struct job *job, const char *requested, char **path,
                       struct error *err);
 /* Runs the tool, not only the launcher, with `words`, which end with NULL. The caller frees what it printed. */
 char *callgrind_ask(const struct job *job, const char *const *words, struct error *err);
-/* The architecture, and the processor, by which the C library picks its routines. */
-json_t *callgrind_machine_conditions(void);
 bool callgrind_probe(const struct job *job, struct offer *out, struct error *err);
 bool callgrind_follows_children(const struct job *job);
 /* Whether Valgrind loses track of returns in this program: see read/addresses.h. */

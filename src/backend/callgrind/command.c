@@ -7,7 +7,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "format/elf.h"
-#include "format/lines.h"
 
 #include <elf.h>
 #include <string.h>
@@ -48,25 +47,6 @@ char *callgrind_ask(const struct job *job, const char *const *words, struct erro
     return NULL;
 }
 
-json_t *callgrind_machine_conditions(void)
-{
-    json_t *conditions = json_object();
-    struct utsname system;
-    if (uname(&system) == 0)
-        json_put_text(conditions, "chip", system.machine);
-    struct error ignored;
-    AUTO_LINES lines = NULL;
-    struct line line;
-    bool opened = lines_open("/proc/cpuinfo", &lines, &ignored);
-    while (opened && lines_next_with(lines, ':', &line)) {
-        if (text_starts_with(line.text, "model name") || text_starts_with(line.text, "CPU part")) {
-            json_put_text(conditions, "cpu", text_trim(strchr(line.text, ':') + 1));
-            break;
-        }
-    }
-    return conditions;
-}
-
 /* Counts in a shared folder must not be reused on another processor, so that is part of the profiler's identity. */
 bool callgrind_probe(const struct job *job, struct offer *out, struct error *err)
 {
@@ -75,7 +55,7 @@ bool callgrind_probe(const struct job *job, struct offer *out, struct error *err
         return false;
     if (!text_starts_with(said, "valgrind-"))
         return fail(err, ERROR_INPUT, "%s is not Valgrind; name the valgrind program with --profiler", job->profiler);
-    json_auto_t *conditions = callgrind_machine_conditions();
+    json_auto_t *conditions = host_conditions();
     AUTO_FREE char *machine = json_to_text(conditions);
     out->help_text = xasprintf("%.*s\n%s", (int)strcspn(said, "\n"), said, machine);
     strvec_push_all(&out->metrics, "instructions", "caches", "branches", NULL);

@@ -40,7 +40,7 @@ static bool discover(const struct job *job, const dump_set *dumps, struct verdic
 static void record_run(const struct job *job, const char *bad_end, struct callgrind_findings *out)
 {
     const struct callgrind_findings *known = job->findings;
-    out->conditions = callgrind_machine_conditions();
+    out->conditions = host_conditions();
     string_replace(&out->bad_end, bad_end);
     out->by_address = callgrind_needs_addresses(job);
     out->without_startup = !job->capture->kernel_name;

@@ -166,14 +166,6 @@ void costs_rank_files(const struct costs *costs, struct strvec *out)
         strvec_push(out, totals[i].file);
 }
 
-bool object_is_own(const char *object)
-{
-    static const char *const system_objects[] = {
-        "/usr/lib*/*",   "/lib*/*",     "/usr/bin/*",      "/bin/*",    "/usr/sbin/*", "/sbin/*",
-        "*/vgpreload_*", "*/libc.so.*", "*/ld-linux*.so*", "[?][?][?]", NULL};
-    return !text_matches_any(object, system_objects);
-}
-
 void costs_release(struct costs *costs)
 {
     free(costs->functions.items);

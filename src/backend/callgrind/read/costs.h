@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/callgrind/read/events.h"
+#include "backend/kit/host.h"
 #include "base/strvec.h"
 
 /* Functions are told apart by name and object. Levels of recursion are one function. */
@@ -86,6 +87,4 @@ bool costs_has_function(const struct costs *costs, const char *const *globs, con
 const struct costs_function **costs_rank(const struct costs *costs);
 /* Appends the files that have lines, the costliest first. */
 void costs_rank_files(const struct costs *costs, struct strvec *out);
-/* Whether the object is the user's, and not part of the system or of Valgrind. */
-bool object_is_own(const char *object);
 void costs_release(struct costs *costs);

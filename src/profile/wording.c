@@ -10,6 +10,8 @@
 
 const char *wording_metric_title(struct arena *arena, const char *metric_name)
 {
+    if (text_equal(metric_name, "us"))
+        return "Time (us)";
     const char *last = strrchr(metric_name, '_');
     bool is_unit = text_equal(last, "_us") || text_equal(last, "_bytes");
     AUTO_FREE char *title = xstrndup(metric_name, is_unit ? (size_t)(last - metric_name) : strlen(metric_name));

@@ -2,6 +2,7 @@
 #include "backend/perf/perf.h"
 
 #include "backend/kit/snapshot.h"
+#include "backend/perf/execs.h"
 #include "backend/perf/lines.h"
 #include "backend/perf/read/selection.h"
 #include "backend/perf/stopwatch.h"
@@ -45,7 +46,7 @@ static bool link_objects(const struct job *job, const char *root, struct error *
 static bool read_recording(const struct job *job, const char *recording, struct script *out, struct error *err)
 {
     AUTO_SCRATCH char *scratch = scratch_new(err);
-    if (!scratch)
+    if (!scratch || (job->capture->kernel_name && !execs_forget_earlier_mappings(recording, err)))
         return false;
     AUTO_FREE char *printed = path_join(scratch, "script");
     AUTO_FREE char *log = path_join(scratch, "log");

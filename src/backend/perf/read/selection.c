@@ -138,9 +138,11 @@ static int by_falling_count(const void *left, const void *right)
 static bool fail_to_match(const struct script *script, const char *kernel_name, struct sample_tally *tally,
                           struct error *err)
 {
+    static const char *const unnamable[] = {"[[]*", "_start", NULL};
     count_functions(script, tally);
     for (size_t i = 0; i < script->functions.count; i++)
-        if (!object_is_own(script->functions.items[i].object))
+        if (!object_is_own(script->functions.items[i].object) ||
+ text_matches_any(script->functions.items[i].symbol, unnamable))
             tally->functions.items[i].own = -1;
     VECTOR_SORT(&tally->functions, by_falling_count);
     AUTO_STRBUF candidates = {0};

@@ -1,5 +1,6 @@
 #include "format/csv_rows.h"
 
+#include <endian.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -159,10 +160,112 @@ static int read_cell(struct csv_rows *rows)
     return next;
 }
 
+enum { BLOCK_BYTES = 64 };
+
+/* One bit for each byte of a block that is the delimiter, a quote, a blank, a control or not ASCII. */
+static inline uint64_t find_marks(const char *block, char delimiter)
+{
+    typedef signed char byte_vector __attribute__((vector_size(16)));
+    uint64_t marks = 0;
+    for (unsigned i = 0; i < BLOCK_BYTES; i += sizeof(byte_vector)) {
+        byte_vector bytes;
+        memcpy(&bytes, block + i, sizeof(bytes));
+        bytes = (bytes == (signed char)delimiter) | (bytes <= '"');
+        uint64_t halves[2];
+        memcpy(halves, &bytes, sizeof(halves));
+        /* The product gathers the top bit of each byte in its own top byte. */
+        for (unsigned half = 0; half < 2; half++)
+            marks |= ((le64toh(halves[half]) & 0x8080808080808080U) * 0x0002040810204081U >> 56) << (i + 8 * half);
+    }
+    return marks;
+}
+
+/* Unquotes in place the cell that starts with a quote. Returns where its closing quote ends, or 0 if it has none. */
+static size_t unquote(char *text, size_t length, struct csv_span *cell)
+{
+    size_t to = cell->start;
+    for (size_t from = to + 1; from < length && text[from] && text[from] != '\r'; from++) {
+        if (text[from] == '"' && text[++from] != '"') {
+            *cell = (struct csv_span){cell->start, to - cell->start, true};
+            return from;
+        }
+        text[to++] = text[from];
+    }
+    return 0;
+}
+
+/* Splits a line that ends in a delimiter. Returns the number of cells, or 0 if it needs `read_cell`. */
+static size_t split_line(char *text, size_t length, char delimiter, struct csv_span *cells)
+{
+    struct csv_span *next = cells;
+    size_t start = 0;
+    for (size_t block = 0; block<length; block = start> block + BLOCK_BYTES ? start : block + BLOCK_BYTES) {
+        for (uint64_t marks = find_marks(text + block, delimiter); marks; marks &= marks - 1) {
+            size_t end = block + (size_t)__builtin_ctzll(marks);
+            if (text[end] == delimiter) {
+                text[end] = '\0';
+                *next++ = (struct csv_span){start, end - start, false};
+                start = end + 1;
+                continue;
+            }
+            struct csv_span cell = {.start = start};
+            if (text[start] == '"') {
+                end = unquote(text, length, &cell);
+            } else {
+                while (text[end] != delimiter && text[end] != '"' && text[end] != '\r' && text[end])
+                    end++;
+                cell.length = end - start;
+            }
+            if (!end || text[end] != delimiter)
+                return 0;
+            trim(text, &cell);
+            text[cell.start + cell.length] = '\0';
+            *next++ = cell;
+            start = end + 1;
+            if (start >= block + BLOCK_BYTES)
+                break;
+            marks &= UINT64_MAX << (end - block);
+        }
+    }
+    return (size_t)(next - cells);
+}
+
+/* The usual row, which is one whole line of the piece in hand, is split several times as fast in one go. */
+static bool read_plain_row(struct csv_rows *rows)
+{
+    const char *line = rows->input.data + rows->input_position;
+    const char *end = memchr(line, '\n', rows->input.length - rows->input_position);
+    size_t length = end ? (size_t)(end - line) - (end > line && end[-1] == '\r') : 0;
+    if (!length || length >= CSV_COLUMN_LIMIT)
+        return false;
+    if (rows->cells.capacity <= length) {
+        rows->cells.capacity = 2 * length;
+        rows->cells.items = xrealloc(rows->cells.items, rows->cells.capacity * sizeof(*rows->cells.items));
+    }
+    strbuf_reserve(&rows->text, length + 1 + BLOCK_BYTES);
+    char *text = memcpy(rows->text.data, line, length);
+    text[length] = rows->delimiter;
+    memset(text + length + 1, 'x', BLOCK_BYTES);
+    rows->cells.count = split_line(text, length + 1, rows->delimiter, rows->cells.items);
+    rows->text.length = rows->cells.count ? length + 1 : 0;
+    text[rows->text.length] = '\0';
+    if (!rows->cells.count)
+        return false;
+    rows->filled_count = rows->cells.count;
+    while (rows->filled_count && !rows->cells.items[rows->filled_count - 1].length)
+        rows->filled_count--;
+    rows->unterminated = false;
+    rows->input_position += (size_t)(end - line) + 1;
+    rows->line_breaks++;
+    return true;
+}
+
 static void read_row(struct csv_rows *rows)
 {
     rows->line = rows->line_breaks + 1;
     rows->offset = rows->read_offset - rows->input.length + rows->input_position;
+    if (read_plain_row(rows))
+        return;
     int next = read_cell(rows);
     for (; next == rows->delimiter; next = read_cell(rows)) {
         if (rows->cells.count == CSV_COLUMN_LIMIT) {

@@ -195,21 +195,49 @@ void profile_shorten_paths(struct profile *profile)
     }
 }
 
-static int compare_doubles(const void *left, const void *right)
+/* Puts at `rank` the value that sorting would, with none larger before it and none smaller after it. */
+static void select_rank(double *values, ptrdiff_t count, ptrdiff_t rank)
 {
-    double a = *(const double *)left;
-    double b = *(const double *)right;
-    return (a > b) - (a < b);
+    uint64_t random = 0;
+    for (ptrdiff_t low = 0, high = count - 1; low < high;) {
+        random = random * 6364136223846793005U + 1442695040888963407U;
+        double pivot = values[low + (ptrdiff_t)(random >> 33) % (high - low + 1)];
+        ptrdiff_t left = low;
+        ptrdiff_t right = high;
+        while (left <= right) {
+            while (values[left] < pivot)
+                left++;
+            while (pivot < values[right])
+                right--;
+            if (left > right)
+                break;
+            double moved = values[left];
+            values[left++] = values[right];
+            values[right--] = moved;
+        }
+        low = right < rank ? left : low;
+        high = rank < left ? right : high;
+    }
 }
 
 struct spread spread_of(const double *values, size_t count)
 {
     if (!count)
         return (struct spread){NAN, NAN, NAN};
-    AUTO_FREE double *sorted = xcalloc(count, sizeof(*sorted));
-    memcpy(sorted, values, count * sizeof(*sorted));
-    sort_array(sorted, count, sizeof(*sorted), compare_doubles);
-    return (struct spread){sorted[(count - 1) / 2] / 2 + sorted[count / 2] / 2, sorted[0], sorted[count - 1]};
+    AUTO_FREE double *copy = xcalloc(count, sizeof(*copy));
+    memcpy(copy, values, count * sizeof(*copy));
+    size_t middle = count / 2;
+    select_rank(copy, (ptrdiff_t)count, (ptrdiff_t)middle);
+    struct spread spread = {.minimum = copy[middle], .maximum = copy[middle]};
+    double below = copy[count % 2 ? middle : 0];
+    for (size_t i = 0; i < middle; i++) {
+        spread.minimum = copy[i] < spread.minimum ? copy[i] : spread.minimum;
+        below = copy[i] > below ? copy[i] : below;
+    }
+    for (size_t i = middle; i < count; i++)
+        spread.maximum = copy[i] > spread.maximum ? copy[i] : spread.maximum;
+    spread.median = below / 2 + copy[middle] / 2;
+    return spread;
 }
 
 struct spread metric_spread(const struct metric *metric)

@@ -1,6 +1,7 @@
 /* A back end describes and reads; the driver in src/collect runs, reuses and publishes.
  *
- * To add one, create the folder src/backend/NAME; the build finds it. kit/ has what several back ends need.
+ * To add one, create the folder src/backend/NAME; the build finds it, and its name has `-` for each `_`.
+ * kit/ has what several back ends need.
  *
  *     backend.c   defines `NAME_backend`, with its options; NAME.h declares the hooks
  *     plan.c      which passes a request needs
@@ -13,7 +14,7 @@
  *
  * Hooks marked optional may be NULL. A collection calls them in this order:
  *
- *     locate, probe, wants_file, survey, plan, plan_census,
+ *     locate, probe, more_blocks, wants_file, survey, plan, plan_census,
  *     then for each pass: settle, invoke, finish, judge, follow_up */
 #pragma once
 
@@ -77,6 +78,7 @@ struct backend {
     const struct findings_type *findings; /* optional */
 
     const char *device_variable; /* what --device sets; NULL if there is no device, and so no device lock */
+    const char *device_family;   /* optional: the back end that drives the same devices, and whose locks it takes */
     const char *const *inner_device_variables; /* optional: masks that count within that one, strongest first */
     const char *device_node_prefix;            /* optional: with a device's number after it, the path of its node */
     const char *const *reuse_variables;        /* globs of the variables that change what is measured */
@@ -93,6 +95,8 @@ struct backend {
     bool (*probe)(const struct job *job, struct offer *out, struct error *err);
     /* Optional: false if this job occupies no device after all, as in a simulator. */
     bool (*uses_device)(const struct job *job);
+    /* Optional: blocks to request beside job->requested, when the request needs more passes than those could hold. */
+    block_set (*more_blocks)(const struct job *job);
     /* Optional: asked with a NULL name whether the operator tree must be searched at all, then about each file name. */
     bool (*wants_file)(const struct job *job, const char *name);
     /* Optional: adds to job->findings what can be learnt without running anything. */

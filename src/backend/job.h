@@ -59,6 +59,7 @@ struct job {
     const struct strvec *tree_files; /* the files under the operator root that `wants_file` chose; absolute, sorted */
     block_set requested;             /* all that the request asks for, discovery aside */
     block_set named;                 /* those of them that a --feature brought in */
+    const struct strvec *named_features; /* what --feature named, in the feature table's spelling; NULL for a preset */
     /* The `timing` preset. Only BLOCK_RAW_DATA is requested, and it need hold no more than the main metric, so the
      * cheapest run will do. Such a run is never reused for another preset, nor the other way round. */
     bool timing_only;

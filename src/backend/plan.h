@@ -29,6 +29,7 @@ struct pass {
     char *source_file;
     char *condition;            /* for --dry-run: what an earlier pass may still change, in words */
     bool gives_samples;         /* a counters pass: --repeat repeats it, and summaries take their samples from it */
+    bool needs_metric;          /* its blocks are reused only from a pass with the same `metric` */
     long timeout_floor_seconds; /* raises the blocks' own floor, and the default ceiling; 0: no need */
 };
 

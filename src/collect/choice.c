@@ -35,6 +35,12 @@ bool choice_resolve(const struct feature_request *request, struct block_choice *
     return true;
 }
 
+void choice_add(struct block_choice *choice, block_set blocks, const char *requested_by)
+{
+    BLOCK_EACH (block, blocks & ~choice->blocks)
+        add_block(choice, block, requested_by);
+}
+
 void choice_follow_lines(struct block_choice *choice, const struct lines_build *lines)
 {
     const block_set counters = BLOCK_BIT(BLOCK_DETAILS) | BLOCK_BIT(BLOCK_MEMORY_DETAIL) | BLOCK_BIT(BLOCK_RAW_DATA);

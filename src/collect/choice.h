@@ -16,6 +16,8 @@ struct block_choice {
 #define AUTO_CHOICE AUTO(choice_release) struct block_choice
 
 bool choice_resolve(const struct feature_request *request, struct block_choice *out, struct error *err);
+/* Adds those of the blocks that it lacks. */
+void choice_add(struct block_choice *choice, block_set blocks, const char *requested_by);
 /* Where lines come from a second build, some block must give the shipped program's figures. If that build failed,
  * Source is missed as if it had been named. */
 void choice_follow_lines(struct block_choice *choice, const struct lines_build *lines);

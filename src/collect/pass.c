@@ -20,7 +20,7 @@ bool pass_take_device(const struct backend *backend, const struct job *job, devi
         return true;
     AUTO_STRVEC devices = {0};
     devices_list_physical(backend, job->environment, &devices);
-    return device_lock_acquire(locks, backend->name, &devices, err);
+    return device_lock_acquire(locks, backend->device_family ? backend->device_family : backend->name, &devices, err);
 }
 
 struct pass_record *pass_new_record(struct journal *journal, const struct pass *pass, const char *name, long repeat)

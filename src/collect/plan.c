@@ -39,6 +39,8 @@ static bool reuse_block(struct schedule *schedule, enum block block, const struc
     struct pass_record *first = schedule_find_block(schedule, block, 0, NULL);
     if (!first || (pass && pass->role == PASS_COPY && !text_equal(first->subject.copied_file, pass->source_file)))
         return false;
+    if (pass && pass->needs_metric && !text_equal(first->metric, pass->metric))
+        return false;
     AUTO_RECORDS samples = {0};
     *VECTOR_PUSH(&samples) = first;
     long wanted = first->gives_samples ? schedule->request->run.repeat : 1;

@@ -85,6 +85,10 @@ bool resolve(const struct request *request, const char *output, struct resolutio
     job->allow_program_failure = request->run.allow_program_failure;
     job->counts_launches = counts_launches(request);
     job->dry_run = request->run.dry_run;
+    job->named_features = out->choice.by_feature ? &out->choice.features : NULL;
+    if (request->backend->more_blocks)
+        choice_add(&out->choice, request->backend->more_blocks(job), "a-further-pass");
+    job->requested = out->choice.blocks;
     if (!find_program(request, out, err))
         return false;
     if (out->subject.executable.test_warning && !request->capture.kernel_name && !request->build.name)

@@ -135,6 +135,7 @@ static void merge_groups(struct profile *into, launch_group_list *groups, const 
 static void merge_kernel(struct profile *into, struct kernel *kernel, struct kernel *more, long repeat, bool may_add)
 {
     kernel->type = kernel->type ? kernel->type : more->type;
+    kernel->deeper_command = kernel->deeper_command ? kernel->deeper_command : more->deeper_command;
     kernel->grid = kernel->grid ? kernel->grid : more->grid;
     kernel->block_dim = kernel->block_dim >= 0 ? kernel->block_dim : more->block_dim;
     kernel->launch_count = kernel->launch_count ? kernel->launch_count : more->launch_count;
@@ -198,6 +199,7 @@ void profile_merge(struct profile *into, struct profile *pass, long repeat, enum
         had_lines |= (*kernel)->lines.count > 0;
     if (!had_lines && pass->line_cost_unit)
         into->line_cost_unit = pass->line_cost_unit;
+    into->program_line = into->program_line ? into->program_line : pass->program_line;
     if (!into->main_metric) {
         into->main_metric = pass->main_metric;
         into->exact = pass->exact;

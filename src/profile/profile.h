@@ -105,9 +105,10 @@ struct kernel {
     double omitted_line_cost;       /* of the cheaper lines that a summary left out; else 0 */
     VECTOR(struct function_cost) functions; /* likewise sorted */
     double omitted_function_cost;
-    struct limiter limiter; /* profile_finish picks the busiest pipe if `unit` is NULL */
-    text_list remarks;      /* the profiler's own, which fire for almost every kernel: for the details only */
-    finding_list leads;     /* a back end's own findings, each with its words; the diagnosis ranks them with the rest */
+    struct limiter limiter;     /* profile_finish picks the busiest pipe if `unit` is NULL */
+    const char *deeper_command; /* another tool's that would look inside it; the program's words must follow */
+    text_list remarks;          /* the profiler's own, which fire for almost every kernel: for the details only */
+    finding_list leads; /* a back end's own findings, each with its words; the diagnosis ranks them with the rest */
     struct diagnosis diagnosis;
     text_list advice; /* a sentence for each of its findings; only the diagnosis writes it */
 };
@@ -139,6 +140,7 @@ struct profile {
     detail_source_list sources; /* of the whole program: its timeline, its buffers */
     text_list warnings;         /* what a reader must know to trust the figures: cut data, a low clock */
     text_list doubts;           /* why the figures may be wrong, each with the way out: see profile_doubt */
+    const char *program_line;   /* the program's words for a shell, if known. It holds paths, so no summary has it */
     struct census census;
     struct {
         double flops;

@@ -191,6 +191,7 @@ static json_t *kernel_to_json(const struct kernel *kernel, const char *only_laun
     json_put(object, "advice", summary_texts(&kernel->advice));
     if (kernel->diagnosis.is_made)
         json_put(object, "diagnosis", summary_diagnosis(&kernel->diagnosis));
+    put_known_text(object, "deeper_command", kernel->deeper_command);
     if (kernel->remarks.count)
         json_put(object, "remarks", summary_texts(&kernel->remarks));
     return object;

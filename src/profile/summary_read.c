@@ -281,6 +281,7 @@ static bool read_advice(struct profile *profile, const json_t *item, struct kern
         if (finding->is_lead)
             *ARENA_PUSH(&profile->arena, &kernel->leads) = *finding;
     return read_texts(profile, item, "advice", &kernel->advice, err) &&
+           read_text(profile, item, "deeper_command", &kernel->deeper_command, err) &&
            read_texts(profile, item, "remarks", &kernel->remarks, err);
 }
 

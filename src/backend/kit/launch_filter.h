@@ -23,6 +23,9 @@ struct launch_filter {
 
 #define AUTO_LAUNCH_FILTER AUTO(launch_filter_release) struct launch_filter
 
+/* Findings that are a `struct launch_choice`, so that a collection is always read as it was judged. */
+extern const struct findings_type launch_choice_findings;
+
 /* What the request chooses for this pass. The caller frees its `kernel_name`. */
 struct launch_choice launch_choice_of(const struct capture *capture, const struct pass *pass);
 /* `choice` may be NULL. */

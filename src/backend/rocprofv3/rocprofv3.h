@@ -8,9 +8,6 @@ struct rocprofv3_options {
     struct strvec domains;
 };
 
-/* findings.c: they are a `struct launch_choice`. */
-extern const struct findings_type rocprofv3_findings_type;
-
 /* build.c */
 extern const struct build_rules rocprofv3_build_rules;
 

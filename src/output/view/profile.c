@@ -104,6 +104,24 @@ static void show_kernels(const struct screen *screen)
                  order->matching_count, all_count);
 }
 
+/* For the costliest kernel that has such a command. */
+static void show_deeper_command(const struct screen *screen)
+{
+    struct page *page = screen->page;
+    const char *program = screen->result->profile->program_line;
+    VECTOR_EACH (entry, &screen->order->kernels) {
+        const struct kernel *kernel = entry->kernel;
+        if (!kernel->deeper_command)
+            continue;
+        const char *command =
+            arena_format(&page->arena, "%s %s", kernel->deeper_command, program ? program : "PROGRAM");
+        const char *title = arena_format(&page->arena, "To look inside %s", kernel->name);
+        page_section(page, (struct page_section){SECTION_TOPIC, title, .id = "deeper"});
+        page_line(page, LINE_SENTENCE, STYLE_PLAIN, NULL, CELLS({command, .kind = CELL_CODE}));
+        return;
+    }
+}
+
 static void show_program(const struct screen *screen)
 {
     const metric_list *metrics = &screen->result->profile->metrics;
@@ -152,6 +170,7 @@ void view_profile(struct page *page, const struct result *result, const struct k
     view_work(page, profile);
     show_kernels(&screen);
     show_program(&screen);
+    show_deeper_command(&screen);
     if (!is_html) {
         show_gaps(&screen);
         page_warnings(page, cautions.items, cautions.count);

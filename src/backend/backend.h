@@ -75,6 +75,8 @@ struct backend {
 
     const struct option_row *option_rows; /* optional. Names must be unique among all back ends */
     size_t options_size_bytes;
+    /* Optional: the options, spelt with _, that affect only some passes. `still_serves` must say which. */
+    const char *const *pass_options;
     const struct findings_type *findings; /* optional */
 
     const char *device_variable; /* what --device sets; NULL if there is no device, and so no device lock */
@@ -109,6 +111,8 @@ struct backend {
     /* Optional, for a profiler that captures only some launches: adds a PASS_CENSUS, or refuses BLOCK_DISCOVERY. The
      * pass is run only if no pass with samples has filled the profile's census. */
     void (*plan_census)(const struct job *job, struct plan *out);
+    /* Optional: whether an earlier pass with the same fingerprint may be reused. `argv` was its command. */
+    bool (*still_serves)(const struct job *job, const struct pass *earlier, const struct strvec *argv);
     /* Optional: narrows a conditional pass now that job->findings are in, giving `plan_refuse` the blocks it drops. A
      * pass left with no block is not run. It must leave the pass alone while the finding it needs is still unknown. */
     void (*settle)(const struct job *job, struct pass *pass, struct plan *plan);
@@ -118,6 +122,9 @@ struct backend {
                    struct invocation *out, struct error *err);
     /* Optional: what this program does as a part of that command, when it is run as `assist NAME WORD...`. */
     bool (*assist)(const struct strvec *words, struct error *err);
+    /* Needed with a PASS_CANARY: whether the folder of a pass that is still running shows that a kernel was launched.
+     */
+    bool (*shows_launch)(const char *run_folder);
     /* Optional: adds files to the run folder once the profiler has ended, such as source snapshots and extracts. Native
      * files are never changed. An error fails the pass's blocks with its message. */
     bool (*finish)(const struct job *job, const struct pass *pass, const char *run_folder, struct error *err);

@@ -10,8 +10,8 @@
 
 enum pass_role {
     PASS_MEASURE,
-    /* Serves BLOCK_DISCOVERY and comes first. It is also the preflight: short, cached, and its failure aborts the run.
-     */
+    /* The preflight: short, cached, and its failure aborts the run. It serves BLOCK_DISCOVERY and is planned first, but
+     * unless it is asked for, the first measuring pass stands in for it, and it runs only if that one fails. */
     PASS_CANARY,
     /* Like the canary, but the later passes need its findings: it always runs, with a block's timeout. */
     PASS_DISCOVERY,

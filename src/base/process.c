@@ -30,6 +30,9 @@ struct process {
     double started_seconds;
     double timeout_seconds;
     double heartbeat_seconds;
+    double start_seconds;
+    bool (*has_started)(const char *subject);
+    const char *start_subject;
     char *label;
     char *progress_path;
     struct process_result result;
@@ -158,6 +161,9 @@ static bool start(const struct process_spec *spec, const int captured[2], struct
         .started_seconds = clock_seconds(),
         .timeout_seconds = spec->timeout_seconds,
         .heartbeat_seconds = spec->heartbeat_seconds,
+        .start_seconds = spec->start_seconds,
+        .has_started = spec->has_started,
+        .start_subject = spec->start_subject,
         .label = xstrdup(spec->label ? spec->label : path_name(name)),
         .progress_path = spec->progress_path ? xstrdup(spec->progress_path) : NULL,
         .result.started_epoch_seconds = clock_epoch_seconds(),
@@ -214,6 +220,21 @@ static double keep_heartbeat(struct process *process)
     return (process->result.heartbeat_count + 1) * process->heartbeat_seconds - elapsed;
 }
 
+/* Stops a child that is due to have started and has not. Returns the seconds until it is due. */
+static double check_start(struct process *process)
+{
+    if (process->start_seconds <= 0)
+        return INFINITY;
+    double left = process->started_seconds + process->start_seconds - clock_seconds();
+    if (left > 0)
+        return left;
+    process->start_seconds = 0;
+    process->result.never_started = !process->has_started(process->start_subject);
+    if (process->result.never_started)
+        kill(process->keeper, KEEPER_STOP_SIGNAL);
+    return INFINITY;
+}
+
 static void collect_result(const struct process *process, struct process_result *result)
 {
     /* A keeper that was killed takes its child with it. */
@@ -221,10 +242,11 @@ static void collect_result(const struct process *process, struct process_result 
     read_report(process, &report);
     *result = process->result;
     result->elapsed_seconds = clock_seconds() - process->started_seconds;
-    result->timed_out = report.timed_out;
+    result->never_started &= report.stop_sent;
+    result->timed_out = report.timed_out || result->never_started;
     result->stop_sent = report.stop_sent;
     result->kill_sent = report.kill_sent;
-    result->return_code = report.timed_out                ? TIMEOUT_RETURN_CODE
+    result->return_code = result->timed_out               ? TIMEOUT_RETURN_CODE
                           : WIFEXITED(report.wait_status) ? WEXITSTATUS(report.wait_status)
                                                           : -WTERMSIG(report.wait_status);
 }
@@ -245,7 +267,7 @@ static size_t await_report(struct process **slots, size_t slot_count)
         double pause = 3600;
         for (size_t i = 0; i < slot_count; i++) {
             waits[i] = (struct pollfd){slots[i] ? slots[i]->report_descriptor : -1, POLLIN, 0};
-            pause = slots[i] ? fmin(pause, keep_heartbeat(slots[i])) : pause;
+            pause = slots[i] ? fmin(pause, fmin(keep_heartbeat(slots[i]), check_start(slots[i]))) : pause;
         }
         ppoll(waits, slot_count, &(struct timespec){(time_t)pause, (long)(fmod(pause, 1) * 1e9)}, &earlier);
         for (ready = 0; ready < slot_count && !waits[ready].revents;)

@@ -28,6 +28,11 @@ struct process_spec {
     uint64_t memory_limit_bytes; /* address space; 0: none */
     uint64_t file_limit_bytes;   /* of each file written, output included; 0: none */
 
+    /* Unless this is 0, `has_started` is asked once, after so long. If it says no, the child times out there. */
+    double start_seconds;
+    bool (*has_started)(const char *subject);
+    const char *start_subject; /* borrowed until the child has ended */
+
     struct strbuf *printed; /* for process_run_logged: gets the log at `stdout_path` with its credentials still in */
 
     double heartbeat_seconds;  /* 0: none */
@@ -39,6 +44,7 @@ struct process_result {
     int return_code; /* the exit status; -N for death by signal N; 124 after a timeout */
     int pid;         /* and process group */
     bool timed_out;
+    bool never_started; /* it timed out at `start_seconds` */
     bool stop_sent;
     bool kill_sent;
     unsigned heartbeat_count;

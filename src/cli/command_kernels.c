@@ -11,7 +11,7 @@ struct kernels_options {
 };
 
 static const struct option_row rows[] = {
-    OPTION_CHOICE("format", struct kernels_options, format, "text|json", "one name a line, or with types and counts",
+    OPTION_CHOICE("format", struct kernels_options, format, "text|json", "one name a line, or with their counts",
                   .fallback = "text"),
     {0},
 };
@@ -30,6 +30,10 @@ static json_t *list_kernels(const struct profile *profile)
         add_row(list, kernel->symbol ? kernel->symbol : kernel->name, kernel->name, kernel->type,
                 (double)kernel->launch_count);
     }
+    if (profile->kernels.count)
+        return list;
+    VECTOR_EACH (kernel, &profile->census.kernels)
+        add_row(list, kernel->symbol ? kernel->symbol : kernel->name, kernel->name, NULL, (double)kernel->count);
     return list;
 }
 

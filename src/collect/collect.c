@@ -80,6 +80,13 @@ static void note_single_launch(const struct schedule *schedule)
                      "--launch-skip-before-match N takes a later one, and --launch-count all takes every one");
 }
 
+static void note_split(const struct schedule *schedule)
+{
+    AUTO_FREE char *names = block_set_names(schedule->account.kept_apart & schedule->choice->blocks);
+    if (*names && schedule->account.run_count)
+        message_note("a merged pass has failed, so these are measured apart until --clean: %s", names);
+}
+
 /* Fails for a run that was aborted, or that --strict does not accept. */
 static bool conclude(const struct schedule *schedule, const json_t *gaps, struct error *err)
 {
@@ -113,7 +120,7 @@ static bool make_schedule(struct dependencies *dependencies, const struct worksp
         .choice = &resolved->choice,
         .timeouts = resolved->timeouts,
         .earlier = {.manifest = workspace->manifest, .lines_id = dependencies->lines.hex},
-        .account.no_reuse_reason = dependencies_refuse_reuse(dependencies),
+        .account = {.no_reuse_reason = dependencies_refuse_reuse(dependencies), .kept_apart = resolved->job.kept_apart},
     };
     dependencies_list_holding(dependencies, &workspace->journal, &out->earlier.holding);
     return plan_remaining(out, whole, err);
@@ -149,6 +156,7 @@ static bool finish(struct schedule *schedule, const struct dependencies *depende
     outcome->report = v2_report(&context, account, workspace->root, manifest);
     if (!account->abort_reason) {
         note_single_launch(schedule);
+        note_split(schedule);
         warn_of_failures(schedule->choice, account);
     }
     return conclude(schedule, draft.gaps, err);
@@ -169,6 +177,7 @@ static bool collect(const struct request *request, bool only_check, struct colle
         (!resolve_rebuild(request, &workspace, &resolved, err) || !plan_whole(request, &resolved.job, &whole, err)))
         return false;
 
+    resolved.job.kept_apart = request->run.clean ? 0 : manifest_kept_apart(workspace.manifest, resolved.job.offer);
     AUTO_DEPENDENCIES dependencies = {.request = request, .resolved = &resolved, .hashes = &workspace.hashes};
     AUTO_SCHEDULE schedule = {0};
     if (!make_schedule(&dependencies, &workspace, &whole, &schedule, err))

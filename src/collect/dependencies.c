@@ -64,8 +64,11 @@ static void add_variables(struct hasher *hasher, const struct request *request, 
 
 static void add_request(struct hasher *hasher, const struct request *request, const struct resolution *resolved)
 {
-    json_auto_t *facts = json_pack("[s s O b]", REUSE_EPOCH, request->backend->name, resolved->profiler_options,
-                                   request->run.separate_passes);
+    json_t *options = json_copy(resolved->profiler_options);
+    for (const char *const *name = request->backend->pass_options; name && *name; name++)
+        json_object_del(options, *name);
+    json_auto_t *facts =
+        json_pack("[s s o b]", REUSE_EPOCH, request->backend->name, options, request->run.separate_passes);
     AUTO_FREE char *text = json_to_text(facts);
     hasher_add_text(hasher, text);
     if (resolved->job.timing_only)

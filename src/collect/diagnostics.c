@@ -43,9 +43,9 @@ static bool save_processes(const struct workspace *workspace, const char *folder
 bool diagnostics_collect(const struct run_context *context, const struct job *job, const struct pass_record *failed,
                          const struct workspace *workspace, struct account *account, struct error *err)
 {
-    bool is_canary = failed->role == PASS_CANARY;
+    bool is_canary = account_preflight_failed(account);
     const char *stage = is_canary ? "preflight" : block_rows[record_first_block(failed)].id;
-    json_t *result = is_canary ? v2_preflight_entry(context, &account->preflight, &workspace->journal)
+    json_t *result = is_canary ? v2_preflight_entry(context, account, &workspace->journal)
                                : v2_block_entry(context, account, record_first_block(failed));
     json_auto_t *record = json_pack("{ss so so s{}}", "created_at", clock_now().text, "reason",
                                     json_text(account->abort_reason), "command_result", result, "files");

@@ -25,7 +25,8 @@ bool dry_run_describe(struct schedule *schedule, const struct subject *subject, 
     VECTOR_EACH (pass, &schedule->remaining.passes) {
         if (!schedule_settle(schedule, pass) || !schedule_needs_pass(schedule, pass))
             continue;
-        const struct pass_task task = {schedule->request, subject_job_for(subject, schedule->job, pass->blocks), pass};
+        const struct pass_task task = {schedule->request, subject_job_for(subject, schedule->job, pass->blocks), pass,
+                                       false};
         if (!describe_pass(schedule, &task, journal, err))
             return false;
     }

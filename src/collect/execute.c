@@ -63,7 +63,8 @@ static struct pass_record *attempt(struct execution *execution, const struct pas
     struct schedule *schedule = execution->schedule;
     struct journal *journal = &execution->workspace->journal;
     const struct subject *subject = &execution->dependencies->resolved->subject;
-    const struct pass_task task = {schedule->request, subject_job_for(subject, schedule->job, pass->blocks), pass};
+    const struct pass_task task = {schedule->request, subject_job_for(subject, schedule->job, pass->blocks), pass,
+                                   schedule_stands_in(schedule, pass)};
     struct pass_record *record = schedule_new_record(schedule, journal, pass, repeat);
     if (pass->role != PASS_COPY) {
         announce(schedule->request, pass, repeat, retry);
@@ -106,7 +107,7 @@ static bool abort_run(struct execution *execution, const struct pass_record *rec
     struct schedule *schedule = execution->schedule;
     schedule->account.abort_reason =
         xasprintf("%s: %s", what, record->verdict.blocks[record_first_block(record)].reason);
-    if (record->role != PASS_CANARY && !record_timed_out(record))
+    if (!account_preflight_failed(&schedule->account) && !record_timed_out(record))
         return true;
     struct run_context context = context_of(execution);
     return diagnostics_collect(&context, schedule->job, record, execution->workspace, &schedule->account, err);
@@ -117,16 +118,44 @@ static bool trips_breaker(const struct schedule *schedule, const struct pass_rec
     return record_timed_out(record) && schedule->request->run.circuit_breaker && !record_ran_rebuilt(record);
 }
 
-/* `required`: the back end cannot do without its findings. */
-static bool run_first_step(struct execution *execution, const struct pass *pass, bool required, struct error *err)
+static bool run_first_step(struct execution *execution, const struct pass *pass, struct error *err)
 {
     const struct pass_record *record = obtain(execution, pass, 0, err);
     if (!record || record_usable_blocks(record))
         return record != NULL;
-    if (pass->role == PASS_CANARY)
-        return abort_run(execution, record, "the preflight failed", err);
-    bool must_stop = required || trips_breaker(execution->schedule, record);
-    return !must_stop || abort_run(execution, record, "discovery failed", err);
+    return abort_run(execution, record, pass->role == PASS_CANARY ? "the preflight failed" : "discovery failed", err);
+}
+
+/* Whether it never got as far as measuring, so that a canary could only fail in the same way. */
+static bool met_no_kernel(const struct pass_record *record)
+{
+    return record->command.result.never_started ||
+           (record->verdict.hopeless && record_status(record, record_first_block(record)) == STATUS_EMPTY);
+}
+
+/* If the pass stood in for the canary and gave nothing, the canary tells whether any other pass is worth trying. */
+static bool settle_preflight(struct execution *execution, const struct pass *pass, struct pass_record *record,
+                             struct error *err)
+{
+    struct schedule *schedule = execution->schedule;
+    if (!schedule_stands_in(schedule, pass))
+        return true;
+    schedule->owes_preflight = false;
+    bool ran_kernel =
+        record->verdict.launches.count && record_status(record, record_first_block(record)) != STATUS_FAILED;
+    if (record_usable_blocks(record) || ran_kernel)
+        return true;
+    if (met_no_kernel(record)) {
+        schedule->account.preflight.failed_stand_in = record;
+        return abort_run(execution, record, "the first pass failed", err);
+    }
+    if (trips_breaker(schedule, record))
+        return true;
+    if (!run_first_step(execution, schedule->remaining.passes.items, err))
+        return false;
+    if (!schedule->account.abort_reason)
+        message_note("the program runs under the preflight, so what failed was the replay or the instrumentation");
+    return true;
 }
 
 static void take_repeat(struct account *account, block_set blocks, struct pass_record *record, long wanted)
@@ -149,7 +178,9 @@ static void queue_follow_ups(struct schedule *schedule, size_t at, const struct 
     AUTO_PLAN more = {0};
     schedule->request->backend->follow_up(schedule->job, &queue->passes.items[at], verdict, &more);
     size_t place = at + 1;
+    block_set failed = queue->passes.items[at].blocks;
     VECTOR_EACH (pass, &more.passes) {
+        schedule->account.split |= pass->blocks != failed ? pass->blocks : 0;
         size_t twin = place;
         while (twin < queue->passes.count && (queue->passes.items[twin].role != pass->role ||
                                               !text_equal(queue->passes.items[twin].metric, pass->metric)))
@@ -172,13 +203,17 @@ static bool run_measurement(struct execution *execution, size_t at, struct error
     struct schedule *schedule = execution->schedule;
     const struct pass *pass = &schedule->remaining.passes.items[at];
     long wanted = pass->gives_samples ? schedule->request->run.repeat : 1;
-    const struct pass_record *first = obtain(execution, pass, 0, err);
+    struct pass_record *first = obtain(execution, pass, 0, err);
+    if (!first || !settle_preflight(execution, pass, first, err))
+        return false;
+    if (schedule->account.abort_reason)
+        return true;
     const struct pass_record *last = first;
     for (long repeat = 1; last && !trips_breaker(schedule, last) && record_usable_blocks(first) && repeat < wanted;
          repeat++) {
         struct pass_record *record = obtain(execution, pass, repeat, err);
         if ((last = record))
-            take_repeat(&schedule->account, record_usable_blocks(first), record, wanted);
+            take_repeat(&schedule->account, record_usable_blocks(first) & pass->blocks, record, wanted);
     }
     if (!last)
         return false;
@@ -190,11 +225,11 @@ static bool run_measurement(struct execution *execution, size_t at, struct error
     return true;
 }
 
-static bool run_pass(struct execution *execution, size_t at, enum pass_role planned_role, struct error *err)
+static bool run_pass(struct execution *execution, size_t at, struct error *err)
 {
     const struct pass *pass = &execution->schedule->remaining.passes.items[at];
     if (pass->role == PASS_CANARY || pass->role == PASS_DISCOVERY)
-        return run_first_step(execution, pass, planned_role == PASS_DISCOVERY, err);
+        return run_first_step(execution, pass, err);
     if (pass->role == PASS_CENSUS)
         return obtain(execution, pass, 0, err) != NULL;
     return run_measurement(execution, at, err);
@@ -205,12 +240,11 @@ static bool run_passes(struct execution *execution, struct error *err)
     struct schedule *schedule = execution->schedule;
     for (size_t at = 0; at < schedule->remaining.passes.count && !schedule->account.abort_reason; at++) {
         struct pass *pass = &schedule->remaining.passes.items[at];
-        enum pass_role planned_role = pass->role;
         if (!schedule_settle(schedule, pass))
             continue;
         if (pass->role != PASS_COPY && !start(execution, err))
             return false;
-        if (schedule_needs_pass(schedule, pass) && !run_pass(execution, at, planned_role, err))
+        if (schedule_needs_pass(schedule, pass) && !run_pass(execution, at, err))
             return false;
     }
     return true;

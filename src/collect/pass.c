@@ -110,6 +110,7 @@ static bool run_profiler(const struct pass_task *task, const struct workspace *w
     publish_live_log(workspace, record->name, "stdout", run->stdout_path);
     publish_live_log(workspace, record->name, "stderr", run->stderr_path);
     AUTO_FREE char *progress_path = journal_path(&workspace->journal, record, "progress.log");
+    AUTO_FREE char *run_folder = journal_path(&workspace->journal, record, "run");
     struct process_spec spec = {
         .argv = &invocation.argv,
         .environment = &invocation.environment,
@@ -117,6 +118,9 @@ static bool run_profiler(const struct pass_task *task, const struct workspace *w
         .stdout_path = run->stdout_path,
         .stderr_path = run->stderr_path,
         .timeout_seconds = (double)record->command.timeout_seconds,
+        .start_seconds = task->stands_in ? (double)task->request->run.preflight_timeout_seconds : 0,
+        .has_started = task->request->backend->shows_launch,
+        .start_subject = run_folder,
         .stop_signal = task->request->backend->stop_signal,
         .grace_seconds = task->request->backend->grace_seconds,
         .heartbeat_seconds = (double)task->request->run.heartbeat_seconds,
@@ -129,9 +133,11 @@ static bool run_profiler(const struct pass_task *task, const struct workspace *w
         return false;
     }
     record->command.ran = true;
+    if (record->command.result.never_started)
+        record->command.timeout_seconds = task->request->run.preflight_timeout_seconds;
     AUTO_FCLOSE FILE *log = record_timed_out(record) ? fopen(run->stderr_path, "ae") : NULL;
     if (log)
-        fprintf(log, "\nTIMEOUT after %.0f seconds\n", spec.timeout_seconds);
+        fprintf(log, "\nTIMEOUT after %ld seconds\n", record->command.timeout_seconds);
     return true;
 }
 
@@ -186,11 +192,12 @@ static void overrule(struct pass_record *record, const struct error *finishing)
 {
     block_set overruled = record_usable_blocks(record);
     if (record_timed_out(record)) {
+        bool is_early = record->command.result.never_started;
         overruled = record->blocks;
         verdict_set(&record->verdict, overruled, STATUS_FAILED,
-                    "timed out after %ld s; check that the program ends and the device is free, or raise %s",
-                    record->command.timeout_seconds,
-                    record->role == PASS_CANARY ? "--preflight-timeout" : "--timeout or --block-timeout");
+                    "timed out after %ld s%s; check that the program ends and the device is free, or raise %s",
+                    record->command.timeout_seconds, is_early ? " with no sign of a kernel" : "",
+                    is_early || record->role == PASS_CANARY ? "--preflight-timeout" : "--timeout or --block-timeout");
     } else if (finishing->kind) {
         verdict_set(&record->verdict, overruled ? overruled : record->blocks, STATUS_FAILED, "%s", finishing->message);
     } else {

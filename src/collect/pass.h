@@ -9,6 +9,7 @@ struct pass_task {
     const struct request *request;
     struct job job; /* with the build that this pass runs */
     const struct pass *pass;
+    bool stands_in; /* for the canary, so it must reach a kernel within that one's time */
 };
 
 /* Waits until the devices that the job may use are free, and locks them. */

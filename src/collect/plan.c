@@ -43,7 +43,7 @@ static bool reuse_block(struct schedule *schedule, enum block block, const struc
         return false;
     AUTO_RECORDS samples = {0};
     *VECTOR_PUSH(&samples) = first;
-    long wanted = first->gives_samples ? schedule->request->run.repeat : 1;
+    long wanted = first->gives_samples && (!pass || pass->gives_samples) ? schedule->request->run.repeat : 1;
     for (long repeat = 1; repeat < wanted; repeat++) {
         struct pass_record *next = schedule_find_block(schedule, block, repeat, first);
         if (next)
@@ -61,8 +61,10 @@ static bool reuse_block(struct schedule *schedule, enum block block, const struc
         *VECTOR_PUSH(&entry->attempts) = lost;
         entry->shortfall = xasprintf("only %zu of %ld repeats gave data", samples.count, wanted);
     }
-    if (first->role == PASS_CANARY)
-        schedule->account.preflight = (struct preflight_account){.record = first, .reused = true};
+    if (first->role == PASS_CANARY) {
+        schedule->account.preflight.record = first;
+        schedule->account.preflight.reused = true;
+    }
     schedule_list_block(schedule, block);
     schedule_learn(schedule, first);
     return true;
@@ -105,10 +107,20 @@ static void plan_census(struct schedule *schedule, bool measures)
     schedule->account.no_census = STEAL(&schedule->remaining.unavailable[BLOCK_DISCOVERY]);
 }
 
+/* NULL if a measuring pass stands in for it. */
+static const char *why_no_preflight(const struct schedule *schedule, bool profiles)
+{
+    if (!schedule->account.preflight.is_derived)
+        return profiles ? "this profiler has none" : "no pass was needed";
+    return text_equal(schedule->request->run.preflight_mode, "off") ? "--preflight-mode off" : NULL;
+}
+
 bool plan_remaining(struct schedule *schedule, const struct plan *whole, struct error *err)
 {
     struct plan *remaining = &schedule->remaining;
     timeouts_record(&schedule->timeouts, &schedule->account);
+    const struct pass *first_step = pass_serving(whole, BLOCK_DISCOVERY);
+    schedule->account.preflight.is_derived = first_step && first_step->role == PASS_CANARY;
     block_set missing = reuse_blocks(schedule, whole);
     schedule_take_refusals(schedule, whole);
     bool profiles = doubts_refusals(schedule->job, whole);
@@ -129,6 +141,6 @@ bool plan_remaining(struct schedule *schedule, const struct plan *whole, struct 
     if (!any)
         plan_release(remaining);
     plan_census(schedule, profiles);
-    schedule->account.preflight.skipped = profiles ? "this profiler has none" : "no pass was needed";
+    schedule->account.preflight.skipped = why_no_preflight(schedule, profiles);
     return true;
 }

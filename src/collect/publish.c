@@ -34,6 +34,7 @@ json_t *publish_manifest(const struct publication *publication, const struct wor
     json_t *manifest =
         v2_manifest(publication->context, publication->account, &workspace->journal, publication->draft->provenance);
     draft_add_to_manifest(publication->draft, manifest);
+    manifest_put_kept_apart(manifest, publication->account->kept_apart, publication->context->offer);
     if (is_imported(publication))
         json_put(manifest, "imported", json_true());
     return manifest;

@@ -25,8 +25,8 @@ static const struct option_row program_rows[] = {
 };
 
 static const struct option_row selection_rows[] = {
-    OPTION_CHOICE("preset", struct feature_request, preset, "timing|fast|core|standard|complete|deep", "a set of features",
-                  .fallback = "complete"),
+    OPTION_CHOICE("preset", struct feature_request, preset, "timing|fast|core|standard|complete|deep",
+                  "a set of features", .fallback = "complete"),
     OPTION_LIST("feature", struct feature_request, features, "NAME", "collect this instead; see --list-features"),
     OPTION_CHOICE("source-stall", struct feature_request, source_stall, "auto|on|off",
                   "add warp stalls to source where there are any", .fallback = "auto"),
@@ -81,12 +81,12 @@ static const struct option_row run_rows[] = {
                    "ceiling for one profiler run (default: 1200, more for a simulator)"),
     OPTION_LIST("block-timeout", struct run_request, block_timeouts, "BLOCK=SECONDS",
                 "one block's limit, with no ceiling"),
-    OPTION_SWITCH("adaptive-timeout", struct run_request, adaptive_timeout, "scale limits by the preflight's duration"),
+    OPTION_SWITCH("adaptive-timeout", struct run_request, adaptive_timeout, "scale limits by the first run's duration"),
     OPTION_SWITCH("circuit-breaker", struct run_request, circuit_breaker, "stop at the first timeout"),
-    OPTION_CHOICE("preflight-mode", struct run_request, preflight_mode, "auto|on|off", "try a short run first",
-                  .fallback = "auto"),
+    OPTION_CHOICE("preflight-mode", struct run_request, preflight_mode, "auto|on|off",
+                  "a short run: after a failed first pass, before it, or never", .fallback = "auto"),
     OPTION_INTEGER("preflight-timeout", struct run_request, preflight_timeout_seconds, "SECONDS", 1, LONGEST_SECONDS,
-                   "its limit", .fallback = "60"),
+                   "its limit, and the first pass's for reaching a kernel", .fallback = "60"),
     OPTION_INTEGER("preflight-cache-seconds", struct run_request, preflight_cache_seconds, "SECONDS", 0,
                    LONGEST_SECONDS, "how long its success is trusted", .fallback = "300"),
     OPTION_INTEGER("heartbeat-seconds", struct run_request, heartbeat_seconds, "SECONDS", 0, LONGEST_SECONDS,

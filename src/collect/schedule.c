@@ -23,7 +23,8 @@ void schedule_list_block(struct schedule *schedule, enum block block)
 void schedule_learn(struct schedule *schedule, const struct pass_record *record)
 {
     findings_load(&(struct findings){schedule->request->backend->findings, schedule->job->findings}, record->findings);
-    if (record->blocks == DISCOVERY && record->command.ran)
+    bool stands_in = schedule->account.preflight.is_derived && !schedule->timeouts.observed_seconds;
+    if (record->command.ran && (record->blocks == DISCOVERY || (stands_in && record_usable_blocks(record))))
         schedule->timeouts.observed_seconds = record->command.result.elapsed_seconds;
     timeouts_record(&schedule->timeouts, &schedule->account);
 }
@@ -74,21 +75,44 @@ bool schedule_needs_census(struct schedule *schedule)
     return !account->census;
 }
 
-bool schedule_needs_pass(struct schedule *schedule, struct pass *pass)
+static bool has_measuring_pass(const struct plan *plan)
 {
-    const struct request *request = schedule->request;
+    VECTOR_EACH (pass, &plan->passes)
+        if (pass->role == PASS_MEASURE && pass->blocks)
+            return true;
+    return false;
+}
+
+static bool needs_canary(struct schedule *schedule, const struct pass_record *known)
+{
+    const struct run_request *run = &schedule->request->run;
+    bool measures = has_measuring_pass(&schedule->remaining);
+    if (text_equal(run->preflight_mode, "off")) {
+        schedule->account.preflight.record = NULL;
+        return false;
+    }
+    if (known && is_fresh_canary(run, known))
+        return false;
+    schedule->owes_preflight = measures && text_equal(run->preflight_mode, "auto");
+    if (schedule->owes_preflight)
+        schedule->account.preflight.record = NULL;
+    return !schedule->owes_preflight;
+}
+
+bool schedule_needs_pass(struct schedule *schedule, const struct pass *pass)
+{
+    const struct pass_record *known = account_record(&schedule->account, BLOCK_DISCOVERY);
     if (pass->role == PASS_CENSUS)
         return schedule_needs_census(schedule);
-    if (pass->role != PASS_CANARY && pass->role != PASS_DISCOVERY)
-        return true;
-    const struct pass_record *known = account_record(&schedule->account, BLOCK_DISCOVERY);
-    if (pass->role == PASS_DISCOVERY)
-        return !known;
-    if (!text_equal(request->run.preflight_mode, "off"))
-        return !known || !is_fresh_canary(&request->run, known);
-    schedule->account.preflight = (struct preflight_account){.skipped = "--preflight-mode off"};
-    pass->role = PASS_DISCOVERY;
-    return !known && !(request->capture.kernel_name && request->capture.op_type);
+    if (pass->role == PASS_CANARY)
+        return needs_canary(schedule, known);
+    return pass->role != PASS_DISCOVERY || !known;
+}
+
+bool schedule_stands_in(const struct schedule *schedule, const struct pass *pass)
+{
+    bool is_rebuilt = schedule->job->lines_apart && (pass->blocks & LINE_BLOCKS);
+    return schedule->owes_preflight && pass->role == PASS_MEASURE && !is_rebuilt;
 }
 
 static bool gave_block(const struct schedule *schedule, const struct pass_record *record, enum block block)
@@ -103,33 +127,52 @@ static bool gave_block(const struct schedule *schedule, const struct pass_record
            (!is_requested && block != BLOCK_DISCOVERY && status_is_usable(record_status(record, block)));
 }
 
-/* `served` is 0 for a pass of any kind. */
-static struct pass_record *find_newest(const struct schedule *schedule, block_set needed, long repeat, block_set served,
-                                       const char *metric)
+static bool can_give(const struct schedule *schedule, const struct pass_record *record, block_set blocks, long repeat)
 {
-    for (size_t i = schedule->earlier.holding.count; i--;) {
-        struct pass_record *record = schedule->earlier.holding.items[i];
-        bool fits = record->role != PASS_CENSUS && record->repeat == repeat &&
-                    (!served || (record->blocks == served && text_equal(record->metric, metric)));
-        BLOCK_EACH (block, needed)
-            fits = fits && gave_block(schedule, record, block);
-        if (fits)
-            return record;
-    }
-    return NULL;
+    const struct backend *backend = schedule->request->backend;
+    if (record->role == PASS_CENSUS || record->repeat != repeat)
+        return false;
+    BLOCK_EACH (block, blocks)
+        if (!gave_block(schedule, record, block))
+            return false;
+    const struct pass earlier = {.role = record->role,
+                                 .blocks = record->blocks,
+                                 .metric = record->metric,
+                                 .gives_samples = record->gives_samples};
+    return !backend->still_serves || backend->still_serves(schedule->job, &earlier, &record->command.argv);
+}
+
+/* A pass that was planned to run once may have carried more blocks than its repeats do. */
+static bool repeats_pass(const struct pass_record *first, block_set blocks, const char *metric)
+{
+    return first->blocks == blocks ? text_equal(first->metric, metric)
+                                   : first->gives_samples && !(blocks & ~first->blocks);
 }
 
 struct pass_record *schedule_find_block(const struct schedule *schedule, enum block block, long repeat,
-                                        const struct pass_record *like)
+                                        const struct pass_record *first)
 {
-    return find_newest(schedule, BLOCK_BIT(block), repeat, like ? like->blocks : 0, like ? like->metric : NULL);
+    for (size_t i = schedule->earlier.holding.count; i--;) {
+        struct pass_record *record = schedule->earlier.holding.items[i];
+        if ((!first || repeats_pass(first, record->blocks, record->metric)) &&
+            can_give(schedule, record, BLOCK_BIT(block), repeat))
+            return record;
+    }
+    return NULL;
 }
 
 struct pass_record *schedule_find_pass(const struct schedule *schedule, const struct pass *pass, long repeat)
 {
     if (schedule->account.no_reuse_reason || pass->role != PASS_MEASURE)
         return NULL;
-    return find_newest(schedule, pass->blocks, repeat, pass->blocks, pass->metric);
+    for (size_t i = schedule->earlier.holding.count; i--;) {
+        struct pass_record *record = schedule->earlier.holding.items[i];
+        bool may_be_wider = !repeat && pass->gives_samples;
+        if ((may_be_wider || record->blocks == pass->blocks) && repeats_pass(record, pass->blocks, pass->metric) &&
+            can_give(schedule, record, pass->blocks, repeat))
+            return record;
+    }
+    return NULL;
 }
 
 struct pass_record *schedule_new_record(struct schedule *schedule, struct journal *journal, const struct pass *pass,
@@ -137,7 +180,11 @@ struct pass_record *schedule_new_record(struct schedule *schedule, struct journa
 {
     AUTO_FREE char *name = v2_pass_name(schedule->job, schedule->request->backend, &schedule->account, pass, repeat);
     struct pass_record *record = pass_new_record(journal, pass, name, repeat);
-    record->command.timeout_seconds = timeouts_of_pass(&schedule->timeouts, pass);
+    /* With no run to go by, the program may be as slow as a preflight would have let it be. */
+    struct timeouts timeouts = schedule->timeouts;
+    if (schedule->account.preflight.is_derived && !timeouts.observed_seconds)
+        timeouts.observed_seconds = (double)schedule->request->run.preflight_timeout_seconds;
+    record->command.timeout_seconds = timeouts_of_pass(&timeouts, pass);
     return *VECTOR_PUSH(&schedule->account.new_records) = record;
 }
 
@@ -163,8 +210,10 @@ void schedule_take_attempt(struct schedule *schedule, struct pass_record *record
         entry->reused = false;
         schedule_list_block(schedule, block);
     }
-    if (record->role == PASS_CANARY)
-        account->preflight = (struct preflight_account){.record = record};
+    if (record->role == PASS_CANARY) {
+        account->preflight.record = record;
+        account->preflight.reused = false;
+    }
     schedule_learn(schedule, record);
 }
 
@@ -189,6 +238,10 @@ void schedule_close(struct schedule *schedule)
     const char *reason = why_nothing_came(account, schedule->choice->blocks);
     if (reason && !account->abort_reason && !schedule->job->dry_run)
         account->abort_reason = xasprintf("no pass gave usable data: %s", reason);
+    /* Where the parts fail too, merging was not the cause. */
+    BLOCK_EACH (block, account->split)
+        if (status_is_usable(account_status(account, block)))
+            account->kept_apart |= account->split;
     if (!account->abort_reason)
         return;
     block_set listed_before = manifest_facts(schedule->earlier.manifest).listed;

@@ -26,13 +26,14 @@ struct schedule {
 
     struct plan remaining;
     struct account account;
+    bool owes_preflight; /* the first of `remaining` is a canary, put off for the next measuring pass to stand in for */
 };
 
 #define AUTO_SCHEDULE AUTO(schedule_release) struct schedule
 
 /* Puts the block in the manifest. */
 void schedule_list_block(struct schedule *schedule, enum block block);
-/* Adds a pass's findings to the job's, and scales the limits by its time if it is the first step. */
+/* Adds a pass's findings to the job's, and scales the limits by its time if it is the first run. */
 void schedule_learn(struct schedule *schedule, const struct pass_record *record);
 /* Explains the requested blocks that `plan` gives no pass. */
 void schedule_take_refusals(struct schedule *schedule, const struct plan *plan);
@@ -40,14 +41,16 @@ void schedule_take_refusals(struct schedule *schedule, const struct plan *plan);
 bool schedule_settle(struct schedule *schedule, struct pass *pass);
 /* False if nothing was measured, a pass saw every launch, or an earlier census holds, which the account then takes. */
 bool schedule_needs_census(struct schedule *schedule);
-/* False for a first step that is switched off, and for that or a census whose answer is known. */
-bool schedule_needs_pass(struct schedule *schedule, struct pass *pass);
+/* False for a canary that is switched off or put off, and for a first step or a census whose answer is known. */
+bool schedule_needs_pass(struct schedule *schedule, const struct pass *pass);
+/* Whether the pass is the one that stands in for the canary. */
+bool schedule_stands_in(const struct schedule *schedule, const struct pass *pass);
 
-/* The newest holding pass that gave `block` as repeat `repeat`, or NULL. Unless `like` is NULL, it must have the same
- * blocks and metric. A block that was not asked for may be partial. */
+/* The newest holding pass that gave `block` as repeat `repeat`, or NULL. Unless `first` is NULL, it must be a
+ * repeat of that pass, or of its part that gives the samples. A block that was not asked for may be partial. */
 struct pass_record *schedule_find_block(const struct schedule *schedule, enum block block, long repeat,
-                                        const struct pass_record *like);
-/* What an interrupted run left of this very pass and repeat, with all its blocks; or NULL. */
+                                        const struct pass_record *first);
+/* What an earlier run left of this pass and repeat, with all its blocks; or NULL. */
 struct pass_record *schedule_find_pass(const struct schedule *schedule, const struct pass *pass, long repeat);
 /* A record for the next attempt at a pass, with its name and time limit, among the account's new ones. */
 struct pass_record *schedule_new_record(struct schedule *schedule, struct journal *journal, const struct pass *pass,

@@ -70,8 +70,27 @@ struct pass_record *account_census(const struct account *account)
     return account->census;
 }
 
+struct pass_record *account_stand_in(const struct account *account)
+{
+    if (!account->preflight.is_derived || account->preflight.failed_stand_in)
+        return account->preflight.failed_stand_in;
+    struct pass_record *reused = NULL;
+    BLOCK_EACH (block, account->listed & ~BLOCK_BIT(BLOCK_DISCOVERY)) {
+        struct pass_record *record = account_record(account, block);
+        enum block_status status = record_status(record, block);
+        if (!(status_is_usable(status) || status == STATUS_PLANNED) || record->role != PASS_MEASURE)
+            continue;
+        if (record_list_has(&account->new_records, record))
+            return record;
+        reused = reused ? reused : record;
+    }
+    return reused;
+}
+
 bool account_preflight_failed(const struct account *account)
 {
+    if (account->preflight.failed_stand_in)
+        return true;
     enum block_status status = record_status(account->preflight.record, BLOCK_DISCOVERY);
     return account->preflight.record && status != STATUS_PLANNED && !status_is_usable(status);
 }

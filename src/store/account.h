@@ -19,6 +19,9 @@ struct preflight_account {
     struct pass_record *record;
     bool reused;
     const char *skipped; /* why there is no record */
+    bool is_derived; /* the back end has one, so without a record a measuring pass stands in: see account_stand_in */
+    struct pass_record
+        *failed_stand_in; /* a first pass that failed as the preflight would have, which was then spared */
 };
 
 struct account {
@@ -30,6 +33,8 @@ struct account {
     record_list new_records;    /* the passes of this run, in order; in a dry run, those it would make */
     unsigned run_count;         /* of the profiler */
     json_t *provenance;         /* what the build said of itself before the first pass, or NULL */
+    block_set split;            /* the blocks of merged passes that failed in this run, and were tried apart */
+    block_set kept_apart;       /* those that later runs must not merge */
     const char *no_reuse_reason;
     char *abort_reason;
     char *diagnostics; /* the relative path of device_diagnostics.json, or NULL */
@@ -47,4 +52,6 @@ enum block_status account_status(const struct account *account, enum block block
 const char *account_reason(const struct account *account, enum block block);
 /* The pass with samples that saw every launch, else the PASS_CENSUS, else NULL. */
 struct pass_record *account_census(const struct account *account);
+/* The measuring pass from which a missing preflight and discovery are derived, or NULL. */
+struct pass_record *account_stand_in(const struct account *account);
 bool account_preflight_failed(const struct account *account);

@@ -3,6 +3,7 @@
 #include "backend/job.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "store/record_json.h"
 
 #include <stdlib.h>
 
@@ -92,6 +93,30 @@ struct manifest_facts manifest_facts(const json_t *manifest)
         if (block_entry(manifest, block))
             facts.listed |= BLOCK_BIT(block);
     return facts;
+}
+
+static struct digest identify_offer(const struct offer *offer)
+{
+    AUTO_HASHER hasher = {0};
+    hasher_add_text(&hasher, offer->help_text);
+    return hasher_finish(&hasher);
+}
+
+block_set manifest_kept_apart(const json_t *manifest, const struct offer *offer)
+{
+    const json_t *apart = json_object_get(manifest, "kept_apart");
+    block_set blocks = 0;
+    BLOCK_EACH (block, BLOCK_ALL)
+        if (json_array_has_text(json_object_get(apart, "blocks"), block_rows[block].id))
+            blocks |= BLOCK_BIT(block);
+    return blocks && text_equal(json_get_text(apart, "offer"), identify_offer(offer).hex) ? blocks : 0;
+}
+
+void manifest_put_kept_apart(json_t *manifest, block_set blocks, const struct offer *offer)
+{
+    if (blocks)
+        json_put(manifest, "kept_apart",
+                 json_pack("{so ss}", "blocks", record_block_ids(blocks), "offer", identify_offer(offer).hex));
 }
 
 void manifest_requested_features(const json_t *manifest, struct strvec *out)

@@ -2,6 +2,7 @@
  * takes NULL as a manifest with nothing in it. */
 #pragma once
 
+#include "backend/job.h"
 #include "store/journal.h"
 
 /* Strings and findings are borrowed from the manifest. */
@@ -34,6 +35,9 @@ struct manifest_facts {
     block_set listed;
 };
 
+/* The blocks that an earlier run found must not be merged, unless it had another profiler or chip. */
+block_set manifest_kept_apart(const json_t *manifest, const struct offer *offer);
+void manifest_put_kept_apart(json_t *manifest, block_set blocks, const struct offer *offer);
 struct manifest_facts manifest_facts(const json_t *manifest);
 void manifest_requested_features(const json_t *manifest, struct strvec *out);
 void manifest_requested_by(const json_t *manifest, enum block block, struct strvec *out);

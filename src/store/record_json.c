@@ -129,15 +129,17 @@ static void get_files(const json_t *document, struct pass_record *record)
     }
 }
 
-json_t *record_launches_json(const struct pass_record *record)
+json_t *record_launches_json(const struct pass_record *record, size_t limit)
 {
     json_t *launches = json_array();
-    VECTOR_EACH (launch, &record->verdict.launches)
+    for (size_t i = 0; i < record->verdict.launches.count && i < limit; i++) {
+        const struct captured_launch *launch = &record->verdict.launches.items[i];
         json_array_append_new(launches,
                               json_pack("{so so sI so}", "device",
                                         launch->device < 0 ? json_null() : json_integer(launch->device), "kernel",
                                         json_text(launch->kernel), "index", (json_int_t)launch->index, "result_dir",
                                         json_text(launch->result_dir)));
+    }
     return launches;
 }
 
@@ -154,7 +156,7 @@ static void put_verdict(json_t *document, const struct pass_record *record)
         json_put(blocks, block_rows[block].id, entry);
     }
     json_put(document, "blocks", blocks);
-    json_put(document, "launches", record_launches_json(record));
+    json_put(document, "launches", record_launches_json(record, SIZE_MAX));
     json_put_shared(document, "findings", record->findings);
     json_put_shared(document, "gaps", record->verdict.gaps);
     json_put_shared(document, "census", record->verdict.census);

@@ -10,7 +10,7 @@ struct pass_record *record_from_json(const json_t *document);
 /* Adds {relative path: {size, sha256}}. */
 void record_put_files(json_t *object, const struct pass_record *record);
 struct native_file record_file_from_json(const char *relative, const json_t *entry);
-json_t *record_launches_json(const struct pass_record *record);
+json_t *record_launches_json(const struct pass_record *record, size_t limit);
 json_t *record_process_json(const struct record_command *command);
 /* An array of the blocks' ids. */
 json_t *record_block_ids(block_set blocks);

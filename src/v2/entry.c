@@ -10,6 +10,8 @@
 
 #include <string.h>
 
+#define BASIC_INFO "OpBasicInfo.csv"
+
 json_t *v2_file_fingerprint(const struct file_stamp *stamp)
 {
     return json_pack("{sIsI}", "size", (json_int_t)stamp->size_bytes, "mtime_ns", (json_int_t)stamp->modified_ns);
@@ -59,6 +61,8 @@ char *v2_log_path(const char *name, const char *stream)
 long v2_passes_saved(const struct account *account, enum block block)
 {
     const struct pass_record *record = account_record(account, block);
+    if (!record && block == BLOCK_DISCOVERY)
+        return account_stand_in(account) && !account_preflight_failed(account);
     bool shared = record && (record == account->preflight.record || block != record_first_block(record));
     return shared && status_is_usable(account_status(account, block));
 }
@@ -172,19 +176,24 @@ static void add_record_keys(json_t *entry, const struct run_context *context, co
         add_alias_keys(entry, account, block, provider);
 }
 
-json_t *v2_block_entry(const struct run_context *context, const struct account *account, enum block block)
+static json_t *base_entry(const struct account *account, enum block block, const struct pass_record *record)
 {
     const struct block_row *row = &block_rows[block];
-    const struct pass_record *record = account_record(account, block);
     json_t *artifacts = json_pack("{snsns{}}", "visualize_data", "trace", "csv");
     if (record)
         json_object_update(artifacts, record->verdict.blocks[block].artifacts);
-    json_t *entry = json_pack(
-        "{ss ss so ss so so ss so so so sf sn}", "block_id", row->id, "display_name", row->display_name, "metric",
-        json_text(record ? record->metric : NULL), "status", status_name(account_status(account, block)), "reason",
-        json_text(account_reason(account, block)), "requested_by", json_texts(&account->blocks[block].requested_by),
-        "relative_dir", row->folder, "result_dir", result_dir(record, record ? record->files.place : NULL), "artifacts",
-        artifacts, "visual_features", catalog_visual_features(block), "elapsed_seconds", 0.0, "return_code");
+    return json_pack("{ss ss so ss so so ss so so so sf sn}", "block_id", row->id, "display_name", row->display_name,
+                     "metric", json_text(record ? record->metric : NULL), "status",
+                     status_name(account_status(account, block)), "reason", json_text(account_reason(account, block)),
+                     "requested_by", json_texts(&account->blocks[block].requested_by), "relative_dir", row->folder,
+                     "result_dir", result_dir(record, record ? record->files.place : NULL), "artifacts", artifacts,
+                     "visual_features", catalog_visual_features(block), "elapsed_seconds", 0.0, "return_code");
+}
+
+json_t *v2_block_entry(const struct run_context *context, const struct account *account, enum block block)
+{
+    const struct pass_record *record = account_record(account, block);
+    json_t *entry = base_entry(account, block, record);
     if (record)
         add_record_keys(entry, context, account, block);
     if (account->blocks[block].last_good)
@@ -192,14 +201,42 @@ json_t *v2_block_entry(const struct run_context *context, const struct account *
     return entry;
 }
 
+/* The first block that the pass gave, or else its first. */
+static const struct block_verdict *leading_verdict(const struct pass_record *record)
+{
+    block_set usable = record_usable_blocks(record);
+    return &record->verdict.blocks[block_next(usable ? usable : record->blocks, 0)];
+}
+
 /* The contract has the canary's files under _internal, which is the record's mirror. */
 static json_t *basic_info_path(const struct pass_record *record)
 {
-    const json_t *tables = json_object_get(record->verdict.blocks[BLOCK_DISCOVERY].artifacts, "csv");
-    AUTO_FREE char *path = json_get_bytes(tables, "OpBasicInfo.csv");
+    AUTO_FREE char *path = json_get_bytes(json_object_get(leading_verdict(record)->artifacts, "csv"), BASIC_INFO);
     const char *below = path && record->files.mirror ? path_below(record->files.place, path) : NULL;
     AUTO_FREE char *mirrored = below ? path_join(record->files.mirror, below) : NULL;
     return json_text(mirrored ? mirrored : path);
+}
+
+json_t *v2_derived_discovery(const struct account *account)
+{
+    const struct pass_record *record = account_stand_in(account);
+    if (!record || account_preflight_failed(account) || (account->listed & BLOCK_BIT(BLOCK_DISCOVERY)))
+        return NULL;
+    json_t *entry = base_entry(account, BLOCK_DISCOVERY, record);
+    json_put_text(entry, "status", status_name(record->command.ran ? STATUS_REUSED : STATUS_PLANNED));
+    json_put_text(entry, "reason", "a measuring pass's result serves as discovery");
+    json_put(entry, "requested_by", json_pack("[s]", "collector"));
+    json_put_text(entry, "provider", record->name);
+    json_put(entry, "collection_passes_saved", json_integer(1));
+    if (!record->command.ran)
+        return entry;
+    json_put(entry, "return_code", json_integer(record->command.result.return_code));
+    json_put(entry, "pass_ids", json_pack("[s]", record->id));
+    json_auto_t *path = basic_info_path(record);
+    if (json_is_string(path))
+        json_put_shared(json_object_get(json_object_get(entry, "artifacts"), "csv"), BASIC_INFO, path);
+    json_put(entry, "launches", record_launches_json(record, 1));
+    return entry;
 }
 
 static json_t *log_excerpt(const struct journal *journal, const struct pass_record *record)
@@ -211,37 +248,45 @@ static json_t *log_excerpt(const struct journal *journal, const struct pass_reco
     return json_textf("%s%s%s", out, *out && *errors ? "\n" : "", errors);
 }
 
-json_t *v2_preflight_entry(const struct run_context *context, const struct preflight_account *preflight,
+json_t *v2_preflight_entry(const struct run_context *context, const struct account *account,
                            const struct journal *journal)
 {
-    const struct pass_record *record = preflight->record;
+    const struct preflight_account *preflight = &account->preflight;
+    const struct pass_record *stand_in = preflight->record || preflight->skipped ? NULL : account_stand_in(account);
+    const struct pass_record *record = stand_in ? stand_in : preflight->record;
+    bool reused = stand_in ? !record_list_has(&account->new_records, stand_in) : preflight->reused;
     if (!record)
         return json_pack("{ssss}", "status", "skipped", "reason",
-                         preflight->skipped ? preflight->skipped : "not reached");
+                         preflight->skipped ? preflight->skipped : "no pass gave data");
 
     AUTO_FREE char *command = strvec_shell_line(&record->command.argv);
     json_t *entry =
         json_pack("{ss sn sb sf so so}", "status", "planned", "return_code", "timed_out", false, "elapsed_seconds", 0.0,
                   "command", json_text(command), "cwd", json_text(record->command.working_folder));
+    if (stand_in)
+        json_put_text(entry, "derived_from", stand_in->name);
     if (!record->command.ran)
         return entry;
 
     const struct process_result *result = &record->command.result;
-    bool failed = !status_is_usable(record_status(record, BLOCK_DISCOVERY));
+    bool failed = !record_usable_blocks(record);
     double finished = result->started_epoch_seconds + result->elapsed_seconds;
     json_auto_t *process = record_process_json(&record->command);
-    json_put_text(entry, "status", failed ? "failed" : preflight->reused ? "reused" : "ok");
-    json_put_text(entry, "reason", record->verdict.blocks[BLOCK_DISCOVERY].reason);
+    json_put_text(entry, "status", failed ? "failed" : reused ? "reused" : "ok");
+    json_put_text(entry, "reason", stand_in && !failed ? NULL : leading_verdict(record)->reason);
     json_put_members(entry, process, "return_code", "timed_out", "elapsed_seconds", "pid", "termination",
                      "heartbeat_count", "finished_at", NULL);
     json_put(entry, "created_at", json_finite(finished));
     json_put(entry, "app_fingerprint", v2_file_fingerprint(&context->executable->stamp));
     json_put(entry, "cache_seconds", json_integer(context->wishes.preflight_cache_seconds));
-    json_put(entry, "result_dir", result_dir(record, record->files.mirror));
+    json_put(entry, "result_dir", result_dir(record, stand_in ? record->files.place : record->files.mirror));
     json_put(entry, "op_basic_info", basic_info_path(record));
     if (failed)
         json_put(entry, "log_excerpt", log_excerpt(journal, record));
-    if (preflight->reused) {
+    /* Readers add up the phases, and this time is the measuring pass's. */
+    if (stand_in)
+        json_put(entry, "elapsed_seconds", json_real(0));
+    if (reused) {
         json_put(entry, "original_elapsed_seconds", record_seconds_json(result->elapsed_seconds));
         json_put(entry, "elapsed_seconds", json_real(0));
         json_put(entry, "cache_age_seconds", json_finite(clock_epoch_seconds() - finished));

@@ -7,7 +7,9 @@
 
 /* With no `launches`, which the manifest adds. */
 json_t *v2_block_entry(const struct run_context *context, const struct account *account, enum block block);
-json_t *v2_preflight_entry(const struct run_context *context, const struct preflight_account *preflight,
+/* For a manifest whose account lists no discovery; NULL unless a measuring pass stands in for it. */
+json_t *v2_derived_discovery(const struct account *account);
+json_t *v2_preflight_entry(const struct run_context *context, const struct account *account,
                            const struct journal *journal);
 /* The profiler runs that this block was spared. */
 long v2_passes_saved(const struct account *account, enum block block);

@@ -31,6 +31,9 @@ static json_t *timeout_profile(const struct account *account)
 static json_t *block_entries(const struct run_context *context, const struct account *account)
 {
     json_t *blocks = json_object();
+    json_t *discovery = v2_derived_discovery(account);
+    if (discovery)
+        json_put(blocks, block_rows[BLOCK_DISCOVERY].id, discovery);
     /* There can be 100,000 launches, and neighbouring blocks mostly have the same. */
     const struct pass_record *described = NULL;
     json_auto_t *launches = NULL;
@@ -42,7 +45,7 @@ static json_t *block_entries(const struct run_context *context, const struct acc
             continue;
         if (record != described) {
             json_decref(launches);
-            launches = record_launches_json(record);
+            launches = record_launches_json(record, SIZE_MAX);
             described = record;
         }
         json_put_shared(entry, "launches", launches);
@@ -78,7 +81,7 @@ json_t *v2_manifest(const struct run_context *context, const struct account *acc
     json_put_text(manifest, "run_reason", account->abort_reason);
     if (context->wishes.dry_run)
         json_put(manifest, "dry_run", json_true());
-    json_put(manifest, "preflight", v2_preflight_entry(context, &account->preflight, journal));
+    json_put(manifest, "preflight", v2_preflight_entry(context, account, journal));
     json_put(manifest, "timeout_profile", timeout_profile(account));
     json_put(manifest, "executable_context", executable);
     catalog_add_to_manifest(manifest);
@@ -117,8 +120,10 @@ json_t *v2_timing(const struct run_context *context, const struct account *accou
                      preflight, "status", NULL);
 
     long saved = 0;
-    BLOCK_EACH (block, account->listed) {
+    BLOCK_EACH (block, BLOCK_ALL) {
         const json_t *entry = json_object_get(json_object_get(manifest, "blocks"), block_rows[block].id);
+        if (!entry)
+            continue;
         json_t *phase = add_phase(phases, block_rows[block].id, profiler_seconds(account, block),
                                   json_get_text(entry, "metric") ? "profiler" : "metadata");
         json_put_members(phase, entry, "status", "metric", NULL);

@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "store/manifest.h"
 #include "store/record_json.h"
 #include "v2/catalog.h"
 #include "v2/context.h"
@@ -109,7 +110,7 @@ bool v2_write_run_state(const struct run_context *context, const struct account 
         clock_timestamp(context->timing.started_epoch_seconds).text, "updated_at", clock_now().text);
     if (state == RUN_COMPLETED) {
         json_put_text(document, "manifest", COLLECTION_MANIFEST);
-        json_put(document, "block_count", json_integer(__builtin_popcount(account->listed)));
+        json_put(document, "block_count", json_integer(__builtin_popcount(manifest_facts(workspace->manifest).listed)));
     }
     if (reason)
         json_put_text(document, "reason", reason);
@@ -272,8 +273,9 @@ static json_t *all_documents(const struct run_context *context, const struct acc
     json_put(documents, INTERNAL("collection_plan.json"), plan_document(context, account));
     json_put(documents, INTERNAL("timing_summary.json"), v2_timing(context, account, manifest));
     /* This file describes the canary as it ran, however often it is reused. */
-    const struct preflight_account as_run = {.record = account->preflight.record};
-    if (as_run.record)
+    struct account as_run = *account;
+    as_run.preflight.reused = false;
+    if (account->preflight.record || (!account->preflight.skipped && account_stand_in(account)))
         json_put(documents, INTERNAL("preflight.json"), v2_preflight_entry(context, &as_run, &workspace->journal));
     return documents;
 }

@@ -66,7 +66,7 @@ test_blocks_of_other_options_leave_the_manifest_but_not_the_disk() {
     collect 0 --preset core --repeat 2
     local timeline
     timeline=$(result_dir timeline)
-    collect 0 --feature instruction-timeline --instr-timeline-pipe vector
+    collect 0 --feature instruction-timeline --warm-up 2
     assert_json "$MANIFEST" '.blocks | keys' '["discovery","instruction_timeline"]'
     assert_lacks "$MANIFEST" "${timeline#out/}"
     expect 0 msopprof-collect verify out
@@ -98,7 +98,7 @@ test_a_lost_repeat_keeps_its_log_and_its_block_outlasts_a_narrower_run() {
     export DOUBLE_CHIP=950
     cat >>op/build/demo <<'PROGRAM'
 echo >>../starts
-[ "$(wc -l <../starts)" != 3 ]
+[ "$(wc -l <../starts)" != 2 ]
 PROGRAM
     collect 0 --preset fast --repeat 3
     assert_block details partial 'repeat 2 of 3'

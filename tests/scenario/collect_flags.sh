@@ -61,12 +61,12 @@ test_a_dry_run_prints_passes_and_reasons_and_runs_nothing() {
     collect 0 --dry-run
     assert_equal "$(wc -l <calls)" 0
     assert_json "$OUT" '[.passes[].blocks]' \
-        '[["discovery"],["details","roofline","source","memory_detail","raw_data"],["instruction_timeline"]]'
+        '[["details","roofline","source","memory_detail","raw_data"],["instruction_timeline"]]'
     assert_json "$OUT" '.blocks[] | select(.block_id == "timeline") | [.status, (.reason | length > 0)]' \
         '["unavailable",true]'
     assert_json out/collection_manifest.json '[.blocks.details.status, .preflight.status]' '["planned","planned"]'
     collect 0 --dry-run --format text
-    assert_contains "$OUT" --aic-metrics=BasicInfo
+    assert_contains "$OUT" --aic-metrics=Default
     collect 0
     assert_duration 11
 }

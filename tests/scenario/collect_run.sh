@@ -25,6 +25,7 @@ test_a_collection_has_its_summary_sums_and_aliases() {
     assert_json out/04_source/block_reference.json .provider_block details
     assert_exists "out/$(jq -r .preflight.op_basic_info "$MANIFEST")"
     assert_json out/_internal/timing_summary.json '[.saved_replay_count, .preflight_discovery_fused]' '[5,true]'
+    assert_json "$MANIFEST" '[.preflight | .status, .elapsed_seconds, .derived_from]' '["ok",0,"details"]'
     assert_json out/_internal/run_state.json .status completed
 }
 
@@ -39,25 +40,26 @@ test_an_unchanged_rerun_runs_nothing_and_keeps_the_summary() {
         '["reused",true,"reused"]'
     assert_equal "$(stat -c %i out/summary.json)" "$before"
     collect 0 --no-reuse-existing
-    assert_equal "$(wc -l <calls)" 3
+    assert_equal "$(wc -l <calls)" 2
 }
 
 test_a_wider_run_measures_only_what_is_new_and_trusts_a_recent_preflight() {
     use_operator
-    collect 0 --preset fast
-    collect 0 --preset core
+    collect 0 --preset fast --preflight-mode on --replay-mode application
+    assert_equal "$(grep -c '=BasicInfo.*--replay-mode=application' calls) $PASSES" '1 1'
+    collect 0 --preset core --preflight-mode on --replay-mode application
     assert_equal "$(canary_count) $PASSES" '0 1'
     assert_lacks calls Occupancy
     assert_json out/summary.json '.kernels[0].metrics.duration_us.samples' '[11]'
-    collect 0 --preset standard --preflight-cache-seconds 0
+    collect 0 --preset standard --preflight-mode on --replay-mode application --preflight-cache-seconds 0
     assert_equal "$(canary_count) $PASSES" '1 1'
 }
 
-test_without_a_preflight_discovery_runs_only_if_something_is_unknown() {
+test_with_the_preflight_off_discovery_is_still_derived() {
     use_operator
     collect 0 --preset fast --preflight-mode off
     assert_json "$MANIFEST" '[.preflight.status, .blocks.discovery.status, .detected_capabilities.operator_type]' \
-        '["skipped","ok","vector"]'
+        '["skipped","reused","vector"]'
     collect 0 --preset fast --preflight-mode off --kernel-name add_custom --op-type cube
     assert_equal "$(canary_count)" 0
     assert_json "$MANIFEST" .detected_capabilities.operator_type cube
@@ -66,13 +68,30 @@ test_without_a_preflight_discovery_runs_only_if_something_is_unknown() {
 test_a_failed_preflight_aborts_with_diagnostics_whatever_the_breaker() {
     use_operator
     DOUBLE_FAULT=no-kernel collect 3 --no-circuit-breaker
-    assert_equal "$PASSES" 0
+    assert_equal "$(canary_count) $PASSES" '1 1'
     assert_json "$MANIFEST" '[.run_status, .preflight.status, ([.blocks[].status] | unique), .timeout_profile]' \
-        '["aborted","failed",["unavailable"],{}]'
+        '["aborted","failed",["empty","unavailable"],{}]'
     assert_json "$MANIFEST" '.preflight.log_excerpt | contains("Profiling results are empty")' true
     assert_json "$(jq -r .diagnostics "$OUT")" '[.command_result.status, .process_snapshot.return_code]' '["failed",0]'
     assert_json out/_internal/run_state.json .diagnostics diagnostics/preflight/device_diagnostics.json
     expect 0 msopprof-collect verify out
+}
+
+test_a_program_that_fails_under_the_preflight_too_is_not_tried_apart() {
+    use_operator
+    THEN_RUN=false collect 3
+    assert_equal "$(canary_count) $PASSES" '1 1'
+    assert_contains "$ERR" 'the preflight failed: the program failed'
+}
+
+test_the_first_pass_has_the_preflights_time_to_reach_a_kernel_and_no_more() {
+    use_operator
+    THEN_RUN='exec sleep 600' collect 3 --preflight-timeout 1 --no-circuit-breaker
+    assert_equal "$(wc -l <calls)" 1
+    assert_contains "$ERR" 'timed out after 1 s with no sign of a kernel'
+    assert_json "$MANIFEST" '.preflight | [.status, .timed_out, .return_code]' '["failed",true,124]'
+    THEN_RUN="cd '$PWD'/out/_internal/*/*/run/OPPROF_* && mkdir -p device0 && sleep 2.5" \
+        collect 0 --preset fast --preflight-timeout 2 --clean
 }
 
 test_without_a_driver_even_a_feature_that_is_not_offered_fails_the_preflight() {
@@ -85,11 +104,13 @@ test_without_a_driver_even_a_feature_that_is_not_offered_fails_the_preflight() {
 
 test_timeouts_follow_floors_ceiling_and_overrides() {
     use_operator
-    collect 0 --dry-run --timeout 400 --block-timeout Timeline-Detail=5000 --preflight-timeout 700
+    collect 0 --dry-run --timeout 400 --block-timeout Timeline-Detail=5000 --preflight-timeout 700 --preflight-mode on
     assert_json "$OUT" '.timeout_profile | [.details, .timeline, .timeline_detail]' '[180,400,5000]'
     assert_json "$OUT" '[.passes[].timeout_seconds]' '[700,400,400]'
-    collect 0 --dry-run --preset fast --block-timeout details=5000
-    assert_json "$OUT" '.passes[1].timeout_seconds' 5540
+    collect 0 --dry-run --preset fast --block-timeout details=5000 --no-adaptive-timeout
+    assert_json "$OUT" '.passes[0].timeout_seconds' 5540
+    collect 0 --dry-run --preset timing --preflight-timeout 100
+    assert_json "$OUT" '.passes[0].timeout_seconds' 830
 }
 
 test_a_timeout_trips_the_breaker_and_keeps_the_log() {
@@ -115,9 +136,8 @@ test_an_empty_pass_is_retried_and_no_data_at_all_is_exit_3() {
     assert_equal "$PASSES" 3
     assert_json "$MANIFEST" '.blocks.roofline.attempts | length' 3
     assert_contains "$ERR" 'no pass gave usable data'
-    # The program's second run, the first after the canary, fails.
     # shellcheck disable=SC2016
-    THEN_RUN='echo >>runs; [ $(wc -l <runs) != 2 ]' collect 0 --feature roofline --retries 2 --no-reuse-existing
+    THEN_RUN='echo >>runs; [ $(wc -l <runs) != 1 ]' collect 0 --feature roofline --retries 2 --no-reuse-existing
     assert_json "$MANIFEST" '[.blocks.roofline.attempts[].status]' '["failed","ok"]'
 }
 
@@ -125,14 +145,14 @@ test_repeats_give_one_sample_each_and_only_the_counters_are_repeated() {
     use_operator
     # shellcheck disable=SC2016
     THEN_RUN='echo $(($(cat input.txt) + 1)) >input.txt' collect 0 --repeat 3
-    assert_equal "$PASSES" 4
-    assert_json out/summary.json '.kernels[0].metrics.duration_us | [.samples, .median, .min, .max]' '[[12,13,14],13,12,14]'
+    assert_equal "$PASSES" 5
+    assert_json out/summary.json '.kernels[0].metrics.duration_us | [.samples, .median, .min, .max]' '[[11,12,13],12,11,13]'
 }
 
 test_a_lost_repeat_is_partial_and_the_next_run_measures_only_that_one() {
     use_operator
     # shellcheck disable=SC2016
-    export THEN_RUN='echo >>runs; [ $(wc -l <runs) != 3 ]'
+    export THEN_RUN='echo >>runs; [ $(wc -l <runs) != 2 ]'
     collect 0 --preset fast --repeat 3
     assert_json "$MANIFEST" '.blocks.details | [.status, (.reason | startswith("repeat 2 of 3"))]' '["partial",true]'
     assert_json out/summary.json '.kernels[0].metrics.duration_us.samples' '[11,11]'
@@ -210,7 +230,7 @@ test_text_output_shows_the_kernel_and_what_is_missing() {
     assert_contains "$OUT" add_custom
     assert_contains "$OUT" 'discovery, details, roofline, memory_detail, raw_data'
     assert_equal "$(grep -cE '^ +(ok|unavailable) ' "$OUT")" 2
-    assert_contains "$OUT" '2 profiler runs'
+    assert_contains "$OUT" '1 profiler run'
 }
 
 run_tests "$@"

@@ -26,7 +26,7 @@ test_the_census_is_taken_once_and_survives_reuse_rereading_and_packing() {
     count 0 --kernel-name 'k_a|k_b'
     assert_runs
     count 0 --kernel-name 'k_a|k_b' --repeat 2
-    assert_runs $COUNTERS
+    assert_runs Default,Occupancy
     count 0 --kernel-name 'k_a|k_b' --feature roofline
     assert_runs Roofline
     assert_coverage 1 3

@@ -8,7 +8,7 @@ test_msopprof_is_called_directly_when_it_is_all_there_is() {
     mkdir bin
     ln -s "$TOOLS/msprof" bin/msopprof
     PATH=$PWD/bin:$PATH DOUBLE_FAULT=crash:Default expect 3 msopprof-collect --operator-path op --output out --feature raw-data
-    assert_equal "$(head -c 23 calls)" --aic-metrics=BasicInfo
+    assert_equal "$(head -c 21 calls)" --aic-metrics=Default
     assert_block raw_data failed 'killed by signal 8'
 }
 

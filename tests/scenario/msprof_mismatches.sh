@@ -6,7 +6,8 @@ source "$(dirname "$0")/../lib/msprof.sh"
 test_01_keys_around_empty_lists_prove_nothing() {
     export DOUBLE_CHIP=950
     operator 'gather 20 vector simt'
-    DOUBLE_FAULT=no-counters:Default collect 3 --preset fast
+    DOUBLE_FAULT=no-counters:Default collect 0 --preset fast
+    assert_json $SUMMARY '.doubts | length > 0' true
     assert_block details failed 'no counters'
     DOUBLE_FAULT='no-samples no-roofline' collect 2 --preset standard --strict
     assert_block timeline empty 'no pipe activity'
@@ -50,7 +51,7 @@ test_03_diagnostics_are_read_from_stdout() {
 test_04_stamped_files_on_two_devices_are_read() {
     operator 'add_custom 10 cube 0' 'add_custom 12 cube 1'
     collect 0 --preset fast --strict
-    assert_runs BasicInfo Default,Occupancy,MemoryDetail
+    assert_runs Default,Occupancy,MemoryDetail
     assert_json $MANIFEST '.detected_capabilities.operator_type' cube
     assert_json $MANIFEST '.blocks.raw_data.artifacts.csv["Memory.csv"] | test("device0/add_custom/0/Memory_[0-9]{17}")' true
     assert_json $SUMMARY '[.kernels[0].launches[] | [.device, .duration_us]]' '[[0,10],[1,12]]'
@@ -100,7 +101,7 @@ test_09_awkward_arguments_arrive_whole() {
 test_10_figures_on_one_page_come_from_one_run() {
     operator 'gather 20 vector simt'
     DOUBLE_CHIP=950 collect 0 --preset standard
-    assert_json $MANIFEST '[.blocks | .details, .roofline, .source, .memory_detail, .raw_data | .result_dir] | unique | length' 1
+    assert_json $MANIFEST '[.blocks | .details, .roofline, .raw_data | .result_dir] | unique | length' 1
     assert_json $SUMMARY '.kernels[0].metrics | [.stall_samples.median, (.duration_us.samples | length)]' '[228,1]'
 }
 
@@ -116,7 +117,7 @@ test_11_a_plain_name_finds_its_mangled_symbol_and_a_prefix_is_pointed_out() {
         assert_json $SUMMARY '[.kernels[].name, .warnings[]]' '["ops::scale<float>"]'
     done
     collect 3 --feature raw-data --kernel-name mul --retries 2
-    assert_runs BasicInfo
+    assert_runs Default
     assert_contains "$ERR" 'the program launched add_v2, _Z10add_customPhS_S_, _ZN3ops5scaleIfEEvPh'
 }
 

@@ -5,7 +5,7 @@ source "$(dirname "$0")/../lib/msprof.sh"
 
 test_timing_gives_a_sound_duration_for_each_repeat() {
     operator
-    collect 0 --preset timing --repeat 3 --strict --preflight-mode off --kernel-name add_custom --op-type vector
+    collect 0 --preset timing --repeat 3 --strict
     assert_runs BasicInfo BasicInfo BasicInfo
     assert_block raw_data ok
     assert_json "$SUMMARY" '.kernels[0].metrics | [keys, .duration_us.samples]' \

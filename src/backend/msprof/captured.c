@@ -3,6 +3,7 @@
 
 #include "base/message.h"
 #include "base/text.h"
+#include "base/tree.h"
 #include "profile/kernel_name.h"
 
 #include <string.h>
@@ -89,6 +90,24 @@ void captured_judge_census(const struct job *job, const struct msprof_log *log, 
     verdict->blocks[BLOCK_DISCOVERY].settled = true;
 }
 
+/* OPPROF_* and an empty tmp_dump in it may be there before the program starts. Anything else is taken for a launch's,
+ * since a wrong "no" would stop a good run. */
+static enum tree_step find_launch(const struct tree_entry *entry, void *found)
+{
+    if (entry->depth == 1 || text_equal(entry->name, "tmp_dump"))
+        return TREE_CONTINUE;
+    *(bool *)found = true;
+    return TREE_STOP;
+}
+
+bool msprof_shows_launch(const char *run_folder)
+{
+    bool found = false;
+    struct error ignored;
+    tree_walk(run_folder, find_launch, &found, &ignored);
+    return found;
+}
+
 static bool warns_of_clock(const struct profile *profile)
 {
     VECTOR_EACH (warning, &profile->warnings)
@@ -114,6 +133,9 @@ void captured_announce(const struct job *job, const struct msprof_log *log, stru
         strvec_push(&findings->notes, choice);
     if (job->capture->launch_count > MSPROF_ANALYSED_LIMIT && reached_launch_limit(profile))
         strvec_push(&findings->notes, "the profiler analyses only the first 1,000 launches of each kernel");
+    if (msprof_instrumentation_skews(job) && !(job->requested & COUNTER_BLOCKS) && job->requested)
+        strvec_push(&findings->notes, "any duration here is of an instrumented kernel, and may be far from the true "
+                                      "one; add the feature raw-data, or use the timing preset");
     if (low_clock && !warns_of_clock(profile))
         strvec_take(&findings->notes, msprof_log_explain(log, low_clock));
     VECTOR_EACH (note, &findings->notes)

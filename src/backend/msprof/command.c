@@ -242,6 +242,52 @@ long msprof_launch_count(const struct job *job, const struct pass *pass)
     return count < MSPROF_LAUNCH_COUNT_LIMIT ? count : MSPROF_LAUNCH_COUNT_LIMIT;
 }
 
+static const char *pipes_of(const struct job *job, const struct pass *pass)
+{
+    const struct msprof_options *options = job->options;
+    bool traces = metrics_hold(pass->metric, "InstrTimeline") && offer_has_option(job->offer, "instr-timeline-pipe");
+    return traces ? options->instr_timeline_pipe : NULL;
+}
+
+static bool simulates(const struct job *job, const struct pass *pass)
+{
+    const struct msprof_options *options = job->options;
+    return pass->role != PASS_CENSUS && (options->simulator || metrics_hold(pass->metric, "TimelineDetail"));
+}
+
+/* The profiler's options end at the first word after `op` and `simulator` that is none. */
+static const char *given_value(const struct strvec *argv, const char *prefix)
+{
+    bool is_among_options = false;
+    VECTOR_EACH (word, argv) {
+        if (text_starts_with(*word, prefix))
+            return *word + strlen(prefix);
+        if (is_among_options && !text_starts_with(*word, "--"))
+            break;
+        is_among_options = text_starts_with(*word, "--");
+    }
+    return NULL;
+}
+
+bool msprof_still_serves(const struct job *job, const struct pass *earlier, const struct strvec *argv)
+{
+    const struct msprof_options *options = job->options;
+    /* The first release took the duration from such a pass. */
+    if (earlier->gives_samples && msprof_instrumentation_skews(job) &&
+        (metrics_hold(earlier->metric, "MemoryDetail") || metrics_hold(earlier->metric, "Source")))
+        return false;
+    return text_equal(given_value(argv, "--instr-timeline-pipe="), pipes_of(job, earlier)) &&
+           text_equal(given_value(argv, "--core-id="), simulates(job, earlier) ? options->core_id : NULL);
+}
+
+/* On its own, a timeline is replayed for all the counters too: six rounds, where BasicInfo takes one. */
+static void add_metrics(const struct job *job, const struct pass *pass, struct strvec *argv)
+{
+    bool only_traces = metrics_hold("PipeTimeline,InstrTimeline", pass->metric);
+    const char *carrier = only_traces ? offer_spelling(job->offer, "BasicInfo") : NULL;
+    strvec_format(argv, "--aic-metrics=%s%s%s", pass->metric, carrier ? "," : "", carrier ? carrier : "");
+}
+
 static void add_options(const struct job *job, const struct pass *pass, struct strvec *argv)
 {
     const struct msprof_options *options = job->options;
@@ -250,19 +296,18 @@ static void add_options(const struct job *job, const struct pass *pass, struct s
     if (offer_has_option(job->offer, "launch-count"))
         add_number(argv, "launch-count", msprof_launch_count(job, pass));
     add_text(argv, "kernel-name", filter);
-    if (metrics_hold(pass->metric, "InstrTimeline") && offer_has_option(job->offer, "instr-timeline-pipe"))
-        add_text(argv, "instr-timeline-pipe", options->instr_timeline_pipe);
+    add_text(argv, "instr-timeline-pipe", pipes_of(job, pass));
     add_number(argv, "launch-skip-before-match", capture->launch_skip);
-    if (pass->role == PASS_MEASURE) {
-        add_text(argv, "replay-mode", capture->replay_mode);
+    /* The canary too: kernel replay copies all device memory, for which the program may have left no room. */
+    add_text(argv, "replay-mode", capture->replay_mode);
+    if (pass->role == PASS_MEASURE)
         add_number(argv, "warm-up", capture->warm_up);
-    }
     /* The canary too: a program that never ends by itself would otherwise fail it. */
     if (pass->role == PASS_MEASURE || text_equal(options->kill, "on"))
         add_text(argv, "kill", options->kill);
     add_text(argv, "mstx", options->mstx);
     add_text(argv, "mstx-include", options->mstx_include);
-    if (options->simulator || metrics_hold(pass->metric, "TimelineDetail")) {
+    if (simulates(job, pass)) {
         add_text(argv, "dump", options->simulator || offer_has_option(job->offer, "dump") ? options->dump : NULL);
         add_text(argv, "core-id", options->core_id);
     }
@@ -296,7 +341,7 @@ bool msprof_invoke(const struct job *job, const struct pass *pass, const char *r
 {
     const struct msprof_options *options = job->options;
     msprof_start_command(job->profiler, options->simulator, &out->argv);
-    add_text(&out->argv, "aic-metrics", pass->metric);
+    add_metrics(job, pass, &out->argv);
     add_text(&out->argv, "output", run_folder);
     bool counts = pass->role == PASS_CENSUS;
     if (counts)

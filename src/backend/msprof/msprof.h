@@ -34,6 +34,9 @@ bool msprof_probe(const struct job *job, struct offer *out, struct error *err);
 bool msprof_wants_file(const struct job *job, const char *name);
 bool msprof_survey(const struct job *job, struct error *err);
 bool msprof_plan(const struct job *job, block_set wanted, struct plan *out, struct error *err);
+block_set msprof_more_blocks(const struct job *job);
+bool msprof_still_serves(const struct job *job, const struct pass *earlier, const struct strvec *argv);
+bool msprof_shows_launch(const char *run_folder);
 void msprof_plan_census(const struct job *job, struct plan *out);
 void msprof_settle(const struct job *job, struct pass *pass, struct plan *plan);
 bool msprof_invoke(const struct job *job, const struct pass *pass, const char *run_folder, const char *aside_folder,
@@ -46,6 +49,9 @@ void msprof_recognise(const char *path, struct strvec *results);
 bool msprof_read(const struct native *native, struct profile *profile, struct error *err);
 enum file_class msprof_classify(const char *path, const char *relative);
 void msprof_examine(const struct job *job, const char *requested, check_list *checks);
+
+/* plan.c. Whether instrumenting a kernel may change its duration on this chip. */
+bool msprof_instrumentation_skews(const struct job *job);
 
 /* conflicts.c. `metrics` are one pass's, and may be NULL. */
 bool msprof_check_request(const struct job *job, struct error *err);

@@ -65,6 +65,34 @@ static bool is_offered(const struct job *job, enum block block)
     return *metrics;
 }
 
+/* A user of a 950, the only chip with these metrics, saw MemoryDetail halve the duration. On a 910B2 it made 160.40 us
+ * of 160.34. */
+bool msprof_instrumentation_skews(const struct job *job)
+{
+    const struct msprof_options *options = job->options;
+    return !options->simulator && (is_offered(job, BLOCK_TIMELINE) || is_offered(job, BLOCK_WARP_STALL));
+}
+
+/* The blocks that instrument the kernel, and yet could share the counters' pass. */
+static block_set riding_blocks(const struct job *job)
+{
+    return BIT(SOURCE) | (offer_has_metrics(job->offer, "MemoryDetail") ? BIT(MEMORY_DETAIL) : 0);
+}
+
+/* Those of them that must not: they would spoil its duration, or be done again with each repeat. */
+static block_set blocks_kept_from_samples(const struct job *job)
+{
+    return job->repeats || msprof_instrumentation_skews(job) ? riding_blocks(job) : 0;
+}
+
+block_set msprof_more_blocks(const struct job *job)
+{
+    const struct msprof_options *options = job->options;
+    block_set kept = blocks_kept_from_samples(job);
+    bool has_samples = job->requested & COUNTER_BLOCKS & ~kept;
+    return !options->simulator && !has_samples && (job->requested & kept) ? BIT(RAW_DATA) : 0;
+}
+
 /* The one block whose pass --repeat repeats. It depends on the request alone, not on what is left to collect. */
 static block_set sample_block(const struct job *job)
 {
@@ -75,7 +103,7 @@ static block_set sample_block(const struct job *job)
     if (options->simulator)
         return simulated == BIT(SOURCE) ? simulated : simulated & ~BIT(SOURCE);
     for (size_t i = 0; i < ARRAY_SIZE(order); i++)
-        if ((job->requested & BLOCK_BIT(order[i])) && is_offered(job, order[i]))
+        if ((job->requested & ~blocks_kept_from_samples(job) & BLOCK_BIT(order[i])) && is_offered(job, order[i]))
             return BLOCK_BIT(order[i]);
     return 0;
 }
@@ -102,6 +130,7 @@ static void add_separate_passes(const struct job *job, struct plan *plan, block_
 {
     const struct msprof_options *options = job->options;
     block_set with_suite = blocks & (BIT(ROOFLINE) | (options->independent_default ? 0 : BIT(MEMORY_DETAIL)));
+    with_suite &= ~blocks_kept_from_samples(job);
     block_set carrier = with_suite & BIT(MEMORY_DETAIL) ? BIT(MEMORY_DETAIL) : with_suite;
     block_set rider = carrier ? blocks & BIT(RAW_DATA) : 0;
     blocks &= ~rider;
@@ -118,17 +147,20 @@ static void add_separate_passes(const struct job *job, struct plan *plan, block_
 static void add_merged_passes(const struct job *job, struct plan *plan, block_set blocks)
 {
     const struct msprof_options *options = job->options;
-    block_set counters = blocks & (COUNTER_BLOCKS | (job->lines_apart ? 0 : BIT(SOURCE)));
-    block_set independent = options->independent_default ? counters & BIT(MEMORY_DETAIL) : 0;
     /* Sampling maps stalls to lines, so it goes with whichever build has them. */
     block_set rebuilt = job->lines_apart ? blocks & SOURCE_BLOCKS : 0;
-    /* These launch the kernel before the counter rounds without restoring memory, so they stay out of the first. */
-    block_set instrumented = blocks & (BIT(WARP_STALL) | BIT(TIMELINE)) & ~rebuilt;
-    add_pass(job, plan, counters & ~independent, NULL);
+    block_set alone = job->kept_apart & blocks;
+    block_set independent = options->independent_default ? blocks & ~alone & BIT(MEMORY_DETAIL) : 0;
+    block_set shared = blocks & ~(rebuilt | alone | independent);
+    /* Sampling and the timeline launch the kernel before the counter rounds without restoring memory. */
+    block_set instrumented = shared & (BIT(WARP_STALL) | BIT(TIMELINE) | blocks_kept_from_samples(job));
+    block_set counters = shared & ~instrumented & (COUNTER_BLOCKS | BIT(SOURCE));
+    add_pass(job, plan, counters, NULL);
+    add_separate_passes(job, plan, alone & COUNTER_BLOCKS);
     add_pass(job, plan, independent, NULL);
-    add_pass(job, plan, rebuilt, NULL);
+    add_pass(job, plan, rebuilt & ~alone, NULL);
     add_pass(job, plan, instrumented, NULL);
-    add_separate_passes(job, plan, blocks & ~(counters | rebuilt | instrumented));
+    add_separate_passes(job, plan, (shared & ~(counters | instrumented)) | (alone & ~(block_set)COUNTER_BLOCKS));
 }
 
 static void refuse_unoffered(const struct job *job, struct plan *plan, enum block block)
@@ -169,18 +201,19 @@ static bool plan_discovery(const struct job *job, block_set wanted, struct plan 
     const struct msprof_options *options = job->options;
     if (!(wanted & BIT(DISCOVERY)))
         return true;
+    /* A listing captures launches only if the profiler cannot count them. */
+    if (!job->requested && job->capture->launch_skip <= 0)
+        msprof_plan_census(job, plan);
     /* A simulation is too slow to make twice, unless the names are all that is asked for. */
     if (options->simulator && !job->requested)
         plan_add_pass(plan, PASS_DISCOVERY, BIT(DISCOVERY), SIMULATOR_METRICS)->timeout_floor_seconds =
             SIMULATOR_TIMEOUT_SECONDS;
-    if (options->simulator)
-        return true;
-    if (is_offered(job, BLOCK_DISCOVERY))
+    else if (!options->simulator && is_offered(job, BLOCK_DISCOVERY))
         plan_add_pass(plan, PASS_CANARY, BIT(DISCOVERY), next_candidate(job, BLOCK_DISCOVERY, NULL));
-    else if (!job->requested || (!job->capture->kernel_name && !job->capture->op_type))
-        return fail(err, ERROR_INPUT,
-                    "this profiler does not offer BasicInfo, so kernels cannot be discovered; pass --kernel-name to "
-                    "`collect`, or use a newer CANN release");
+    else if (!job->requested && !plan->passes.count)
+        return fail(
+            err, ERROR_INPUT,
+            "this profiler does not offer BasicInfo, so kernels cannot be discovered; use a newer CANN release");
     return true;
 }
 

@@ -63,10 +63,15 @@ test_separate_runs_stay_separate() {
     record later 'blur 30'
     cp "$TABLE" loose/op_summary_2.csv
     mv later/PROF_* runs
-    for folder in runs loose; do
+    cp -r loose mindstudio_profiler_output
+    for folder in runs loose mindstudio_profiler_output; do
         expect 1 msopprof-collect compare $folder $folder
         assert_contains "$ERR" 'holds 2 results'
     done
+    record one 'blur 7'
+    mv runs one/PROF_*
+    summarise one
+    assert_json "$OUT" .metrics.total_duration_us.median 7
 }
 
 test_slices_are_one_table_and_a_missing_one_is_a_doubt() {
@@ -109,7 +114,7 @@ test_impossible_counters_are_flagged_and_not_used() {
     assert_kernel "$OUT" blur '[m("duration_us", "pipe_mte2_pct", "core_time_mean_us")]' '[14,null,null]'
     assert_json "$OUT" '[.doubts, (.warnings[0] | test("counters of 1 launch .blur. are impossible"))]' '[[],true]'
     printf '%s\n' 'Op Name,Task Type,Task Duration(us),aiv_time(us),aiv_total_cycles,aiv_mte2_time(us),aiv_mte2_ratio' \
-        k,MIX_AIV,5,4,9,2,{7,inf,-1,0} k,MIX_AIV,5,0,9,0,0.5 >odd.csv
+        k,MIX_AIV,5,4,9,2,{7,error,-1,0} k,MIX_AIV,5,0,9,0,0.5 >odd.csv
     summarise odd.csv
     assert_kernel "$OUT" k '[.launch_count, m("pipe_mte2_pct", "pipe_mte2_us")]' '[5,50,null]'
     assert_contains "$OUT" 'counters of 4 launches'
@@ -179,7 +184,7 @@ JSON
 test_it_is_never_compared_silently_with_msprof_op() {
     record run 'add_custom 16.5'
     "$TOOLS/msprof" op --output=replayed true >/dev/null
-    expect 5 msopprof-collect compare replayed run --limit 5%
+    expect 5 msopprof-collect compare replayed run --limit duration_us:+5%
     cat "$OUT" "$ERR" >said
     assert_contains said msprof-task
 }

@@ -97,6 +97,7 @@ static void show_cost(const struct screen *screen, const struct ordered_kernel *
               CELLS(cell_exact(&page->arena, metric_spread(metric).median, metric->unit, metric->name), basis,
                     {describe_range(&page->arena, metric), .glue = "; "}));
     show_totals(screen, entry, metric);
+    view_first_and_waits(page, entry->kernel);
     view_groups(page, profile, entry->kernel, screen->lengths->rows);
 }
 

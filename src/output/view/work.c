@@ -21,6 +21,20 @@ void view_work(struct page *page, const struct profile *profile)
                     {is_partial ? "LAUNCH_COUNT all (--launch-count all) measures the others" : NULL, .glue = "; "}));
 }
 
+void view_first_and_waits(struct page *page, const struct kernel *kernel)
+{
+    double first_us = metric_spread(metric_find(&kernel->metrics, "first_duration_us")).median;
+    double wait_us = metric_spread(metric_find(&kernel->metrics, "wait_us")).median;
+    if (kernel->launch_count < 2 || isnan(first_us))
+        return;
+    struct cell waits = {.glue = "; "};
+    if (!isnan(wait_us))
+        waits.text =
+            arena_format(&page->arena, "the device waits %s before each (median)", figure_rounded(wait_us, "us").text);
+    page_line(page, LINE_ANSWER, STYLE_PLAIN, "Launches",
+              CELLS(cell_format(&page->arena, "the first took %s", figure_rounded(first_us, "us").text), waits));
+}
+
 struct group_row {
     const struct launch_group *group;
     double total;

@@ -106,7 +106,7 @@ void counter_columns_find(const struct csv *csv, struct arena *arena, struct cou
     }
 }
 
-/* A word such as "inf" or "nan" is an impossible counter, and no reason to stop reading the durations. */
+/* A word in place of a number is an impossible counter, and no reason to stop reading the durations. */
 static double read_counter(struct csv *csv, size_t column)
 {
     const char *cell = csv_cell(csv, column);

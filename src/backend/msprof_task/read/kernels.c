@@ -241,6 +241,7 @@ typical_launch_list task_run_add_kernels(const struct task_run *run, struct prof
     for (size_t i = 0; i < run->chosen.count; i++)
         tally_task(&tally, run->chosen.items[i], i < TASK_LISTED_LIMIT);
     sort_array(tally.kernels, list->kernels.count, sizeof(*tally.kernels), by_falling_total);
+    metric_record(profile, &profile->metrics, "total_duration_us", tally.total_ps / 1e6);
     typical_launch_list typical = {0};
     for (size_t i = 0; i < list->kernels.count; i++)
         if (tally.kernels[i].row)

@@ -11,9 +11,10 @@
 #include <string.h>
 #include <unistd.h>
 
-/* How far below a user's folder runs are looked for, and how far below a run its files lie. */
-enum { RUN_DEPTH = 4, FILE_DEPTH = 4 };
+/* How far below a user's folder runs are looked for. */
+enum { RUN_DEPTH = 4 };
 
+#define OWN_OUTPUT "mindstudio_profiler_output"
 #define TORCH_OUTPUT "ASCEND_PROFILER_OUTPUT"
 #define TORCH_TABLE "kernel_details*.csv"
 #define OWN_TABLE "op_summary*.csv"
@@ -83,9 +84,9 @@ static enum tree_step find_device_folder(const struct tree_entry *entry, void *f
 /* People rename the folder, so its content counts as well as its name. */
 static bool is_run_folder(const char *folder)
 {
-    static const char *const names[] = {"PROF_[0-9]*_*", "mindstudio_profiler_output", TORCH_OUTPUT, NULL};
+    static const char *const names[] = {"PROF_[0-9]*_*", OWN_OUTPUT, TORCH_OUTPUT, NULL};
     AUTO_FREE char *whole = path_resolve(NULL, folder);
-    bool found = text_matches_any(path_name(whole), names) || holds(folder, names[1]) || holds(folder, names[2]);
+    bool found = text_matches_any(path_name(whole), names) || holds(folder, OWN_OUTPUT) || holds(folder, TORCH_OUTPUT);
     struct error ignored;
     if (!found)
         tree_walk(folder, find_device_folder, &found, &ignored);
@@ -108,26 +109,6 @@ static bool may_be_table(const char *path)
 static bool is_table(const char *path)
 {
     return is_table_name(path_name(path)) || (may_be_table(path) && task_table_has_header(path));
-}
-
-struct run_search {
-    struct strvec *runs;
-    struct strvec tables; /* those outside any run's folder */
-};
-
-static enum tree_step visit_for_runs(const struct tree_entry *entry, void *context)
-{
-    struct run_search *search = context;
-    if (entry->name[0] == '.')
-        return TREE_SKIP;
-    if (entry->kind == TREE_FILE && text_ends_with(entry->name, ".csv") && is_table(entry->path))
-        strvec_push(&search->tables, entry->path);
-    if (entry->kind != TREE_FOLDER)
-        return TREE_SKIP;
-    if (!is_run_folder(entry->path))
-        return entry->depth < RUN_DEPTH ? TREE_CONTINUE : TREE_SKIP;
-    strvec_push(search->runs, entry->path);
-    return TREE_SKIP;
 }
 
 /* The slices of a table stand for their folder, if it has no other. A table that starts with the same launch as an
@@ -154,6 +135,41 @@ static void add_loose_tables(const struct strvec *tables, struct strvec *runs)
     }
 }
 
+/* Unrelated tables in one output folder were exported apart or copied there, and must not be added up. In the layout
+ * of 2022, each device and iteration has its own. */
+static void add_run_folder(const char *folder, struct strvec *runs)
+{
+    AUTO_RUN_FILES files = {0};
+    AUTO_STRVEC apart = {0};
+    run_files_find(folder, &files);
+    if (files.tables.count > 1 && table_device_number(files.tables.items[0]) < 0)
+        add_loose_tables(&files.tables, &apart);
+    if (apart.count > 1)
+        strvec_extend(runs, &apart);
+    else
+        strvec_push(runs, folder);
+}
+
+struct run_search {
+    struct strvec *runs;
+    struct strvec tables; /* those outside any run's folder */
+};
+
+static enum tree_step visit_for_runs(const struct tree_entry *entry, void *context)
+{
+    struct run_search *search = context;
+    if (entry->name[0] == '.')
+        return TREE_SKIP;
+    if (entry->kind == TREE_FILE && text_ends_with(entry->name, ".csv") && is_table(entry->path))
+        strvec_push(&search->tables, entry->path);
+    if (entry->kind != TREE_FOLDER)
+        return TREE_SKIP;
+    if (!is_run_folder(entry->path))
+        return entry->depth < RUN_DEPTH ? TREE_CONTINUE : TREE_SKIP;
+    add_run_folder(entry->path, search->runs);
+    return TREE_SKIP;
+}
+
 /* These name no launch, but reading one says which file does. */
 static bool is_side_file(const char *name)
 {
@@ -165,15 +181,17 @@ static bool is_side_file(const char *name)
 
 void msprof_task_recognise(const char *path, struct strvec *results)
 {
-    if (path_is_folder(path) ? is_run_folder(path) : is_side_file(path_name(path)) || is_table(path)) {
-        strvec_push(results, path);
-        return;
-    }
     AUTO_STRVEC runs = {0};
     struct run_search search = {.runs = &runs};
     struct error ignored;
-    if (path_is_folder(path))
+    if (!path_is_folder(path)) {
+        if (is_side_file(path_name(path)) || is_table(path))
+            strvec_push(&runs, path);
+    } else if (is_run_folder(path)) {
+        add_run_folder(path, &runs);
+    } else {
         tree_walk(path, visit_for_runs, &search, &ignored);
+    }
     strvec_sort(&search.tables);
     add_loose_tables(&search.tables, &runs);
     strvec_release(&search.tables);
@@ -183,9 +201,11 @@ void msprof_task_recognise(const char *path, struct strvec *results)
 
 static enum tree_step visit_for_files(const struct tree_entry *entry, void *context)
 {
+    static const char *const parts[] = {OWN_OUTPUT, TORCH_OUTPUT, "device_[0-9]*", "summary", "timeline", NULL};
     struct run_files *files = context;
+    bool is_process = entry->depth == 1 && text_starts_with(entry->name, "PROF_");
     if (entry->kind == TREE_FOLDER)
-        return entry->depth < FILE_DEPTH && entry->name[0] != '.' ? TREE_CONTINUE : TREE_SKIP;
+        return is_process || text_matches_any(entry->name, parts) ? TREE_CONTINUE : TREE_SKIP;
     files->has_database |= text_matches_any(entry->name, databases);
     for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
         if (text_matches(entry->name, kinds[i].glob) && !text_ends_with(entry->name, ".done") &&

@@ -70,6 +70,8 @@ struct backend {
     const struct build_rules *build;
     const struct platform *platform;    /* the hardware that it profiles, for the diagnosis */
     const char *const *absent_features; /* optional: those that it can never give, ending with NULL */
+    /* Optional: why a result like this one cannot have the feature, with the way out; NULL if it could. */
+    const char *(*explain_absence)(const struct profile *profile, const char *feature);
     bool offer_is_stable; /* `probe` does not look at the device, so a collection may remember its answer */
     bool times_host;      /* nothing else of ours may run on the machine during its passes: see store/host_lock.h */
 

@@ -62,6 +62,7 @@ static bool write_page(const struct report_request *request, const char *result_
         comparison_make(&comparison, baseline ? baseline->profile : NULL, result->profile, &rules);
         comparison.base_label = baseline ? baseline->label : "none";
         comparison.current_label = result->label;
+        comparison.kernel_glob = request->kernel_name;
         options.comparison = &comparison;
         if (baseline && !comparison.comparable)
             message_warning("%s", comparison.headline);

@@ -166,14 +166,23 @@ static json_t *describe_file(const char *path)
     return json_pack("{so so}", "path", json_text(path), "sha256", json_text(hashed ? digest.hex : NULL));
 }
 
+bool provenance_git(struct provenance_memory *memory, const struct build_tree *tree, json_t **out, struct error *err)
+{
+    if (!memory->git && !read_git(tree->source_root, &memory->git, err))
+        return false;
+    *out = memory->git;
+    return true;
+}
+
 bool provenance_describe(struct provenance_memory *memory, const struct product *product, const struct strvec *settings,
                          const struct strvec *binaries, json_t *out, struct error *err)
 {
     const struct build_tree *tree = product->tree;
-    if ((!memory->git && !read_git(tree->source_root, &memory->git, err)) || !add_cache(tree, out, err) ||
+    json_t *git = NULL;
+    if (!provenance_git(memory, tree, &git, err) || !add_cache(tree, out, err) ||
         !add_compilers(memory, product, out, err))
         return false;
-    json_put(out, "git", json_deep_copy(memory->git));
+    json_put(out, "git", json_deep_copy(git));
     json_put_text(out, "cmake_version", records_get(&tree->records, "cmake_version"));
     json_put_text(out, "generator", tree->generator);
     json_put_text(out, "configuration", tree->configuration);

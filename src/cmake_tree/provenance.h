@@ -15,6 +15,8 @@ struct provenance_memory {
  * loads. Credentials are redacted, and git's remotes are never read. */
 bool provenance_describe(struct provenance_memory *memory, const struct product *product, const struct strvec *settings,
                          const struct strvec *binaries, json_t *out, struct error *err);
+/* {commit, dirty} of the sources, which `memory` owns; null outside git. It fails only when interrupted. */
+bool provenance_git(struct provenance_memory *memory, const struct build_tree *tree, json_t **out, struct error *err);
 /* The line with its version, or null. The caller owns *out. It fails only when interrupted. */
 bool provenance_compiler_version(struct provenance_memory *memory, const char *compiler, json_t **out,
                                  struct error *err);

@@ -138,7 +138,8 @@ static bool finish(struct schedule *schedule, const struct dependencies *depende
     AUTO_DRAFT draft = {0};
     const struct run_context context = resolution_context(request, dependencies->resolved);
     draft_make(request, context.operator_root, dependencies->inputs.hex, workspace, account, &draft);
-    const struct publication publication = {&context, account, &draft, request->build.name, &schedule->earlier.holding};
+    const struct publication publication = {
+        &context, account, &draft, request->build.name, &schedule->earlier.holding, request->build.index_link};
 
     bool is_idle_case = request->build.name && !schedule->remaining.passes.count;
     outcome->up_to_date = (only_check || is_idle_case) && publish_is_current(&publication, workspace);

@@ -68,6 +68,12 @@ static bool write_summary(const char *path, const struct profile *profile, const
 {
     json_auto_t *summary = summary_from_profile(profile);
     json_put_text(summary, "content_id", draft->content_id.hex);
+    /* The table of cases dates its rows from summaries. */
+    json_t *git = json_object_get(json_object_get(profile->provenance, "build"), "git");
+    if (json_get_text(profile->provenance, "name")) {
+        json_put_members(summary, profile->provenance, "created_at", NULL);
+        json_put(summary, "build", json_pack("{sO?}", "git", git));
+    }
     return json_write_file(path, summary, err);
 }
 
@@ -94,7 +100,8 @@ static bool derive(const struct publication *publication, const struct workspace
         return !needs_report;
     AUTO_FREE char *label = needs_report ? xstrdup(publication->case_name) : NULL;
     const struct result result = {.label = label, .profile = profile};
-    if (needs_report && !report_write(report_path, &result, &(struct report_options){0}, err))
+    const struct report_options options = {.index_link = publication->index_link};
+    if (needs_report && !report_write(report_path, &result, &options, err))
         return false;
     *out = STEAL(&profile);
     return true;

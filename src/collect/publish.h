@@ -11,6 +11,7 @@ struct publication {
     const struct draft *draft;
     const char *case_name;      /* a case gets report.html; NULL on the command line */
     const record_list *holding; /* optional: passes that the next run could use, should this one have been aborted */
+    const char *index_link;     /* from that report to the page that lists the case, or NULL */
 };
 
 /* Whether the collection on disk is complete and already says what this run would. */

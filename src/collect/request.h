@@ -82,6 +82,7 @@ struct case_steps {
 struct case_build {
     const char *name; /* a named case gets a report, and is not written again while it is up to date */
     const char *group;
+    const char *index_link;  /* from its report to the page that lists it */
     bool is_judged;          /* gated or ranked, so it must know all that it launches */
     const char *source_root; /* source files below these two are shown by their relative paths */
     const char *build_root;

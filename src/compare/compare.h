@@ -112,6 +112,7 @@ struct comparison {
     const struct profile *current;
     const char *base_label; /* "baseline" and "new"; replace them as you like */
     const char *current_label;
+    const char *kernel_glob;     /* views show only these kernels, and what else fails a limit. NULL for all */
     const char *absent_baseline; /* the path of one that was named but does not exist */
 
     VECTOR(struct difference) differences;

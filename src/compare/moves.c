@@ -33,12 +33,6 @@ struct side {
     double unlisted_cost; /* the most that a line not in `lines` can have cost */
 };
 
-/* Two results may have captured different numbers of launches. */
-static double per_launch(const struct kernel *kernel, double cost)
-{
-    return kernel->itemised_count > 1 ? cost / (double)kernel->itemised_count : cost;
-}
-
 static struct side open_side(struct arena *arena, const struct profile *profile, const struct kernel *kernel)
 {
     AUTO_DETAIL source = {0};
@@ -48,13 +42,13 @@ static struct side open_side(struct arena *arena, const struct profile *profile,
     for (size_t i = 0; i < count; i++) {
         const struct line_cost *cost = &kernel->lines.items[i];
         side.lines[i].cost = cost;
-        side.lines[i].launch_cost = per_launch(kernel, cost->cost);
+        side.lines[i].launch_cost = kernel_cost_per_launch(kernel, cost->cost);
         side.lines[i].text = source_text_line(profile, &source, cost->file, cost->line, arena);
         side.lines[i].text_hash = cost->text_hash ? cost->text_hash : source_text_hash(side.lines[i].text, arena);
     }
     double cheapest = kernel->lines.items[count - 1].cost;
-    side.unlisted_cost =
-        per_launch(kernel, count < kernel->lines.count ? cheapest : fmin(cheapest, kernel->omitted_line_cost));
+    side.unlisted_cost = kernel_cost_per_launch(
+        kernel, count < kernel->lines.count ? cheapest : fmin(cheapest, kernel->omitted_line_cost));
     return side;
 }
 
@@ -237,8 +231,8 @@ static struct cost_change *find_function(cost_change_list *all, struct intern *n
 
 static double unlisted_function_cost(const struct kernel *kernel)
 {
-    return per_launch(kernel,
-                      fmin(kernel->omitted_function_cost, kernel->functions.items[kernel->functions.count - 1].cost));
+    return kernel_cost_per_launch(
+        kernel, fmin(kernel->omitted_function_cost, kernel->functions.items[kernel->functions.count - 1].cost));
 }
 
 static void find_function_moves(struct comparison *comparison, struct kernel_change *kernel)
@@ -247,11 +241,11 @@ static void find_function_moves(struct comparison *comparison, struct kernel_cha
     cost_change_list all = {0};
     VECTOR_EACH (function, &kernel->current->functions) {
         struct cost_change *move = find_function(&all, &names, function);
-        move->current = fmax(move->current, 0) + per_launch(kernel->current, function->cost);
+        move->current = fmax(move->current, 0) + kernel_cost_per_launch(kernel->current, function->cost);
     }
     VECTOR_EACH (function, &kernel->base->functions) {
         struct cost_change *move = find_function(&all, &names, function);
-        move->base = fmax(move->base, 0) + per_launch(kernel->base, function->cost);
+        move->base = fmax(move->base, 0) + kernel_cost_per_launch(kernel->base, function->cost);
         move->only_in_base = isnan(move->current);
     }
     VECTOR_EACH (move, &all)

@@ -83,6 +83,16 @@ static void decide_entry(struct arena *arena, struct ranking_row *row, const cha
     }
 }
 
+static struct ranking_date date_of(struct arena *arena, struct ranking_date date, const struct profile *profile)
+{
+    if (profile) {
+        const json_t *git = json_object_get(json_object_get(profile->provenance, "build"), "git");
+        date = (struct ranking_date){json_get_text(profile->provenance, "created_at"), json_get_text(git, "commit"),
+                                     json_get_bool(git, "dirty")};
+    }
+    return (struct ranking_date){arena_copy(arena, date.time), arena_copy(arena, date.commit), date.modified};
+}
+
 void ranking_add(struct ranking *ranking, const struct ranking_case *about, const struct profile *profile)
 {
     struct arena *arena = &ranking->arena;
@@ -90,7 +100,8 @@ void ranking_add(struct ranking *ranking, const struct ranking_case *about, cons
     struct ranking_row row = {
         .about = {arena_copy(arena, about->name), choose(ranking, about->group, profile, "group"),
                   status ? arena_copy(arena, status) : "ok", arena_copy(arena, about->reason),
-                  arena_copy(arena, about->link), about->failed, NULL},
+                  arena_copy(arena, about->link), about->failed, .log = arena_copy(arena, about->log),
+                  .log_link = arena_copy(arena, about->log_link), .date = date_of(arena, about->date, profile)},
         .spread = spread_of(NULL, 0),
         .total = NAN,
         .coverage.launched = -1,

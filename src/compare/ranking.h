@@ -3,15 +3,25 @@
 
 #include "profile/coverage.h"
 
+/* When a case was measured, or failed, and at which commit. Either text may be NULL. */
+struct ranking_date {
+    const char *time; /* ISO 8601 */
+    const char *commit;
+    bool modified; /* the checkout differed from the commit */
+};
+
 /* What the caller knows of a case. All but `name` may be NULL. */
 struct ranking_case {
     const char *name;
     const char *group;  /* NULL: the profile's, if it has one */
     const char *status; /* a word or two: "ok", "up to date", "failed", "exceeded". NULL: the profile's, or "ok" */
     const char *reason;
-    const char *link;     /* the report's path, relative to the table's folder */
-    bool failed;          /* the status is bad news */
-    const char *unranked; /* why it must have no rank, beyond what its profile says */
+    const char *link;         /* the report's path, relative to the table's folder */
+    bool failed;              /* the status is bad news */
+    const char *unranked;     /* why it must have no rank, beyond what its profile says */
+    const char *log;          /* the last lines of the log that tells why it failed */
+    const char *log_link;     /* the file that keeps them, like `link` */
+    struct ranking_date date; /* a profile has its own */
 };
 
 struct ranking_row {

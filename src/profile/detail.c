@@ -1,6 +1,7 @@
 #include "profile/detail.h"
 
 #include "base/strbuf.h"
+#include "base/text.h"
 
 static unsigned kept_parts(const struct detail *detail)
 {
@@ -75,6 +76,15 @@ struct table *detail_add_table(struct detail *detail, const char *title, ...)
 void detail_add_cell(struct detail *detail, struct table *table, const char *text)
 {
     *ARENA_PUSH(&detail->arena, &table->cells) = arena_copy(&detail->arena, text);
+}
+
+void detail_remark(struct detail *detail, const char *text)
+{
+    VECTOR_EACH (known, &detail->remarks)
+        if (text_equal(*known, text))
+            return;
+    const char *remark = arena_copy(&detail->arena, text);
+    *ARENA_PUSH(&detail->arena, &detail->remarks) = remark;
 }
 
 void detail_note(struct detail *detail, const char *format, ...)

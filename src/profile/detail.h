@@ -10,7 +10,7 @@ enum detail_part {
     DETAIL_FACTS = 1 << 0,
     DETAIL_CORES = 1 << 1,
     DETAIL_MEMORY_PATHS = 1 << 2,
-    DETAIL_ROOFLINES = 1 << 3,
+    DETAIL_ROOFLINES = 1 << 3, /* `rooflines` and `verdict` */
     DETAIL_HEAT_MAPS = 1 << 4,
     DETAIL_BUFFERS = 1 << 5,
     DETAIL_SOURCE = 1 << 6, /* `files` and `lines` */
@@ -35,15 +35,28 @@ struct core_row {
     double cycles;
     double throughput_bytes;
     double cache_hit_pct;
+    measure_list pipes; /* `pipe_<unit>_pct` */
 };
+
+/* What one core moved along a path. A block may have several. */
+struct core_traffic {
+    long block;
+    double bandwidth_gb_per_s;
+    double bytes;
+    double peak_pct;
+};
+
+typedef VECTOR(struct core_traffic) core_traffic_list;
 
 struct memory_path {
     const char *from; /* "GM", "L2", "UB"... */
     const char *to;
-    double bandwidth_gb_per_s; /* the mean over cores */
+    double bandwidth_gb_per_s;
     double bytes;
     double requests;
     double peak_pct;
+    /* If there are any, the bandwidth and its share of the peak are their means. Bytes and requests are always sums. */
+    core_traffic_list cores;
 };
 
 /* One measured point with its two ceilings. Rows with the same `chart` are drawn together. */
@@ -134,6 +147,7 @@ struct series {
     const char *unit;
     VECTOR(double) times_us;
     VECTOR(double) values;
+    bool is_level; /* each value holds until the next, and the times are on the clock of the timeline's spans */
 };
 
 struct detail {
@@ -155,8 +169,10 @@ struct detail {
     stall_list stalls;
     VECTOR(struct table) tables;
     VECTOR(struct series) series;
-    text_list notes; /* what was cut or could not be read */
-    unsigned found;  /* the parts that have content */
+    const char *verdict; /* the profiler's own, on this launch's rooflines */
+    text_list remarks;   /* its advice on this launch. Every source that is read may add some */
+    text_list notes;     /* what was cut or could not be read */
+    unsigned found;      /* the parts that have content */
 };
 
 #define AUTO_DETAIL AUTO(detail_release) struct detail
@@ -169,5 +185,7 @@ void detail_emit_instruction(struct detail *detail, const struct instruction *in
 /* Both copy their texts. The column names end with NULL, and the table is valid until the next one is added. */
 struct table *detail_add_table(struct detail *detail, const char *title, ...) __attribute__((sentinel));
 void detail_add_cell(struct detail *detail, struct table *table, const char *text);
+/* Copies the text, unless it is there already. */
+void detail_remark(struct detail *detail, const char *text);
 void detail_note(struct detail *detail, const char *format, ...) PRINTF_LIKE(2);
 void detail_release(struct detail *detail);

@@ -245,6 +245,11 @@ struct spread metric_spread(const struct metric *metric)
     return metric ? spread_of(metric->samples.items, metric->samples.count) : spread_of(NULL, 0);
 }
 
+double kernel_cost_per_launch(const struct kernel *kernel, double cost)
+{
+    return kernel->itemised_count > 1 ? cost / (double)kernel->itemised_count : cost;
+}
+
 double kernel_total_line_cost(const struct profile *profile, const struct kernel *kernel)
 {
     if (!profile->exact && !text_equal(profile->line_cost_unit, "samples"))

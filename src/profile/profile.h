@@ -155,7 +155,8 @@ struct profile {
     /* Never NULL. Feature name to the reason why it is missing. */
     json_t *gaps;
     /* Never NULL. Of a collection: "name", "group", "status", "source_root", "build_root", "build" (the manifest's
-     * build_provenance), "commands" ([{label, command, elapsed_seconds}]), "created_at", "collector_version". */
+     * build_provenance), "commands" ([{label, command, elapsed_seconds}]), "created_at", "collector_version",
+     * and "features": those that were collected, each with why it is partial, or null. */
     json_t *provenance;
 };
 
@@ -237,5 +238,7 @@ const char *profile_status(const struct profile *profile);
 long kernel_listed_count(const struct kernel *kernel);
 /* The main metric over all the launches of one repeat, to order kernels by; 0 if it is absent. */
 double kernel_total_cost(const struct profile *profile, const struct kernel *kernel);
+/* The cost of a line or a function, which is a sum, as the mean of one launch. */
+double kernel_cost_per_launch(const struct kernel *kernel, double cost);
 /* 0 unless the lines are known to add up: a simulator counts an inlined call at every level. */
 double kernel_total_line_cost(const struct profile *profile, const struct kernel *kernel);

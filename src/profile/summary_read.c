@@ -359,7 +359,7 @@ static bool read_profile(const json_t *summary, struct profile *profile, struct 
         return fail_type("kernels", "an array", json_object_get(summary, "kernels"), err);
     profile->exact = json_is_true(exact);
     profile->census.known = json_is_array(json_object_get(summary, "census"));
-    json_put_members(profile->provenance, summary, "name", "group", "status", NULL);
+    json_put_members(profile->provenance, summary, "name", "group", "status", "created_at", "build", NULL);
     return need_text(profile, summary, "backend", &profile->backend, err) &&
            read_text(profile, summary, "main_metric", &profile->main_metric, err) &&
            read_text(profile, summary, "line_cost_unit", &profile->line_cost_unit, err) &&

@@ -272,3 +272,10 @@ bool result_can_have(const struct result *result, const char *feature)
     const struct backend *backend = backend_find(result->profile->backend, &ignored);
     return !backend || !text_matches_any(feature, backend->absent_features);
 }
+
+const char *result_explain_absence(const struct result *result, const char *feature)
+{
+    struct error ignored = {0};
+    const struct backend *backend = backend_find(result->profile->backend, &ignored);
+    return backend && backend->explain_absence ? backend->explain_absence(result->profile, feature) : NULL;
+}

@@ -32,6 +32,8 @@ struct result_options {
 
 /* Whether the back end that made it could give this feature at all. */
 bool result_can_have(const struct result *result, const char *feature);
+/* Why the mode or the chip of this result cannot give it, with the way out; or NULL. */
+const char *result_explain_absence(const struct result *result, const char *feature);
 
 /* Appends one result for each path, or several for a folder of runs or of cases. It goes on past results that cannot be
  * read, and lists them; it fails if none can. */

@@ -159,14 +159,17 @@ json_t *manifest_last_good(const json_t *manifest, enum block block, const struc
 
 static void add_gaps(const json_t *manifest, struct profile *profile)
 {
+    json_t *collected = json_object();
+    json_put(profile->provenance, "features", collected);
     json_object_update(profile->gaps, json_object_get(manifest, "gaps"));
     for (const struct feature_row *feature = feature_rows; feature->name; feature++) {
         const json_t *entry = block_entry(manifest, feature->primary);
         const char *status = json_get_text(entry, "status");
-        if (!status || status_is_usable(status_find(status)))
-            continue;
         const char *reason = json_get_text(entry, "reason");
-        json_put(profile->gaps, feature->name, reason ? json_text(reason) : json_textf("its block is %s", status));
+        if (status_is_usable(status_find(status)))
+            json_put_text(collected, feature->name, status_find(status) == STATUS_PARTIAL ? reason : NULL);
+        else if (status)
+            json_put(profile->gaps, feature->name, reason ? json_text(reason) : json_textf("its block is %s", status));
     }
 }
 

@@ -36,6 +36,7 @@ struct suite_case {
 
     /* The rest is optional. */
     const char *group;
+    const char *index_page; /* the page that lists it, from the folder that holds its collection */
     struct routine routine;
     const char *archive_format; /* a suffix, or "none"; by default tar.zst */
     const char *baseline;

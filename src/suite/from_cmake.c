@@ -24,6 +24,7 @@ struct suite_case from_cmake_describe(const struct case_file *file)
         .collection_root = file->collection_root,
         .work_folder = file->work_folder,
         .group = case_file_keyword(file, "GROUP"),
+        .index_page = "index.html",
         .routine = {file->setup, case_file_keyword(file, "PASS_REGEX"), file->verify},
         .archive_format = case_file_keyword(file, "ARCHIVE"),
         .baseline = file->baseline,

@@ -18,6 +18,14 @@ bool gate_forget(const struct suite_case *which, struct error *err)
     return !path_is_file(page) || tree_remove(page, err);
 }
 
+static bool write_page(const struct suite_case *which, const struct result *result, const struct comparison *comparison,
+                       struct error *err)
+{
+    AUTO_FREE char *page = xasprintf("%s" GATE_PAGE_SUFFIX, which->collection_root);
+    return report_write(page, result,
+                        &(struct report_options){.comparison = comparison, .index_link = which->index_page}, err);
+}
+
 /* A summary is enough for the verdict. The explanation quotes source lines, so it needs the whole collection. */
 static bool explain(const struct suite_case *which, const struct result *result, const struct profile *base,
                     const rule_list *rules, struct error *err)
@@ -34,8 +42,7 @@ static bool explain(const struct suite_case *which, const struct result *result,
     view_comparison(&screen, &comparison);
     putchar('\n');
     fflush(stdout);
-    AUTO_FREE char *page = xasprintf("%s" GATE_PAGE_SUFFIX, which->collection_root);
-    return !base || report_write(page, whole, &(struct report_options){.comparison = &comparison}, err);
+    return write_page(which, whole, &comparison, err);
 }
 
 bool gate_judge(const struct suite_case *which, const struct result *result, struct error *err)
@@ -101,7 +108,8 @@ bool gate_knows_count_wanders(const struct suite_case *which, const struct profi
     return base && ranking_count_wanders(base);
 }
 
-static bool check_absolute_limits(const struct profile *profile, const rule_list *rules, struct error *err)
+static bool check_absolute_limits(const struct suite_case *which, const struct profile *profile, const rule_list *rules,
+                                  struct error *err)
 {
     AUTO_FREE struct rule *items = xcalloc(rules->count, sizeof(*items));
     rule_list absolute = {.items = items};
@@ -110,7 +118,12 @@ static bool check_absolute_limits(const struct profile *profile, const rule_list
             items[absolute.count++] = *rule;
     AUTO_COMPARISON comparison = {0};
     comparison_make(&comparison, NULL, profile, &absolute);
-    return comparison_gate(&comparison, err) || fail_within(err, "accepting does not lift a max or min limit");
+    if (comparison_gate(&comparison, err))
+        return true;
+    struct error why = {0};
+    if (!explain(which, &(struct result){.summary_only = true}, NULL, &absolute, &why))
+        message_warning("%s: %s", which->name, why.message);
+    return fail_within(err, "accepting does not lift a max or min limit");
 }
 
 bool gate_accept(const struct suite_case *which, const struct profile *profile, struct error *err)
@@ -123,5 +136,5 @@ bool gate_accept(const struct suite_case *which, const struct profile *profile, 
     if (which->baseline)
         message_note("[%s] %s %s", which->name, changed ? "wrote the baseline" : "no change to the baseline",
                      which->baseline);
-    return check_absolute_limits(profile, &rules, err);
+    return check_absolute_limits(which, profile, &rules, err);
 }

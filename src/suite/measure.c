@@ -28,8 +28,7 @@ static bool run_steps(const struct strvec *environment, json_t *provenance, void
 }
 
 /* The request borrows the two lists. */
-static const struct request *complete_request(const struct suite_case *which, struct strvec *words,
-                                              struct strvec *files)
+static struct request *complete_request(const struct suite_case *which, struct strvec *words, struct strvec *files)
 {
     struct request *request = which->program.request;
     routine_describe(&which->routine, words, files);
@@ -66,11 +65,14 @@ bool measure_case(const struct suite_case *which, struct case_outcome *outcome, 
     AUTO_STRVEC files = {0};
     AUTO_LOCK lock = {0};
     AUTO_COLLECT_OUTCOME collection = {0};
-    const struct request *request = complete_request(which, &words, &files);
+    AUTO_FREE char *index_link = which->index_page ? xasprintf("../%s", which->index_page) : NULL;
+    struct request *request = complete_request(which, &words, &files);
+    request->build.index_link = index_link;
     if (!tree_create(which->work_folder, err) || !lock_working_folder(&which->program, &lock, err))
         return false;
     bool collected = collect_run(request, &collection, err);
     lock_release(&lock);
+    request->build.index_link = NULL;
     outcome->up_to_date = collection.up_to_date;
     outcome->profile = STEAL(&collection.profile);
     if (!(collection.published || collection.up_to_date) || err->kind == ERROR_INTERRUPTED || request->run.dry_run)

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "output/view/view.h"
 #include "result/result.h"
+#include "suite/failure.h"
 #include "suite/from_cmake.h"
 #include "suite/gate.h"
 #include "suite/pool.h"
@@ -151,6 +152,8 @@ static bool case_ended(size_t index, struct case_outcome *outcome, void *context
     }
     if (outcome->error.kind)
         note_failure(suite, which, &outcome->error);
+    if (!failure_keep(&suite->project, which, outcome, err))
+        return false;
     table_add(&suite->ranking, which, outcome, profile);
     progress_case_ended(&suite->progress, which->name, table_status(outcome, profile), !outcome->up_to_date);
     return case_outcome_write(which, outcome, err);

@@ -10,6 +10,7 @@
 #include "output/export/export.h"
 #include "output/html/report.h"
 #include "store/collection.h"
+#include "suite/failure.h"
 #include "suite/from_cmake.h"
 #include "suite/gate.h"
 
@@ -47,7 +48,7 @@ void table_add(struct ranking *ranking, const struct suite_case *which, const st
     AUTO_FREE char *reason = secret_redact(outcome->error.message);
     reason[strcspn(reason, "\n")] = '\0';
     AUTO_FREE char *link = profile ? find_link(which) : NULL;
-    const struct ranking_case about = {
+    struct ranking_case about = {
         .name = which->name,
         .group = which->group,
         .status = table_status(outcome, profile),
@@ -58,6 +59,8 @@ void table_add(struct ranking *ranking, const struct suite_case *which, const st
         .failed = outcome->error.kind != ERROR_NONE,
         .unranked = profile && which->group && gate_knows_count_wanders(which, profile) ? RANKING_WANDERS : NULL,
     };
+    if (!profile)
+        failure_describe(which, &ranking->arena, &about);
     ranking_add(ranking, &about, profile);
 }
 

@@ -1,42 +1,68 @@
 // The tabs, the kernel and launch selectors, and the address that records them.
-import { installTooltip } from './chart.js';
+import { installTooltip, repaintCharts } from './chart.js';
 import { catalog, mainUnit } from './data.js';
 import { button, chooser, html, refill } from './dom.js';
 import { counted, formatQuantity } from './format.js';
+import { keepingPlace } from './keep-place.js';
 import { availableViews, renderView, viewHasData } from './views.js';
 
+/** @type {{view: string, kernel: number, launch: number, place?: Scope['place']}} `launch` is a place in the list */
 const appState = { view: 'overview', kernel: 0, launch: 0 };
 
 /** @returns {Scope} */
 function currentScope() {
     const kernel = catalog().kernels.at(appState.kernel);
-    return { kernel, launch: kernel?.launches.at(appState.launch) };
+    return { kernel, launch: kernel?.launches.at(appState.launch), place: appState.place, choosePlace };
 }
 
-/** @param {string | null} text @param {number} count @param {number} fallback */
-function indexFrom(text, count, fallback) {
-    return text && /^\d+$/.test(text) && Number(text) < count ? Number(text) : fallback;
+/** @param {Scope['place']} place */
+function choosePlace(place) {
+    appState.place = place;
+    history.replaceState(null, '', stateAddress());
+}
+
+/** @param {string | null} text */
+function wholeNumber(text) {
+    return text && /^\d+$/.test(text) ? Number(text) : null;
+}
+
+/** @param {Launch[]} launches */
+function spansDevices(launches) {
+    return launches.some(({ device }) => device !== launches[0].device);
 }
 
 /** A link may name only what it changes, as `#view=source` does. */
 function readAddress() {
     const asked = new URLSearchParams(location.hash.slice(1));
-    const kernel = indexFrom(asked.get('kernel'), catalog().kernels.length, appState.kernel);
-    const launchCount = catalog().kernels.at(kernel)?.launches.length ?? 0;
-    appState.launch = indexFrom(asked.get('launch'), launchCount, kernel === appState.kernel ? appState.launch : 0);
-    appState.kernel = kernel;
+    const [kernel, index, device, line] = ['kernel', 'launch', 'device', 'line'].map((key) =>
+        wholeNumber(asked.get(key)),
+    );
+    if (kernel !== null && kernel !== appState.kernel && kernel < catalog().kernels.length)
+        Object.assign(appState, { kernel, launch: 0 });
+    const launch = (currentScope().kernel?.launches ?? []).findIndex(
+        (each) => (each.index ?? 0) === index && (device === null || each.device === device),
+    );
+    if (launch >= 0) appState.launch = launch;
+    appState.place = line === null ? undefined : { file: asked.get('file') ?? '', line };
     appState.view = availableViews().find((view) => view.id === asked.get('view'))?.id ?? appState.view;
 }
 
+/** It holds the launch's own number, as the selector and `--launch` do. */
 function stateAddress() {
-    return `#view=${appState.view}&kernel=${appState.kernel}&launch=${appState.launch}`;
+    const { kernel, launch, place } = currentScope();
+    let address = `#view=${appState.view}&kernel=${appState.kernel}&launch=${launch?.index ?? 0}`;
+    if (kernel && spansDevices(kernel.launches)) address += `&device=${launch?.device}`;
+    return place ? `${address}&${new URLSearchParams({ file: place.file, line: String(place.line) })}` : address;
 }
 
-/** @param {Partial<typeof appState>} change @param {Scope['place']} [place] */
-function navigate(change, place) {
+/** @param {Partial<typeof appState>} change */
+function navigate(change) {
     Object.assign(appState, change);
     if (location.hash !== stateAddress()) history.pushState(null, '', stateAddress());
-    showState(place);
+    const panel = /** @type {HTMLElement} */ (document.getElementById('panel'));
+    panel.style.minHeight = '';
+    if (Object.keys(change).join() === 'launch') keepingPlace(panel, showState);
+    else showState();
 }
 
 /** @param {Kernel} kernel */
@@ -44,7 +70,7 @@ function launchChooser(kernel) {
     const launches = [...kernel.launches].sort(
         (a, b) => (a.device ?? 0) - (b.device ?? 0) || (a.index ?? 0) - (b.index ?? 0),
     );
-    const severalDevices = launches.some((launch) => launch.device !== launches[0].device);
+    const severalDevices = spansDevices(launches);
     const options = launches.map((launch) =>
         [
             `#${launch.index ?? 0}`,
@@ -76,16 +102,18 @@ function showSelectors(byLaunch) {
                 'Kernel',
                 kernels.map(({ name }) => name.slice(0, 100)),
                 appState.kernel,
-                (index) => navigate({ kernel: index, launch: 0 }),
+                (index) => navigate({ kernel: index, launch: 0, place: undefined }),
             ),
         byLaunch && kernel && kernel.launches.length > 1 && launchChooser(kernel),
     );
-    if (focused) /** @type {HTMLElement | null} */ (selectors.querySelector(`[aria-label="${focused}"]`))?.focus();
+    if (focused)
+        /** @type {HTMLElement | null} */ (selectors.querySelector(`[aria-label="${focused}"]`))?.focus({
+            preventScroll: true,
+        });
 }
 
-/** @param {Scope['place']} [place] */
-function showState(place) {
-    const scope = { ...currentScope(), place };
+function showState() {
+    const scope = currentScope();
     const panel = /** @type {HTMLElement} */ (document.getElementById('panel'));
     for (const view of availableViews()) {
         const tab = /** @type {HTMLElement} */ (document.getElementById(`tab-${view.id}`));
@@ -131,13 +159,12 @@ function themeButton() {
     const systemDark = matchMedia('(prefers-color-scheme: dark)');
     const root = document.documentElement;
     const isDark = () => (root.dataset.theme ? root.dataset.theme === 'dark' : systemDark.matches);
-    // A canvas holds the colours that it was painted with.
-    systemDark.addEventListener('change', () => showState());
+    systemDark.addEventListener('change', repaintCharts);
     return button(
         '◐',
         () => {
             root.dataset.theme = isDark() ? 'light' : 'dark';
-            showState();
+            repaintCharts();
         },
         { id: 'theme', 'aria-label': 'Switch between light and dark', title: 'Light or dark' },
     );
@@ -148,7 +175,8 @@ function followSourceLink(event) {
     const link = event.target instanceof Element && event.target.closest('a[data-file]');
     if (!(link instanceof HTMLElement)) return;
     event.preventDefault();
-    navigate({ view: 'source' }, { file: link.dataset.file ?? '', line: Number(link.dataset.line) });
+    navigate({ view: 'source', place: { file: link.dataset.file ?? '', line: Number(link.dataset.line) } });
+    scrollTo(0, 0);
 }
 
 function followAddress() {
@@ -162,12 +190,15 @@ export function start() {
     const masthead = /** @type {HTMLElement} */ (document.querySelector('.masthead'));
     const main = /** @type {HTMLElement} */ (document.querySelector('main'));
     document.getElementById('no-script')?.remove();
+    const top = html('div', { class: 'top' });
     masthead.append(html('div', { id: 'selectors' }), themeButton());
-    masthead.after(tabList());
+    masthead.before(top);
+    top.append(masthead, tabList());
     main.setAttribute('role', 'tabpanel');
     main.append(html('section', { id: 'panel', class: 'stack' }));
     main.addEventListener('click', followSourceLink);
     addEventListener('hashchange', followAddress);
     installTooltip();
+    appState.view = main.querySelector('section')?.id ?? appState.view;
     followAddress();
 }

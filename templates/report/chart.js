@@ -1,6 +1,6 @@
 // What the charts share: sizing, axes, colours, legends and the tooltip.
 import { html, refill, svg } from './dom.js';
-import { formatNumber, formatScaled } from './format.js';
+import { formatNumber, formatScaled, quantity } from './format.js';
 
 export const seriesColorCount = 7;
 
@@ -27,6 +27,19 @@ export function shade(share, tone = 'accent') {
 }
 
 /**
+ * The content of a table's cell of the class `shaded`.
+ * @param {Figure} percent
+ */
+export function shadedPercent(percent) {
+    return html('div', { style: shade((percent ?? 0) / 100) }, quantity(percent, '%'));
+}
+
+/** A canvas holds the colours that it was painted with. */
+export function repaintCharts() {
+    for (const frame of document.querySelectorAll('.chart, .timeline')) frame.dispatchEvent(new Event('repaint'));
+}
+
+/**
  * Draws again at each new width, so that text keeps its size.
  * @param {(width: number) => Element} draw
  */
@@ -40,6 +53,7 @@ export function responsive(draw) {
                 refill(frame, draw((drawnWidth = frame.clientWidth)));
         }),
     ).observe(frame);
+    frame.addEventListener('repaint', () => drawnWidth && refill(frame, draw(drawnWidth)));
     return frame;
 }
 
@@ -73,6 +87,15 @@ export function roundTicks(low, high, count) {
     return Array.from({ length: Math.floor(high / step + 1e-9) - first + 1 }, (_, index) =>
         Number(((first + index) * step).toPrecision(14)),
     );
+}
+
+/**
+ * The microseconds in the unit that suits an axis of this length, and that unit.
+ * @param {number} lengthUs
+ * @returns {[number, string]}
+ */
+export function timeScale(lengthUs) {
+    return lengthUs >= 1e4 ? [1000, 'ms'] : [1, 'µs'];
 }
 
 /**

@@ -1,7 +1,7 @@
 // Time per block, and how evenly the cores are loaded.
-import { columnChart, shade } from './chart.js';
+import { columnChart, shade, shadedPercent } from './chart.js';
 import { card, chooser, figures, folded, html, note, refill } from './dom.js';
-import { cutNote, formatQuantity, formatScaled, groupBy, highestOf, quantity, sumOf } from './format.js';
+import { cutNote, formatQuantity, formatScaled, groupBy, highestOf, meanOf, quantity } from './format.js';
 import { dataTable } from './table.js';
 
 /** A core stands out when it is this far from the mean of its kind. */
@@ -15,11 +15,6 @@ const coreMeasures = [
     { title: 'Cache hit rate', unit: '%', value: (core) => core.hitPct },
 ];
 
-/** @param {Figure[]} values */
-function meanOf(values) {
-    return sumOf(values) / values.filter((value) => value !== null).length;
-}
-
 /**
  * @param {Label} unit
  * @param {Core[]} cores of that unit, each with a time
@@ -27,7 +22,7 @@ function meanOf(values) {
  */
 function blockTimeChart(unit, cores, axisTop) {
     const times = cores.map(({ timeUs }) => timeUs ?? 0);
-    const mean = meanOf(times);
+    const mean = meanOf(times) ?? 0;
     const slowest = highestOf(times);
     const columns = cores.map(({ block, timeUs }) => ({
         label: String(block),
@@ -43,6 +38,7 @@ function blockTimeChart(unit, cores, axisTop) {
             ['Fastest', quantity(Math.min(...times), 'us')],
             ['Mean', quantity(mean, 'us')],
             ['Slowest', quantity(slowest, 'us')],
+            ['Slowest core', cores.length > 1 && `block ${cores[times.indexOf(slowest)].block}`],
             ['Imbalance', quantity(100 * (1 - mean / slowest), '%')],
         ]),
         cores.length > 1 && columnChart(columns, 'block', { title: 'µs', low: 0, high: axisTop }, mean),
@@ -128,7 +124,31 @@ function occupancyCard({ rows, total }) {
     );
 }
 
+/** @param {Core[]} cores */
+function corePipesCard(cores) {
+    const names = [...new Set(cores.flatMap(({ pipes }) => pipes.map(([name]) => name)))];
+    if (!names.length || cores.length < 2) return null;
+    /** @param {string} name @returns {Column<Core>} */
+    const pipeColumn = (name) => {
+        const value = (/** @type {Core} */ { pipes }) => pipes.find((pipe) => pipe[0] === name)?.[1] ?? null;
+        return { title: name, unit: '', value, class: 'number shaded', show: (core) => shadedPercent(value(core)) };
+    };
+    return card(
+        'Pipes by core',
+        dataTable(
+            [
+                { title: 'Core', value: ({ block, unit }) => `block ${block} ${unit ?? ''}` },
+                { title: 'Time', unit: 'us', value: ({ timeUs }) => timeUs },
+                ...names.map(pipeColumn),
+            ],
+            [...cores].sort((a, b) => (b.timeUs ?? 0) - (a.timeUs ?? 0)),
+            10,
+        ),
+        note('The slowest core is first. A pipe’s share is of that core’s own time.'),
+    );
+}
+
 /** @param {Cut<Core>} cores */
 export function coreCards(cores) {
-    return [blockTimeCard(cores.rows), occupancyCard(cores)];
+    return [blockTimeCard(cores.rows), corePipesCard(cores.rows), occupancyCard(cores)];
 }

@@ -56,6 +56,14 @@ export function isOfProgram(scope, name) {
     return scope.launch?.parts[name] === undefined && name in catalog().program.parts;
 }
 
+/**
+ * Words that name the launch, where there are others.
+ * @param {Scope} scope
+ */
+export function onLaunch({ kernel, launch }) {
+    return launch && kernel && kernel.launchCount > 1 ? ` on launch #${launch.index ?? 0}` : '';
+}
+
 /** @param {string} name */
 function shellWord(name) {
     return `'${name.replaceAll("'", "'\\''").replaceAll('`', '?')}'`;
@@ -64,11 +72,12 @@ function shellWord(name) {
 /** @param {Scope} scope @param {keyof Parts} name @param {string} feature */
 function gapText(scope, name, feature) {
     const { kernel, launch } = scope;
-    if (launch?.leftOut || partNumber(scope, name) === -1) {
+    const isElsewhere = catalog().kernels.some((other) => other.launches.some((each) => name in each.parts));
+    if ((launch?.leftOut && isElsewhere) || partNumber(scope, name) === -1) {
         const choice = `--kernel-name ${shellWord(kernel?.name ?? '*')} --launch ${launch?.index ?? 0}`;
         return `left out to keep this page small. Run \`msopprof-collect report\` with \`${choice}\`.`;
     }
-    if (catalog().kernels.some((other) => other.launches.some((each) => name in each.parts)))
+    if (isElsewhere)
         return (
             'it was measured for another launch, but not for this one. Choose that one above, or collect again ' +
             'with `--kernel-name`.'

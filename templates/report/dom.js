@@ -85,6 +85,15 @@ export function button(text, act, attributes = {}) {
 }
 
 /**
+ * A button that looks like a link, for going to a place in the view.
+ * @param {string} text
+ * @param {() => void} act
+ */
+export function linkButton(text, act) {
+    return button(text, act, { class: 'link', title: text });
+}
+
+/**
  * A labelled drop-down list.
  * @param {string} label
  * @param {string[]} options

@@ -75,6 +75,15 @@ export function sumOf(values) {
 }
 
 /**
+ * Of those that were measured; null if none was.
+ * @param {Figure[]} values
+ */
+export function meanOf(values) {
+    const count = values.filter((value) => value !== null).length;
+    return count ? sumOf(values) / count : null;
+}
+
+/**
  * At least 0. Unlike `Math.max`, it takes any number of values.
  * @param {Figure[]} values
  */

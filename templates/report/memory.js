@@ -1,8 +1,7 @@
 // The memory path diagram. It knows no chip: it lays the paths out as a tree that grows from main memory, and a path
 // that would close a loop ends at a dashed copy of its target.
-import { card, folded, html, note, svg } from './dom.js';
-import { byteQuantity, formatBytes, formatQuantity, highestOf } from './format.js';
-import { dataTable } from './table.js';
+import { svg } from './dom.js';
+import { formatBytes, formatQuantity, highestOf } from './format.js';
 
 const memoryGeometry = { rowHeight: 64, rowGap: 10 };
 
@@ -149,7 +148,7 @@ function pathArrow(path, from, to, y, busiest) {
 }
 
 /** @param {MemoryPath[]} paths */
-function memoryDiagram(paths) {
+export function memoryDiagram(paths) {
     const { rowHeight, rowGap } = memoryGeometry;
     const linkWidth = Math.max(104, 20 + 7 * highestOf(paths.map((path) => pathLabel(path).length)));
     const nodes = growMemoryTrees(paths);
@@ -199,30 +198,4 @@ function memoryDiagram(paths) {
         if (outward) root.append(pathArrow(outward, far, near, y + apart, busiest));
     }
     return root;
-}
-
-/** @param {MemoryPath[]} paths */
-export function memoryCard(paths) {
-    const diagram = memoryDiagram(paths);
-    return card(
-        'Memory paths',
-        html('div', { class: 'scroll' }, diagram),
-        note(
-            'A thicker arrow carries more.',
-            diagram.querySelector('.copy') && ' A dashed box repeats one that is drawn elsewhere.',
-        ),
-        folded('As a table', () =>
-            dataTable(
-                [
-                    { title: 'From', value: ({ from }) => from },
-                    { title: 'To', value: ({ to }) => to },
-                    { title: 'Bandwidth', unit: 'GB/s', value: ({ gbPerS }) => gbPerS },
-                    { title: 'Of peak', unit: '%', value: ({ peakPct }) => peakPct },
-                    { title: 'Data', unit: '', value: ({ bytes }) => bytes, show: ({ bytes }) => byteQuantity(bytes) },
-                    { title: 'Requests', unit: '', value: ({ requests }) => requests },
-                ],
-                paths,
-            ),
-        ),
-    );
 }

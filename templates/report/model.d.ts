@@ -28,7 +28,8 @@ interface Launch extends Detail {
 interface Kernel {
     name: string;
     unit: Label;
-    verdict: Label;
+    /** The launches of which the costs of its functions and lines are the mean. */
+    itemisedCount: number;
     launchCount: number;
     /** The listed lines are all of the cost, each counted once, so a share of their sum means something. */
     linesAddUp: boolean;
@@ -62,6 +63,7 @@ interface Core {
     cycles: Figure;
     bytes: Figure;
     hitPct: Figure;
+    pipes: [name: string, busyPct: number][];
 }
 
 interface MemoryPath {
@@ -71,6 +73,8 @@ interface MemoryPath {
     bytes: Figure;
     requests: Figure;
     peakPct: Figure;
+    /** Of the first blocks. If there are any, the rates above are of the mean core, and the sums of all. */
+    cores: [block: Figure, gbPerS: Figure, bytes: Figure, peakPct: Figure][];
 }
 
 interface Roofline {
@@ -106,6 +110,8 @@ interface Series {
     name: string;
     unit: Label;
     stride: number;
+    /** Each value holds until the next, and the times are on the timeline's clock. */
+    isLevel: boolean;
     points: [timeUs: number, value: number][];
 }
 
@@ -154,7 +160,9 @@ interface Lane {
     group: string;
     name: string;
     count: number;
-    totalUs: number;
+    /** Overlaps count once. Null when the spans came in no order. */
+    busyUs: Figure;
+    endUs: number;
     /** Four numbers a span: start, duration, and indexes into `names` and `notes`, or -1. */
     spans?: number[];
     /** One base64 digit a bin, from idle to always busy. */
@@ -162,6 +170,8 @@ interface Lane {
 }
 
 interface Timeline {
+    /** On the profiler's clock. Every other time counts from it. */
+    originUs: number;
     extentUs: number;
     spanCount: number;
     lanelessCount: number;
@@ -170,6 +180,8 @@ interface Timeline {
     nameCount: number;
     nameTotals: [name: string, count: number, totalUs: number][];
     lanes: Lane[];
+    /** Only when it is binned. */
+    longest?: [lane: number, startUs: number, durationUs: number, name: Label][];
     names?: string[];
     notes?: string[];
 }
@@ -178,6 +190,9 @@ interface Parts {
     metrics: Metric[];
     measures: Metric[];
     advice: string[];
+    /** The profiler's own, of one launch. */
+    verdict: [text: string];
+    remarks: string[];
     trend: { count: number; stride: number; steps: [lowest: Figure, highest: Figure][] };
     functions: Cut<[name: string, file: Label, calls: Figure, cost: Figure, inclusive: Figure]> & { totalCost: number };
     facts: Cut<[label: string, text: Label]>;
@@ -204,6 +219,8 @@ interface Scope {
     launch?: Launch;
     /** The source line to open on. */
     place?: { file: string; line: number };
+    /** Records in the address the line that the reader chose. */
+    choosePlace?: (place: Scope['place']) => void;
 }
 
 type Child = Node | string | null | undefined | false;

@@ -1,13 +1,21 @@
 // Zooming, panning and choosing on a timeline, by pointer and by keyboard.
 import { canvasPen } from './chart.js';
-import { button, figures, html, note, refill } from './dom.js';
+import { button, figures, html, linkButton, note, refill } from './dom.js';
 import { formatQuantity, quantity } from './format.js';
-import { layOutTimeline, sliceAt, sliceIndexFrom, timelineGeometry } from './timeline-layout.js';
-import { paintTimeline, pixelsPerUs } from './timeline-paint.js';
+import { laneTitle, layOutTimeline, sliceIndexFrom, timelineGeometry } from './timeline-layout.js';
+import { paintTimeline, pixelsPerUs, slicePaintedAt } from './timeline-paint.js';
+import { busyQuantity, laneLoad, rangeCard } from './timeline-range.js';
+
+/**
+ * Where the reader left each timeline, to open there in another launch. A null `length` is all of it.
+ * @type {Map<string, {from: number, length: Figure, scrollTop: number, selection?: {from: number, to: number}}>}
+ */
+const timelinePlaces = new Map();
 
 export class TimelineControl {
-    /** @param {Timeline} timeline */
-    constructor(timeline) {
+    /** @param {Timeline} timeline @param {string} placeKey the same for timelines that are to open at one place */
+    constructor(timeline, placeKey) {
+        this.placeKey = placeKey;
         const { rows, height } = layOutTimeline(timeline);
         this.extent = timeline.extentUs || 1;
         /** @type {import('./timeline-paint.js').TimelineWindow} */
@@ -35,26 +43,30 @@ export class TimelineControl {
         );
         this.range = html('span', { class: 'note range' });
         this.details = html('div', { class: 'slice', 'aria-live': 'polite' });
-        this.paintRequested = false;
-        /** @type {{x: number, from: number, moved: boolean} | null} */
-        this.drag = null;
-        this.listen();
-        this.choose(undefined, undefined);
-    }
-
-    elements() {
-        const search = html('input', {
+        this.search = html('input', {
             type: 'search',
             placeholder: 'Highlight by name',
             'aria-label': 'Highlight slices by name',
         });
-        search.addEventListener('input', () => {
-            const wanted = search.value.trim().toLowerCase();
-            this.view.found = wanted
-                ? (this.view.timeline.names ?? []).map((name) => name.toLowerCase().includes(wanted))
-                : null;
-            this.paint();
-        });
+        this.statistics = html('div', { class: 'statistics' });
+        this.clear = button('Clear the selection', () => this.select(undefined), { hidden: true });
+        this.paintRequested = false;
+        /** @type {{x: number, from: number, moved: boolean, selectsFrom: Figure} | null} */
+        this.drag = null;
+        this.listen();
+        this.restorePlace();
+        this.choose(undefined, undefined);
+    }
+
+    restorePlace() {
+        const place = timelinePlaces.get(this.placeKey);
+        if (!place) return;
+        requestAnimationFrame(() => this.frame.scrollTo(0, place.scrollTop));
+        this.show(place.from, Math.min(place.length ?? this.extent, this.extent));
+        this.select(place.selection);
+    }
+
+    elements() {
         return [
             html(
                 'div',
@@ -62,14 +74,16 @@ export class TimelineControl {
                 button('+', () => this.zoom(0.5), { 'aria-label': 'Zoom in' }),
                 button('−', () => this.zoom(2), { 'aria-label': 'Zoom out' }),
                 button('Fit', () => this.show(0, this.extent)),
-                !this.view.timeline.binCount && search,
+                button('Select what is shown', () => this.selectShown()),
+                this.clear,
+                !this.view.timeline.binCount && this.search,
                 this.range,
             ),
             this.frame,
             this.details,
             note(
-                'Drag to pan; Ctrl and the wheel to zoom. ',
-                'Keys: + and − zoom, ← and → pan, 0 fits, ↑ and ↓ choose a lane',
+                'Drag to pan; drag along the ruler, or with Shift, to select a range; Ctrl and the wheel to zoom. ',
+                'Keys: + and − zoom, ← and → pan, 0 fits, S selects, Esc clears, ↑ and ↓ choose a lane',
                 this.view.timeline.binCount ? '.' : ', N and P the next and previous slice, F zooms to it.',
             ),
         ];
@@ -78,11 +92,21 @@ export class TimelineControl {
     listen() {
         const { frame, canvas } = this;
         new ResizeObserver(() => this.paint()).observe(frame);
-        frame.addEventListener('scroll', () => this.paint());
+        for (const type of ['scroll', 'repaint']) frame.addEventListener(type, () => this.paint());
+        this.search.addEventListener('input', () => {
+            const wanted = this.search.value.trim().toLowerCase();
+            this.highlight(wanted ? (name) => name.toLowerCase().includes(wanted) : null);
+        });
         frame.addEventListener('keydown', (event) => this.press(event));
         canvas.addEventListener('wheel', (event) => this.turnWheel(event), { passive: false });
         canvas.addEventListener('pointerdown', (event) => {
-            this.drag = { x: event.clientX, from: this.view.from, moved: false };
+            this.drag = {
+                x: event.clientX,
+                from: this.view.from,
+                moved: false,
+                selectsFrom:
+                    event.shiftKey || event.offsetY < timelineGeometry.rulerHeight ? this.under(event).time : null,
+            };
             canvas.setPointerCapture(event.pointerId);
         });
         canvas.addEventListener('pointermove', (event) => this.movePointer(event));
@@ -92,6 +116,7 @@ export class TimelineControl {
         canvas.addEventListener('pointerup', (event) => {
             const { row, slice } = this.under(event);
             if (!this.drag?.moved) this.choose(row, slice);
+            else if (this.drag.selectsFrom !== null) this.select(this.view.selection);
             this.drag = null;
         });
         canvas.addEventListener('dblclick', () => this.showSlice());
@@ -104,7 +129,15 @@ export class TimelineControl {
             const { clientWidth: width, clientHeight: height, scrollTop } = this.frame;
             this.paintRequested = false;
             Object.assign(this.view, { width, height, scrollTop, labelWidth: Math.min(150, 0.28 * width) });
-            if (width) paintTimeline(canvasPen(this.canvas, width, height), this.view);
+            if (!width) return;
+            paintTimeline(canvasPen(this.canvas, width, height), this.view);
+            const { from, to, selection } = this.view;
+            timelinePlaces.set(this.placeKey, {
+                from,
+                length: to - from < this.extent ? to - from : null,
+                scrollTop,
+                selection,
+            });
             refill(
                 this.range,
                 quantity(this.view.to - this.view.from, 'us'),
@@ -142,6 +175,47 @@ export class TimelineControl {
         if (slice?.duration) this.show(slice.start - slice.duration, Math.min(this.extent, 3 * slice.duration));
     }
 
+    /** @param {((name: string) => boolean) | null} isWanted */
+    highlight(isWanted) {
+        this.view.found = isWanted && (this.view.timeline.names ?? []).map(isWanted);
+        this.paint();
+    }
+
+    /** @param {typeof this.view.selection} range */
+    select(range) {
+        const { view } = this;
+        view.selection =
+            range && range.from < this.extent ? { ...range, to: Math.min(range.to, this.extent) } : undefined;
+        this.clear.hidden = !view.selection;
+        refill(
+            this.statistics,
+            view.selection && rangeCard(view.timeline, view.rows, view.selection, ({ row }) => this.laneLink(row)),
+        );
+        this.paint();
+    }
+
+    selectShown() {
+        this.select({ from: this.view.from, to: this.view.to });
+    }
+
+    /**
+     * Brings the timeline into sight, with this lane and slice chosen.
+     * @param {import('./timeline-layout.js').TimelineRow} row
+     * @param {typeof this.view.slice} [slice]
+     */
+    reveal(row, slice) {
+        this.frame.parentElement?.scrollIntoView({ block: 'start' });
+        this.frame.focus({ preventScroll: true });
+        this.frame.scrollTop = row.top - this.frame.clientHeight / 3;
+        this.choose(row, slice);
+        this.showSlice();
+    }
+
+    /** @param {import('./timeline-layout.js').TimelineRow} row @param {string} [text] */
+    laneLink(row, text = laneTitle(/** @type {Lane} */ (row.lane))) {
+        return linkButton(text, () => this.reveal(row));
+    }
+
     /** @param {MouseEvent} event */
     under({ offsetX, offsetY }) {
         const { view } = this;
@@ -153,16 +227,21 @@ export class TimelineControl {
         return {
             row,
             time,
-            slice: row && offsetX >= view.labelWidth ? sliceAt(row, time, 2 / pixelsPerUs(view)) : undefined,
+            slice: row && offsetX >= view.labelWidth ? slicePaintedAt(view, row, offsetX + 0.5) : undefined,
         };
     }
 
     /** @param {PointerEvent} event */
     movePointer(event) {
         const { drag, view } = this;
-        if (drag && (drag.moved ||= Math.abs(event.clientX - drag.x) > 3))
-            this.show(drag.from - (event.clientX - drag.x) / pixelsPerUs(view), view.to - view.from);
         const { row, time, slice } = this.under(event);
+        if (drag && (drag.moved ||= Math.abs(event.clientX - drag.x) > 3)) {
+            const { selectsFrom } = drag;
+            if (selectsFrom === null)
+                this.show(drag.from - (event.clientX - drag.x) / pixelsPerUs(view), view.to - view.from);
+            else view.selection = { from: Math.min(time, selectsFrom), to: Math.max(time, selectsFrom) };
+            this.paint();
+        }
         const level = row?.busy?.[Math.floor((time / this.extent) * row.busy.length)];
         let tip =
             level === undefined
@@ -199,6 +278,8 @@ export class TimelineControl {
             arrowdown: () => this.stepRow(1),
             n: () => this.stepSlice(1),
             p: () => this.stepSlice(-1),
+            s: () => this.selectShown(),
+            escape: () => this.select(undefined),
             f: () => this.showSlice(),
         };
         const action = actions[event.key.toLowerCase()];
@@ -238,12 +319,13 @@ export class TimelineControl {
             !lane
                 ? note('Choose a slice or a lane to see its figures.')
                 : figures([
-                      ['Slice', slice && (names?.[slice.name] ?? 'unnamed')],
+                      ['Slice', slice && (slice.title ?? names?.[slice.name] ?? 'unnamed')],
                       ['Start', slice && quantity(slice.start, 'us')],
                       ['Duration', slice && quantity(slice.duration, 'us')],
-                      ['Lane', [lane.group, lane.name].filter(Boolean).join(' · ')],
+                      ['Lane', laneTitle(lane)],
                       ['Slices', !slice && quantity(lane.count)],
-                      ['Their total', !slice && quantity(lane.totalUs, 'us')],
+                      ['Busy', !slice && busyQuantity(laneLoad(this.view.timeline, row), 'us')],
+                      ['Overlapping slices', slice?.merged ? quantity(slice.merged) : null],
                       ['Note', slice && notes?.[slice.note]],
                   ]),
         );

@@ -1,9 +1,21 @@
-// Arranges a timeline's lanes into rows, and finds what lies at a place.
-import { groupBy } from './format.js';
+// Arranges a timeline's lanes into rows.
+import { groupBy, highestOf } from './format.js';
 
-export const timelineGeometry = { rulerHeight: 26, groupHeight: 22, rowHeight: 20, depthLimit: 6 };
+/** A lane's levels after the first `tallLevels` are thin, so that deep overlaps take little room and none is hidden. */
+export const timelineGeometry = { rulerHeight: 26, groupHeight: 22, rowHeight: 20, thinHeight: 5, tallLevels: 6 };
 
-/** @typedef {{start: number, duration: number, name: number, note: number}} Slice */
+/** Times are rounded, so slices that only touch may seem to overlap by a picosecond or two. */
+const touchUs = 3e-6;
+
+/**
+ * @typedef {object} Slice
+ * @property {number} start
+ * @property {number} duration
+ * @property {number} name an index, or -1, like `note`
+ * @property {number} note
+ * @property {number} [merged] how many spans it stands for
+ * @property {Label} [title] in place of `name`, on a binned timeline
+ */
 
 /**
  * A group's heading, or one level of a lane: slices that overlap go on levels of their own.
@@ -13,28 +25,57 @@ export const timelineGeometry = { rulerHeight: 26, groupHeight: 22, rowHeight: 2
  * @property {string} label
  * @property {Lane} [lane] absent for a heading
  * @property {Slice[]} slices by start
+ * @property {Slice[]} laneSlices those of every level, by start, as they were measured
  * @property {number} longest the longest slice's duration
  * @property {Uint8Array} [busy] each bin, from 0 to 63
  */
 
-/** @param {number[]} numbers */
-function levelsOf(numbers) {
-    const slices = Array.from({ length: numbers.length / 4 }, (_, index) => {
+/** @param {Lane} lane */
+export function laneTitle({ group, name }) {
+    return [group, name].filter(Boolean).join(' · ');
+}
+
+/** @param {number[]} numbers @returns {Slice[]} */
+function slicesOf(numbers) {
+    return Array.from({ length: numbers.length / 4 }, (_, index) => {
         const at = 4 * index;
         return { start: numbers[at], duration: numbers[at + 1], name: numbers[at + 2], note: numbers[at + 3] };
     }).sort((a, b) => a.start - b.start || b.duration - a.duration);
-    // Where every slice has one name, the lane is about being busy, and levels would add nothing.
-    const depthLimit = slices.every(({ name }) => name === slices[0].name) ? 1 : timelineGeometry.depthLimit;
+}
+
+/** @param {Slice[]} slices */
+function mergeOverlaps(slices) {
+    /** @type {Slice[]} */
+    const stretches = [];
+    for (const slice of slices) {
+        const last = stretches.at(-1);
+        if (!last || last.start + last.duration <= slice.start + touchUs) stretches.push({ ...slice });
+        else
+            Object.assign(last, {
+                duration: Math.max(last.duration, slice.start + slice.duration - last.start),
+                merged: (last.merged ?? 1) + 1,
+                note: -1,
+            });
+    }
+    return stretches;
+}
+
+/**
+ * Puts each slice on the first level that is free. A tree of the levels' earliest ends finds it, as there may be
+ * thousands.
+ * @param {Slice[]} slices
+ */
+function levelsOf(slices) {
+    const size = 2 ** Math.ceil(Math.log2(slices.length + 1));
+    const ends = new Float64Array(2 * size).fill(-Infinity);
     /** @type {Slice[][]} */
     const levels = [];
-    /** @type {number[]} */
-    const ends = [];
     for (const slice of slices) {
-        // Times are rounded, so slices that only touch may seem to overlap by a picosecond or two.
-        let level = ends.findIndex((end) => end <= slice.start + 3e-6);
-        if (level < 0) level = Math.min(ends.length, depthLimit - 1);
-        (levels[level] ??= []).push(slice);
-        ends[level] = Math.max(ends[level] ?? 0, slice.start + slice.duration);
+        let node = 1;
+        while (node < size) node = 2 * node + (ends[2 * node] <= slice.start + touchUs ? 0 : 1);
+        (levels[node - size] ??= []).push(slice);
+        ends[node] = slice.start + slice.duration;
+        while ((node >>= 1)) ends[node] = Math.min(ends[2 * node], ends[2 * node + 1]);
     }
     return levels;
 }
@@ -56,21 +97,35 @@ export function layOutTimeline(timeline) {
     /** @type {TimelineRow[]} */
     const rows = [];
     let top = 0;
-    /** @param {string} label @param {Lane} [lane] @param {Slice[]} [slices] */
-    const addRow = (label, lane, slices = []) => {
-        const height = lane ? timelineGeometry.rowHeight : timelineGeometry.groupHeight;
-        const longest = slices.reduce((most, { duration }) => Math.max(most, duration), 0);
-        rows.push({ top, height, label, lane, slices, longest, busy: lane?.bins ? decodeBins(lane.bins) : undefined });
-        top += height;
+    /** @param {Partial<TimelineRow> & {height: number}} row */
+    const addRow = (row) => {
+        const longest = highestOf((row.slices ?? []).map(({ duration }) => duration));
+        rows.push({ top, label: '', slices: [], laneSlices: [], longest, ...row });
+        top += row.height;
     };
+    const { groupHeight, rowHeight, thinHeight, tallLevels } = timelineGeometry;
     for (const [group, own] of groupBy(lanes, (lane) => lane.group)) {
-        if (group) addRow(group);
-        for (const lane of own)
-            (lane.spans ? levelsOf(lane.spans) : [[]]).forEach((slices, level) =>
-                addRow(level ? '' : lane.name, lane, slices),
-            );
+        if (group) addRow({ label: group, height: groupHeight });
+        for (const lane of own) {
+            if (lane.bins) addRow({ label: lane.name, height: rowHeight, lane, busy: decodeBins(lane.bins) });
+            const laneSlices = slicesOf(lane.spans ?? []);
+            // Slices that are named after their lane say only that it was busy, and levels would add nothing.
+            const isPlain = laneSlices.every(({ name }) => timeline.names?.[name] === lane.name);
+            levelsOf(isPlain ? mergeOverlaps(laneSlices) : laneSlices).forEach((slices, level) => {
+                const height = level < tallLevels ? rowHeight : thinHeight;
+                addRow({ label: level ? '' : lane.name, height, lane, slices, laneSlices });
+            });
+        }
     }
     return { rows, height: top };
+}
+
+/**
+ * The first row of each lane.
+ * @param {TimelineRow[]} rows
+ */
+export function laneRows(rows) {
+    return rows.filter(({ lane }, index) => lane && lane !== rows[index - 1]?.lane);
 }
 
 /**
@@ -86,18 +141,4 @@ export function sliceIndexFrom(slices, time) {
         else high = middle;
     }
     return low;
-}
-
-/**
- * The slice at `time`, or else one within `slack` of it.
- * @param {TimelineRow} row
- * @param {number} time
- * @param {number} slack
- */
-export function sliceAt({ slices, longest }, time, slack) {
-    const near = slices
-        .slice(sliceIndexFrom(slices, time - slack - longest), sliceIndexFrom(slices, time + slack))
-        .filter(({ start, duration }) => start + duration >= time - slack)
-        .reverse();
-    return near.find(({ start, duration }) => start <= time && time <= start + duration) ?? near.at(0);
 }

@@ -1,5 +1,5 @@
 // Paints the visible part of a timeline. The work grows with the pixels and the visible slices, not with the whole.
-import { roundTicks, seriesColorCount, themeColor } from './chart.js';
+import { roundTicks, seriesColorCount, themeColor, timeScale } from './chart.js';
 import { sliceIndexFrom, timelineGeometry } from './timeline-layout.js';
 
 /**
@@ -16,6 +16,7 @@ import { sliceIndexFrom, timelineGeometry } from './timeline-layout.js';
  * @property {boolean[] | null} found for each name, whether the search finds it
  * @property {PaintedRow} [row] the chosen one
  * @property {import('./timeline-layout.js').Slice} [slice]
+ * @property {{from: number, to: number}} [selection] a range of time
  */
 
 /** @param {TimelineWindow} view */
@@ -39,30 +40,57 @@ function paintClipped(pen, text, x, y, room) {
 }
 
 /**
+ * Where the row's slices lie on the canvas, in the order of painting. Of those that share a pixel, the first has it.
+ * @param {TimelineWindow} view
+ * @param {PaintedRow} row
+ */
+function placeSlices(view, { slices, longest }) {
+    const scale = pixelsPerUs(view);
+    const end = sliceIndexFrom(slices, view.to + 1 / scale);
+    const placed = [];
+    let paintedTo = 0;
+    for (let index = sliceIndexFrom(slices, view.from - longest); index < end; index++) {
+        const slice = slices[index];
+        const left = Math.max(view.found?.[slice.name] ? 0 : paintedTo, (slice.start - view.from) * scale);
+        const right = Math.min((slice.start + slice.duration - view.from) * scale, view.width - view.labelWidth);
+        if (right < left) continue;
+        const width = Math.max(1, right - left - (right - left > 4 ? 1 : 0));
+        paintedTo = Math.max(paintedTo, left + width);
+        placed.push({ slice, left: view.labelWidth + left, width });
+    }
+    return placed;
+}
+
+/**
+ * The slice that is painted at `x`, or else one a pixel or two away.
+ * @param {TimelineWindow} view
+ * @param {PaintedRow} row
+ * @param {number} x
+ */
+export function slicePaintedAt(view, row, x) {
+    const placed = placeSlices(view, row).reverse();
+    const within = (/** @type {number} */ slack) =>
+        placed.find(({ left, width }) => left - slack <= x && x < left + width + slack);
+    return (within(0) ?? within(2))?.slice;
+}
+
+/**
  * @param {CanvasRenderingContext2D} pen
  * @param {TimelineWindow} view
  * @param {PaintedRow} row
  * @param {number} y
  * @param {string[]} colors
  */
-function paintSlices(pen, view, { slices, longest, height }, y, colors) {
-    const scale = pixelsPerUs(view);
-    const end = sliceIndexFrom(slices, view.to + 1 / scale);
-    let paintedTo = 0;
-    for (let index = sliceIndexFrom(slices, view.from - longest); index < end; index++) {
-        const { start, duration, name } = slices[index];
-        const found = view.found?.[name];
-        const left = Math.max(found ? 0 : paintedTo, (start - view.from) * scale);
-        const right = Math.min((start + duration - view.from) * scale, view.width - view.labelWidth);
-        if (right < left) continue;
-        const width = Math.max(1, right - left - (right - left > 4 ? 1 : 0));
-        paintedTo = Math.max(paintedTo, left + width);
-        pen.globalAlpha = view.found && !found ? 0.15 : 1;
-        pen.fillStyle = colors[(name + colors.length) % colors.length];
-        pen.fillRect(view.labelWidth + left, y + 2, width, height - 4);
-        if (width < 32) continue;
+function paintSlices(pen, view, row, y, colors) {
+    const isThin = row.height < timelineGeometry.rowHeight;
+    const margin = isThin ? 0.5 : 2;
+    for (const { slice, left, width } of placeSlices(view, row)) {
+        pen.globalAlpha = view.found && !view.found[slice.name] ? 0.15 : 1;
+        pen.fillStyle = colors[(slice.name + colors.length) % colors.length];
+        pen.fillRect(left, y + margin, width, row.height - 2 * margin);
+        if (width < 32 || isThin) continue;
         pen.fillStyle = '#000';
-        paintClipped(pen, view.timeline.names?.[name] ?? '', view.labelWidth + left + 4, y + height / 2 + 1, width - 8);
+        paintClipped(pen, view.timeline.names?.[slice.name] ?? '', left + 4, y + row.height / 2 + 1, width - 8);
     }
     pen.globalAlpha = 1;
 }
@@ -93,7 +121,7 @@ function paintBins(pen, view, busy, y) {
 /** @param {CanvasRenderingContext2D} pen @param {TimelineWindow} view */
 function paintRuler(pen, view) {
     const { rulerHeight } = timelineGeometry;
-    const [divisor, unit] = view.to - view.from >= 1e4 ? [1000, 'ms'] : [1, 'µs'];
+    const [divisor, unit] = timeScale(view.to - view.from);
     pen.fillStyle = themeColor('surface');
     pen.fillRect(0, 0, view.width, rulerHeight);
     pen.fillStyle = themeColor('muted');
@@ -109,13 +137,25 @@ function paintRuler(pen, view) {
 
 /** @param {CanvasRenderingContext2D} pen @param {TimelineWindow} view @param {number} y */
 function paintChoice(pen, view, y) {
-    if (!view.slice) return;
+    if (!view.slice || !view.row) return;
     const left = Math.max(0, (view.slice.start - view.from) * pixelsPerUs(view));
     const right = Math.min(view.width, (view.slice.start + view.slice.duration - view.from) * pixelsPerUs(view));
     pen.lineWidth = 2;
     pen.strokeStyle = themeColor('text');
-    if (right >= 0)
-        pen.strokeRect(view.labelWidth + left, y + 1, Math.max(2, right - left), timelineGeometry.rowHeight - 2);
+    if (right >= 0) pen.strokeRect(view.labelWidth + left, y + 1, Math.max(2, right - left), view.row.height - 2);
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {TimelineWindow} view */
+function paintSelection(pen, view) {
+    if (!view.selection) return;
+    const [left, right] = [view.selection.from, view.selection.to].map(
+        (time) => view.labelWidth + Math.max(0, (time - view.from) * pixelsPerUs(view)),
+    );
+    if (right === view.labelWidth) return;
+    pen.fillStyle = themeColor('chosen');
+    pen.fillRect(left, 0, right - left, view.height);
+    pen.fillStyle = themeColor('accent');
+    for (const x of [left, right - 1]) pen.fillRect(x, 0, 1, view.height);
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {TimelineWindow} view */
@@ -148,4 +188,5 @@ export function paintTimeline(pen, view) {
     }
     pen.font = `12px ${family}`;
     paintRuler(pen, view);
+    paintSelection(pen, view);
 }

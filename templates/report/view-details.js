@@ -1,10 +1,10 @@
 // Details: facts, pipes, launches, cores, memory, functions, advice and every metric.
 import { columnChart } from './chart.js';
 import { coreCards } from './cores.js';
-import { gap, mainUnit, part } from './data.js';
+import { gap, mainUnit, onLaunch, part } from './data.js';
 import { bar, card, figures, html, note } from './dom.js';
 import { counted, cutNote, formatNumber, formatQuantity, highestOf, quantity, unitLabel } from './format.js';
-import { memoryCard } from './memory.js';
+import { memoryCard } from './memory-card.js';
 import { dataTable } from './table.js';
 
 /** @param {Scope} scope */
@@ -76,6 +76,7 @@ function functionsCard(scope) {
     const functions = part(scope, 'functions');
     if (!functions) return null;
     const unit = mainUnit(scope.kernel) ?? '';
+    const launchCount = scope.kernel?.itemisedCount ?? 1;
     const share = (/** @type {Figure} */ cost) => (cost === null ? null : cost / functions.totalCost);
     return card(
         'Functions',
@@ -96,24 +97,36 @@ function functionsCard(scope) {
             functions.rows,
             15,
         ),
+        launchCount > 1 && note(`Costs and calls are of one launch: the mean of ${formatNumber(launchCount)}.`),
         cutNote(functions.rows.length, functions.total, 'function', 'costliest'),
     );
 }
 
-/** @param {Scope} scope */
-function adviceCard(scope) {
-    const advice = part(scope, 'advice');
+/** @param {string} title @param {string[] | null} texts */
+function listCard(title, texts) {
     return (
-        advice &&
+        texts &&
         card(
-            'Advice',
+            title,
             html(
                 'ol',
                 {},
-                advice.map((text) => html('li', {}, text)),
+                texts.map((text) => html('li', {}, text)),
             ),
         )
     );
+}
+
+/** @param {Scope} scope */
+function adviceCards(scope) {
+    const count = scope.kernel?.launchCount ?? 0;
+    return [
+        listCard(
+            count > 1 ? `Advice on the kernel, over its ${counted(count, 'launch')}` : 'Advice',
+            part(scope, 'advice'),
+        ),
+        listCard(`The profiler’s remarks${onLaunch(scope)}`, part(scope, 'remarks')),
+    ];
 }
 
 /**
@@ -167,10 +180,10 @@ export function renderDetails(scope) {
     const paths = part(scope, 'paths');
     return [
         html('div', { class: 'cards' }, factsCard(scope), pipes),
-        adviceCard(scope),
+        ...adviceCards(scope),
         launchesCard(scope),
         ...(cores ? coreCards(cores) : []),
-        paths && memoryCard(paths.rows),
+        paths && memoryCard(paths.rows, measures.find(({ name }) => name === 'duration_us')?.value ?? null),
         functionsCard(scope),
         metricsCard(metrics, (scope.kernel?.launchCount ?? 0) > 1 ? measures : []),
         !pipes && gap(scope, 'pipe utilisation', 'metrics', 'compute'),

@@ -1,6 +1,6 @@
 // Roofline: each measured point under its bandwidth and compute ceilings, on log-log axes.
 import { plot, responsive, seriesColor } from './chart.js';
-import { part } from './data.js';
+import { onLaunch, part } from './data.js';
 import { card, html, note, svg } from './dom.js';
 import { formatNumber, formatScaled, groupBy, highestOf, quantity } from './format.js';
 import { dataTable } from './table.js';
@@ -167,11 +167,11 @@ function rooflineTable(roofs) {
 /** @param {Scope} scope @returns {Child[]} */
 export function renderRoofline(scope) {
     const charts = groupBy(part(scope, 'rooflines')?.rows ?? [], ({ chart }) => chart ?? 'Roofline');
+    const verdict = part(scope, 'verdict')?.[0];
     // The chart with a point nearest to its bound says most, so it comes first.
     const nearness = (/** @type {Roofline[]} */ roofs) => highestOf(roofs.map(percentOfBound));
     return [
-        scope.kernel?.verdict &&
-            html('p', { class: 'notice' }, 'The profiler’s verdict: ', html('b', {}, scope.kernel.verdict)),
+        verdict && html('p', { class: 'notice' }, `The profiler’s verdict${onLaunch(scope)}: `, html('b', {}, verdict)),
         ...[...charts]
             .sort((a, b) => nearness(b[1]) - nearness(a[1]))
             .map(([title, roofs]) =>

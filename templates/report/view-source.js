@@ -111,10 +111,14 @@ function sourceBrowser(scope, source) {
     const { files } = source;
     const measures = lineMeasures(source);
     let file = files.find(({ path }) => path === scope.place?.file) ?? files[0];
+    let place = file.path === scope.place?.file ? scope.place : undefined;
     let measure = measures[0];
     const details = html('div', { class: 'card line-details', 'aria-live': 'polite' });
     const caveat = note();
-    const frame = listingFrame(chooseLine);
+    const frame = listingFrame((line) => {
+        chooseLine(line);
+        scope.choosePlace?.((place = { file: file.path, line }));
+    });
 
     /** @param {number} number */
     function chooseLine(number) {
@@ -150,11 +154,12 @@ function sourceBrowser(scope, source) {
         requestAnimationFrame(() => {
             const row = /** @type {HTMLElement} */ (frame.querySelector('tr.chosen'));
             frame.scrollTop = row.offsetTop - frame.clientHeight / 2;
-            if (asked !== undefined) row.focus();
+            if (asked !== undefined && document.activeElement === document.body) row.focus({ preventScroll: true });
         });
+        return line[0];
     }
 
-    showFile(scope.place?.line);
+    showFile(place?.line);
     const fileTitles = files.map((each) => fileTitle(each, wholeCost(scope, source.totalCost)));
     const measureTitles = measures.map(({ title, unit }) => (unit ? `${title} (${unitLabel(unit)})` : title));
     return html(
@@ -168,12 +173,12 @@ function sourceBrowser(scope, source) {
                 { class: 'controls' },
                 chooser('File', fileTitles, files.indexOf(file), (index) => {
                     file = files[index];
-                    showFile();
+                    scope.choosePlace?.((place = { file: file.path, line: showFile() }));
                 }),
                 measures.length > 1 &&
                     chooser('Shade by', measureTitles, 0, (index) => {
                         measure = measures[index];
-                        showFile();
+                        showFile(place?.line);
                     }),
             ),
             frame,

@@ -92,6 +92,18 @@ export class Reader {
         );
     }
 
+    /** The figures of a list, by their labels. */
+    figures(selector) {
+        return this.page.$$eval(`${selector} dt`, (labels) =>
+            Object.fromEntries(labels.map((label) => [label.textContent, label.nextElementSibling.textContent])),
+        );
+    }
+
+    /** The exact value behind the first figure that matches. */
+    async exact(selector) {
+        return Number(await this.page.locator(`${selector} data`).first().getAttribute('value'));
+    }
+
     /** The ids of the views that have data. */
     viewsWithData() {
         return this.page.$$eval('[role=tab]:not(.empty)', (tabs) => tabs.map(({ id }) => id.slice('tab-'.length)));
@@ -113,7 +125,7 @@ export class Reader {
             }));
             assert.doesNotMatch(text + markup, /\bNaN\b|\bundefined\b|Infinity|\[object /, view);
             assert.equal(overflow, 0, `${view} is wider than the window`);
-            if (!filled.includes(view)) assert.match(text, /^No .*(msopprof-collect|--kernel-name)/, view);
+            if (!filled.includes(view)) assert.match(text, /^No [\w -]+: \w.{20}/, view);
             await onView(view, text);
         }
         this.assertQuiet();

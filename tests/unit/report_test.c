@@ -104,7 +104,7 @@ TEST(more_spans_are_binned_with_exact_totals)
     json_auto_t *timeline = first_launch_part(page, "timeline");
     size_t bin_count = (size_t)json_get_long(timeline, "binCount", 0);
     assert_int_equal(json_get_long(timeline, "spanCount", 0), 1000001);
-    assert_int_equal(json_get_long(item(timeline, "lanes", 0), "totalUs", 0), 500000);
+    assert_int_equal(json_get_long(item(timeline, "lanes", 0), "busyUs", 0), 500000);
     const char *half = json_get_text(item(timeline, "lanes", 0), "bins");
     const char *early = json_get_text(item(timeline, "lanes", 1), "bins");
     assert_true(bin_count > 1000);
@@ -234,7 +234,8 @@ TEST(a_gap_gives_its_reason_and_what_to_run)
     AUTO_FREE char *page = page_of(profile, (struct report_options){0});
     assert_contains(page, "<p class=\"gap\">Not known: the program has no line table. ");
     assert_contains(page, "<code>msopprof-collect collect --backend test --feature source</code>");
-    assert_contains(page, "\"roofline\":\"this result does not hold it. Where it can be measured, `msopprof-collect ");
+    assert_contains(page,
+                    "\"roofline\":\"the profiler's output does not hold it. If that run did not ask for it, `msop");
 }
 
 TEST(the_index_ranks_cases_and_links_only_to_relative_paths)
@@ -246,7 +247,9 @@ TEST(the_index_ranks_cases_and_links_only_to_relative_paths)
     profile_finish(slow);
     profile_finish(fast);
     AUTO_RANKING ranking = {0};
-    ranking_add(&ranking, &(struct ranking_case){.name = "broken", .reason = "<b>no", .failed = true}, NULL);
+    ranking_add(&ranking,
+                &(struct ranking_case){.name = "broken", .reason = "<b>no", .failed = true, .log = "<i>first\nlast"},
+                NULL);
     ranking_add(&ranking, &(struct ranking_case){.name = "slow", .link = "javascript:a #b\"/report.html"}, slow);
     ranking_add(&ranking, &(struct ranking_case){.name = "fast", .link = "fast/report.html"}, fast);
     ranking_finish(&ranking);
@@ -257,14 +260,15 @@ TEST(the_index_ranks_cases_and_links_only_to_relative_paths)
     const char *at = page;
     static const char *const in_order[] = {"script-src 'none'",
                                            "1 failed",
+                                           "broken",
+                                           "&#60;b&#62;no",
+                                           "&#60;i&#62;first\nlast\n</pre>",
                                            "href=\"./fast/report.html\"",
                                            "&#60;k&#62;",
                                            "width:25.0%",
                                            "href=\"./javascript%3Aa%20%23b%22/report.html\"",
                                            ">4×",
-                                           "width:100.0%",
-                                           "broken",
-                                           "&#60;b&#62;no"};
+                                           "width:100.0%"};
     for (size_t i = 0; i < ARRAY_SIZE(in_order); i++) {
         assert_contains(at, in_order[i]);
         at = strstr(at, in_order[i]);

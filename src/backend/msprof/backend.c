@@ -1,3 +1,4 @@
+#include "backend/msprof/absence.h"
 #include "backend/msprof/msprof.h"
 
 #include "backend/msprof/findings.h"
@@ -41,6 +42,7 @@ const struct backend msprof_backend = {
     .title = "Ascend msprof op",
     .is_default = true,
     .build = &msprof_build_rules,
+    .explain_absence = msprof_explain_absence,
     .option_rows = option_rows,
     .options_size_bytes = sizeof(struct msprof_options),
     .pass_options = TEXT_LIST("core_id", "instr_timeline_pipe"),

@@ -14,7 +14,7 @@
 void export_ranking_csv(FILE *stream, const struct ranking *ranking)
 {
     fputs("name,group,status,backend,kernel,metric,unit,limiting_unit,median,min,max,repeats,spread_pct,rank,ratio,"
-          "limiting_pct,reason,total,measured_launches,launches\n",
+          "limiting_pct,reason,total,measured_launches,launches,date,commit\n",
           stream);
     VECTOR_EACH (row, &ranking->rows) {
         const char *texts[] = {row->about.name, row->about.group, row->about.status, row->backend,
@@ -31,9 +31,13 @@ void export_ranking_csv(FILE *stream, const struct ranking *ranking)
         for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
             strbuf_format(&line, "%s,", figure_plain(numbers[i]).text);
         escape_csv(&line, row->about.reason);
-        fprintf(stream, "%s,%s,%s,%s\n", line.data, figure_plain(row->total).text,
-                figure_plain(row->metric ? (double)row->coverage.measured : (double)NAN).text,
-                figure_plain(row->coverage.launched >= 0 ? (double)row->coverage.launched : (double)NAN).text);
+        strbuf_format(&line, ",%s,%s,%s,", figure_plain(row->total).text,
+                      figure_plain(row->metric ? (double)row->coverage.measured : (double)NAN).text,
+                      figure_plain(row->coverage.launched >= 0 ? (double)row->coverage.launched : (double)NAN).text);
+        escape_csv(&line, row->about.date.time);
+        strbuf_add_char(&line, ',');
+        escape_csv(&line, row->about.date.commit);
+        fprintf(stream, "%s\n", line.data);
     }
 }
 
@@ -46,6 +50,11 @@ static json_t *row_to_json(const struct ranking_row *row)
     json_put_text(object, "reason", row->about.reason);
     json_put_text(object, "link", row->about.link);
     json_put(object, "failed", json_boolean(row->about.failed));
+    json_put_text(object, "log", row->about.log);
+    json_put_text(object, "log_link", row->about.log_link);
+    json_put_text(object, "date", row->about.date.time);
+    json_put_text(object, "commit", row->about.date.commit);
+    json_put(object, "modified", json_boolean(row->about.date.modified));
     json_put_text(object, "backend", row->backend);
     json_put_text(object, "chip", row->chip);
     json_put_text(object, "kernel", row->kernel);
@@ -92,7 +101,10 @@ static struct ranking_row read_row(struct arena *arena, const json_t *item)
     double total = json_get_double(item, "total");
     return (struct ranking_row){
         .about = {text_of(arena, item, "name"), text_of(arena, item, "group"), text_of(arena, item, "status"),
-                  text_of(arena, item, "reason"), text_of(arena, item, "link"), json_get_bool(item, "failed"), NULL},
+                  text_of(arena, item, "reason"), text_of(arena, item, "link"), json_get_bool(item, "failed"),
+                  .log = text_of(arena, item, "log"), .log_link = text_of(arena, item, "log_link"),
+                  .date = {text_of(arena, item, "date"), text_of(arena, item, "commit"),
+                           json_get_bool(item, "modified")}},
         .backend = text_of(arena, item, "backend"),
         .chip = text_of(arena, item, "chip"),
         .kernel = text_of(arena, item, "kernel"),

@@ -43,10 +43,10 @@ static json_t *kernel_entry(const struct profile *profile, const struct chosen_k
     blob_put(blobs, parts, "functions", part_functions(profile, kernel));
     blob_put(blobs, parts, "trend", trend_document(profile, chosen));
     bool lines_add_up = kernel_total_line_cost(profile, kernel) > 0 && !(kernel->omitted_line_cost > 0);
-    return json_pack("{sosososIsbsoso}", "name", blob_label(kernel->name), "unit",
-                     blob_label(chosen->main ? chosen->main->unit : NULL), "verdict",
-                     blob_label(kernel->limiter.verdict), "launchCount", (json_int_t)kernel->launch_count, "linesAddUp",
-                     lines_add_up, "parts", parts, "launches", json_array());
+    return json_pack("{sIsososIsbsoso}", "itemisedCount", (json_int_t)kernel->itemised_count, "name",
+                     blob_label(kernel->name), "unit", blob_label(chosen->main ? chosen->main->unit : NULL),
+                     "launchCount", (json_int_t)kernel->launch_count, "linesAddUp", lines_add_up, "parts", parts,
+                     "launches", json_array());
 }
 
 static void note_hot_lines(const struct profile *profile, const struct detail *detail, struct chosen_kernel *chosen,

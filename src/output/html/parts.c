@@ -9,6 +9,8 @@ enum {
     HEAT_CELL_LIMIT = 65536,
     TABLE_CELL_LIMIT = 120000, /* shared among the tables of one launch */
     TABLE_ROW_MINIMUM = 20,
+    TRAFFIC_BLOCK_LIMIT = 128,
+    REMARK_LIMIT = 50,
     SERIES_LIMIT = 64,
     SERIES_POINT_LIMIT = 1000,
 };
@@ -100,11 +102,12 @@ json_t *part_functions(const struct profile *profile, const struct kernel *kerne
         if (json_array_size(rows) < FUNCTION_LIMIT)
             json_array_append_new(rows,
                                   json_pack("[ooooo]", blob_label(function->name), blob_path(profile, function->file),
-                                            json_quantity(function->calls), json_quantity(function->cost),
-                                            json_quantity(function->inclusive_cost)));
+                                            json_quantity(kernel_cost_per_launch(kernel, function->calls)),
+                                            json_quantity(kernel_cost_per_launch(kernel, function->cost)),
+                                            json_quantity(kernel_cost_per_launch(kernel, function->inclusive_cost))));
     }
-    return json_pack("{sIsoso}", "total", (json_int_t)kernel->functions.count, "totalCost", json_quantity(total_cost),
-                     "rows", rows);
+    return json_pack("{sIsoso}", "total", (json_int_t)kernel->functions.count, "totalCost",
+                     json_quantity(kernel_cost_per_launch(kernel, total_cost)), "rows", rows);
 }
 
 static json_t *fact_row(const struct fact *fact)
@@ -114,15 +117,28 @@ static json_t *fact_row(const struct fact *fact)
 
 static json_t *core_row(const struct core_row *core)
 {
-    return json_pack("{sosososososo}", "block", blob_count(core->block), "unit", blob_label(core->unit), "timeUs",
-                     json_quantity(core->time_us), "cycles", json_quantity(core->cycles), "bytes",
-                     json_quantity(core->throughput_bytes), "hitPct", json_quantity(core->cache_hit_pct));
+    json_t *pipes = json_array();
+    VECTOR_EACH (measure, &core->pipes) {
+        AUTO_FREE char *pipe = metric_pipe_name(measure->name);
+        json_array_append_new(pipes,
+                              json_pack("[oo]", blob_label(pipe), json_quantity(round(1e4 * measure->value) / 1e4)));
+    }
+    return json_pack("{sososososososo}", "pipes", pipes, "block", blob_count(core->block), "unit",
+                     blob_label(core->unit), "timeUs", json_quantity(core->time_us), "cycles",
+                     json_quantity(core->cycles), "bytes", json_quantity(core->throughput_bytes), "hitPct",
+                     json_quantity(core->cache_hit_pct));
 }
 
 static json_t *path_row(const struct memory_path *path)
 {
-    return json_pack("{sosososososo}", "from", blob_label(path->from), "to", blob_label(path->to), "gbPerS",
-                     json_quantity(path->bandwidth_gb_per_s), "bytes", json_quantity(path->bytes), "requests",
+    json_t *cores = json_array();
+    VECTOR_EACH (core, &path->cores)
+        if (core->block < TRAFFIC_BLOCK_LIMIT)
+            json_array_append_new(cores,
+                                  json_pack("[oooo]", blob_count(core->block), json_quantity(core->bandwidth_gb_per_s),
+                                            json_quantity(core->bytes), json_quantity(core->peak_pct)));
+    return json_pack("{sososososososo}", "cores", cores, "from", blob_label(path->from), "to", blob_label(path->to),
+                     "gbPerS", json_quantity(path->bandwidth_gb_per_s), "bytes", json_quantity(path->bytes), "requests",
                      json_quantity(path->requests), "peakPct", json_quantity(path->peak_pct));
 }
 
@@ -165,8 +181,8 @@ static json_t *series_row(const struct series *series)
             json_array_append_new(points, json_pack("[oo]", json_quantity(series->times_us.items[top]),
                                                     json_quantity(series->values.items[top])));
     }
-    return json_pack("{sososIso}", "name", blob_label(series->name), "unit", blob_label(series->unit), "stride",
-                     (json_int_t)stride, "points", points);
+    return json_pack("{sbsososIso}", "isLevel", series->is_level, "name", blob_label(series->name), "unit",
+                     blob_label(series->unit), "stride", (json_int_t)stride, "points", points);
 }
 
 DEFINE_LIST(fact_list, struct fact, fact_row)
@@ -207,6 +223,8 @@ void parts_put(struct blob_store *blobs, json_t *parts, const struct detail *det
     blob_put(blobs, parts, "cores", core_list(detail->cores.items, detail->cores.count, ROW_LIMIT));
     blob_put(blobs, parts, "paths", path_list(detail->memory_paths.items, detail->memory_paths.count, ROW_LIMIT));
     blob_put(blobs, parts, "rooflines", roofline_list(detail->rooflines.items, detail->rooflines.count, ROW_LIMIT));
+    blob_put(blobs, parts, "verdict", detail->verdict ? json_pack("[o]", blob_label(detail->verdict)) : NULL);
+    blob_put(blobs, parts, "remarks", detail->remarks.count ? part_texts(&detail->remarks, REMARK_LIMIT) : NULL);
     blob_put(blobs, parts, "stalls", detail->stalls.count ? part_stalls(&detail->stalls) : NULL);
     blob_put(blobs, parts, "buffers", buffer_list(detail->buffers.items, detail->buffers.count, ROW_LIMIT));
     blob_put(blobs, parts, "heatMaps", heat_map_list(detail->heat_maps.items, detail->heat_maps.count, ROW_LIMIT));

@@ -24,14 +24,18 @@ bool report_write(const char *path, const struct result *result, const struct re
     json_auto_t *catalog = catalog_make(result, &selection, &blobs);
 
     AUTO_PAGE page = page_open(NULL, PAGE_HTML);
-    strbuf_add(&page.body, "<main>\n<section id=\"overview\" class=\"stack\" aria-label=\"Overview\">\n");
+    page.index_link = options->index_link;
+    view_title(&page, result);
+    strbuf_add(&page.body, "<main>\n");
+    if (options->comparison) {
+        strbuf_add(&page.body, "<section id=\"comparison\" class=\"stack\" aria-label=\"Comparison\">\n");
+        view_comparison(&page, options->comparison);
+        strbuf_add(&page.body, "</section>\n");
+    }
+    strbuf_add(&page.body, "<section id=\"overview\" class=\"stack\" aria-label=\"Overview\">\n");
     if (options->comparison)
         view_comparison_teaser(&page, options->comparison);
     view_profile(&page, result, &selection.order, false);
-    if (options->comparison) {
-        strbuf_add(&page.body, "</section>\n<section id=\"comparison\" class=\"stack\" aria-label=\"Comparison\">\n");
-        view_comparison(&page, options->comparison);
-    }
     strbuf_add(&page.body, "</section>\n<p id=\"no-script\" class=\"notice\">The other views need the page's script, "
                            "which is not running. Save the file and open it in a browser.</p>\n</main>\n");
     blob_store_write(&blobs, catalog, &page.body);

@@ -7,8 +7,9 @@
 
 /* A zeroed one asks for the whole result and no comparison. */
 struct report_options {
-    const struct comparison *comparison; /* of the result with its baseline, or NULL */
+    const struct comparison *comparison; /* the page opens on it; may be NULL */
     const char *kernel_glob;             /* only the kernels whose name or symbol matches, or NULL */
+    const char *index_link;              /* the page that lists this result, relative to this one, or NULL */
     bool launch_chosen;
     long launch_index; /* if `launch_chosen`, the launch of each kernel that comes first and is sure of its detail */
 };

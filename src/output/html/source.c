@@ -179,7 +179,7 @@ json_t *source_document_of_kernel(const struct profile *profile, const struct ke
 {
     AUTO_DETAIL detail = {0};
     VECTOR_EACH (line, &kernel->lines)
-        *ARENA_PUSH(&detail.arena, &detail.lines) =
-            (struct source_line){.file = line->file, .line = line->line, .cost = line->cost};
+        *ARENA_PUSH(&detail.arena, &detail.lines) = (struct source_line){
+            .file = line->file, .line = line->line, .cost = kernel_cost_per_launch(kernel, line->cost)};
     return source_document(profile, &detail, blobs);
 }

@@ -10,6 +10,7 @@ enum {
     LANE_LIMIT = 2000,
     TEXT_LIMIT_BYTES = 600 * 1000, /* of the distinct names, and again of the notes */
     NAME_TOTAL_LIMIT = 500,
+    LONGEST_LIMIT = 100,
     BIN_LIMIT = 32768,
     BIN_MINIMUM = 128,
     CELL_LIMIT = 1500 * 1000, /* lanes times bins */
@@ -22,6 +23,14 @@ struct span_total {
     size_t index; /* in its intern table */
     size_t count;
     double duration_us;
+};
+
+/* How long at least one span was open. It is exact while spans come by rising start. */
+struct lane_cover {
+    double busy_us;
+    double last_start_us;
+    double end_us;
+    bool is_unordered;
 };
 
 struct kept_span {
@@ -47,10 +56,12 @@ struct timeline {
     struct intern lane_keys; /* group, NUL, lane */
     struct strbuf scratch_key;
     VECTOR(struct span_total) lanes;
+    VECTOR(struct lane_cover) covers; /* one for each lane */
     struct text_table names;
     struct text_table notes;
     VECTOR(struct span_total) name_totals;
     VECTOR(struct kept_span) spans;
+    VECTOR(struct kept_span) longest; /* by falling duration */
     size_t span_count;
     size_t laneless_count; /* spans of the lanes past LANE_LIMIT */
     double first_us;
@@ -77,6 +88,8 @@ void timeline_auto_free(struct timeline **slot)
     free(timeline->lanes.items);
     free(timeline->name_totals.items);
     free(timeline->spans.items);
+    free(timeline->covers.items);
+    free(timeline->longest.items);
     free(timeline->bins);
     free(timeline);
 }
@@ -110,6 +123,7 @@ static size_t lane_number(struct timeline *timeline, const struct span *span)
         return lane;
     lane = intern_add(&timeline->lane_keys, key->data, key->length);
     VECTOR_PUSH(&timeline->lanes)->index = lane;
+    *VECTOR_PUSH(&timeline->covers) = (struct lane_cover){.last_start_us = -INFINITY, .end_us = -INFINITY};
     return lane;
 }
 
@@ -117,6 +131,27 @@ static void add_to_total(struct span_total *total, double duration_us)
 {
     total->count++;
     total->duration_us += duration_us;
+}
+
+static void add_to_cover(struct lane_cover *cover, double start_us, double end_us)
+{
+    cover->is_unordered |= start_us < cover->last_start_us;
+    cover->last_start_us = start_us;
+    cover->busy_us += fmax(0, end_us - fmax(start_us, cover->end_us));
+    cover->end_us = fmax(cover->end_us, end_us);
+}
+
+static void keep_if_long(struct timeline *timeline, struct kept_span span)
+{
+    if (timeline->longest.count < LONGEST_LIMIT)
+        VECTOR_PUSH(&timeline->longest)->duration_us = -1;
+    struct kept_span *longest = timeline->longest.items;
+    size_t place = timeline->longest.count - 1;
+    if (span.duration_us <= longest[place].duration_us)
+        return;
+    for (; place && longest[place - 1].duration_us < span.duration_us; place--)
+        longest[place] = longest[place - 1];
+    longest[place] = span;
 }
 
 static void record_span(struct timeline *timeline, const struct span *span, size_t lane, double duration_us)
@@ -130,6 +165,8 @@ static void record_span(struct timeline *timeline, const struct span *span, size
             VECTOR_PUSH(&timeline->name_totals)->index = (size_t)name;
         add_to_total(&timeline->name_totals.items[name], duration_us);
     }
+    add_to_cover(&timeline->covers.items[lane], span->start_us, span->start_us + duration_us);
+    keep_if_long(timeline, (struct kept_span){span->start_us, duration_us, (int)lane, name, -1});
     if (timeline->spans.count < TIMELINE_SPAN_LIMIT)
         *VECTOR_PUSH(&timeline->spans) =
             (struct kept_span){span->start_us, duration_us, (int)lane, name, text_number(&timeline->notes, span->note)};
@@ -215,8 +252,11 @@ static json_t *busy_row(const struct bin *row, size_t count)
 static json_t *lane_entry(const struct timeline *timeline, const struct span_total *lane)
 {
     const char *group = timeline->lane_keys.keys.items[lane->index].bytes;
-    json_t *entry = json_pack("{sosososo}", "group", blob_label(group), "name", blob_label(group + strlen(group) + 1),
-                              "count", json_integer((json_int_t)lane->count), "totalUs", time_value(lane->duration_us));
+    const struct lane_cover *cover = &timeline->covers.items[lane->index];
+    json_t *entry = json_pack("{sososososo}", "group", blob_label(group), "name", blob_label(group + strlen(group) + 1),
+                              "count", json_integer((json_int_t)lane->count), "busyUs",
+                              time_value(cover->is_unordered ? (double)NAN : cover->busy_us), "endUs",
+                              time_value(cover->end_us - timeline->first_us));
     if (timeline->bins)
         json_put(entry, "bins", busy_row(timeline->bins + lane->index * timeline->bin_count, timeline->bin_count));
     else
@@ -243,6 +283,17 @@ static void put_spans(json_t *document, const struct timeline *timeline)
     }
     put_texts(document, "names", &timeline->names);
     put_texts(document, "notes", &timeline->notes);
+}
+
+static json_t *longest_spans(const struct timeline *timeline)
+{
+    json_t *list = json_array();
+    VECTOR_EACH (span, &timeline->longest)
+        json_array_append_new(
+            list, json_pack("[iooo]", span->lane, time_value(span->start_us - timeline->first_us),
+                            time_value(span->duration_us),
+                            blob_label(span->name < 0 ? NULL : timeline->names.texts.keys.items[span->name].bytes)));
+    return list;
 }
 
 static int by_falling_duration(const void *left, const void *right)
@@ -277,7 +328,10 @@ json_t *timeline_document(struct timeline *timeline)
                   (json_int_t)timeline->span_count, "lanelessCount", (json_int_t)timeline->laneless_count, "binCount",
                   (json_int_t)timeline->bin_count, "textsCut", texts_cut, "nameCount",
                   (json_int_t)timeline->name_totals.count, "nameTotals", name_totals(timeline), "lanes", lanes);
-    if (!timeline->bins)
+    json_put(document, "originUs", json_quantity(timeline->first_us));
+    if (timeline->bins)
+        json_put(document, "longest", longest_spans(timeline));
+    else
         put_spans(document, timeline);
     return document;
 }

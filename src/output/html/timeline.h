@@ -2,7 +2,8 @@
  *
  * Up to TIMELINE_SPAN_LIMIT spans are kept whole. Beyond that, or when they do not fit the page, the caller streams
  * them once more after `timeline_start_binning`, and each lane becomes a row of how busy it was in equal steps of time.
- * The extent is only known after the first pass, since spans come in no order. Totals always cover every span. */
+ * The extent is only known after the first pass, since spans come in no order. Totals and the longest spans always
+ * cover every span. */
 #pragma once
 
 #include "profile/detail.h"

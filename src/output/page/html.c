@@ -2,6 +2,7 @@
 #include "output/page/page.h"
 
 #include "base/figure.h"
+#include "base/strvec.h"
 #include "base/text.h"
 #include "output/page/markup.h"
 
@@ -155,7 +156,10 @@ static void add_section(struct page *page, const struct page_section *section)
     struct strbuf *out = &page->body;
     end_section(page, section->kind == SECTION_CARD);
     if (section->kind == SECTION_TITLE && !page->masthead.length) {
-        html_add(&page->masthead, "<header class=\"masthead\"><h1>%s</h1>", section->title);
+        strbuf_add(&page->masthead, "<header class=\"masthead\">");
+        if (page->index_link)
+            add_cell(&page->masthead, &(struct cell){"← All results", .path = page->index_link});
+        html_add(&page->masthead, "<h1>%s</h1>", section->title);
         add_tags(&page->masthead, section->tags);
         strbuf_add(&page->masthead, "</header>\n");
     }
@@ -197,7 +201,10 @@ static void add_answer(struct strbuf *out, struct cells cells)
     VECTOR_EACH (cell, &cells)
         leader = cell->leads ? cell : leader;
     html_add(out, "<p class=\"headline%s\">", leader->kind == CELL_WORDS ? " words" : "");
-    add_cell(out, leader);
+    /* Pointing at it gives the digits that rounding drops. */
+    struct cell rounded = *leader;
+    rounded.exact = false;
+    add_cell(out, &rounded);
     strbuf_add(out, "</p><p class=\"note\">");
     add_cells(out, cells, leader);
     strbuf_add(out, "</p>\n");
@@ -273,6 +280,32 @@ static const char *const column_classes[] = {[COLUMN_WORDS] = "",
                                              [COLUMN_PATH] = "name",
                                              [COLUMN_BAR] = "bar-cell"};
 
+static void open_cell(struct strbuf *out, const char *tag, const struct page_column *column)
+{
+    html_add(out, "<%s class=\"%s%s%s\">", tag, column_classes[column->kind], column->classes ? " " : "",
+             column->classes);
+}
+
+static void add_note(struct strbuf *out, size_t column_count, const struct page_row *row)
+{
+    html_add(out, "<tr class=\"reason\"><td colspan=\"%s\" class=\"prose\">%s", figure_plain((double)column_count).text,
+             row->note);
+    if (row->log_path) {
+        strbuf_add_char(out, ' ');
+        add_cell(out, &(struct cell){"Log", .path = row->log_path});
+    }
+    /* Line by line, since each text is cut at a label's length. */
+    if (row->log) {
+        AUTO_STRVEC lines = {0};
+        strvec_split(&lines, row->log, "\n");
+        strbuf_add(out, "<pre>");
+        VECTOR_EACH (line, &lines)
+            html_add(out, "%s\n", *line);
+        strbuf_add(out, "</pre>");
+    }
+    strbuf_add(out, "</td></tr>\n");
+}
+
 static void add_name_cell(struct strbuf *out, const struct page_table *table, size_t column_count,
                           const struct cell *cells, const struct cell *name)
 {
@@ -295,7 +328,7 @@ static void add_row(struct strbuf *out, const struct page_table *table, size_t c
         const struct page_column *column = &table->columns[i];
         if (column->under_name)
             continue;
-        html_add(out, "<td class=\"%s\">", column_classes[column->kind]);
+        open_cell(out, "td", column);
         if (!named && (column->kind == COLUMN_NAME || column->kind == COLUMN_PATH)) {
             add_name_cell(out, table, column_count, row->cells, &row->cells[i]);
             named = true;
@@ -306,8 +339,7 @@ static void add_row(struct strbuf *out, const struct page_table *table, size_t c
     }
     strbuf_add(out, "</tr>\n");
     if (row->note && *row->note)
-        html_add(out, "<tr class=\"reason\"><td></td><td colspan=\"%s\" class=\"prose\">%s</td></tr>\n",
-                 figure_plain((double)column_count - 1).text, row->note);
+        add_note(out, column_count, row);
 }
 
 static void add_table(struct page *page, const struct page_table *table, size_t column_count)
@@ -322,7 +354,8 @@ static void add_table(struct page *page, const struct page_table *table, size_t 
     for (const struct page_column *column = table->columns; column < table->columns + column_count; column++) {
         if (column->under_name)
             continue;
-        html_add(out, "<th class=\"%s\">%s", column_classes[column->kind], column->heading);
+        open_cell(out, "th", column);
+        html_add(out, "%s", column->heading);
         if (column->unit)
             html_add(out, " (%s)", column->unit);
         strbuf_add(out, "</th>");

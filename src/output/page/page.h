@@ -24,6 +24,7 @@ struct page {
     enum page_part last;
 
     /* HTML is kept for the frame around it. */
+    const char *index_link; /* the masthead links to this file, relative to the page; or NULL */
     struct strbuf masthead;
     struct strbuf body;
     bool in_card;
@@ -107,18 +108,21 @@ struct page_column {
     enum column_kind kind;
     int spare; /* above 0, a narrow terminal may drop it: the highest first */
     bool html_only;
-    bool under_name;  /* HTML puts its cells under those of the first name or path */
-    const char *unit; /* HTML adds it to the heading */
+    bool under_name;     /* HTML puts its cells under those of the first name or path */
+    const char *classes; /* of the style sheet, or NULL */
+    const char *unit;    /* HTML adds it to the heading */
 };
 
 /* Starts a column: `{COLUMN("Share", NUMBER), .spare = 1}`. */
 #define COLUMN(heading_, kind_) .heading = (heading_), .kind = COLUMN_##kind_
 
-enum { PAGE_COLUMN_LIMIT = 12 };
+enum { PAGE_COLUMN_LIMIT = 16 };
 
 struct page_row {
     struct cell *cells;
-    const char *note; /* a remark on the row's first name, or NULL */
+    const char *note;     /* a remark on the row's first name, or NULL */
+    const char *log;      /* lines that HTML quotes under that, or NULL */
+    const char *log_path; /* the file that they come from, relative to the page, or NULL */
 };
 
 struct page_table {

@@ -73,10 +73,11 @@ static void show_moved(struct page *page, struct page_table *table, size_t moved
 static void show_kernel_list(struct page *page, const struct comparison *comparison)
 {
     struct page_table table = table_of_changes("Kernel");
+    size_t counts[2] = {0}; /* of the unmatched, and the matched */
     for (size_t i = 0; i < comparison->kernels.count; i++) {
         const struct kernel_change *kernel = &comparison->kernels.items[i];
         bool matched = i < comparison->matched_count;
-        if ((matched ? i : i - comparison->matched_count) >= lengths[page->format].listed_kernels)
+        if (!kernel_is_shown(comparison, kernel) || counts[matched]++ >= lengths[page->format].listed_kernels)
             continue;
         struct cell outcome = matched ? cell_change(&page->arena, kernel->main.change_pct, "%", BETTER_LOWER)
                                       : (struct cell){kernel->base ? "missing" : "new", .kind = CELL_TAG};
@@ -87,8 +88,8 @@ static void show_kernel_list(struct page *page, const struct comparison *compari
     page_topic(
         page, arena_format(&page->arena, "%s by kernel", metric ? wording_metric_title(&page->arena, metric) : "Cost"));
     page_table(page, &table);
-    if (table.rows.count < comparison->kernels.count)
-        view_more(page, comparison->kernels.count - table.rows.count);
+    if (table.rows.count < counts[0] + counts[1])
+        view_more(page, counts[0] + counts[1] - table.rows.count);
 }
 
 static struct cell busy_cell(struct arena *arena, double time_us, bool estimated)
@@ -106,21 +107,32 @@ static void show_pipes(struct page *page, const metric_change_list *pipes)
     struct arena *arena = &page->arena;
     struct page_table table = {.columns = {{COLUMN("Unit", WORDS)},
                                            {COLUMN("", BAR), .html_only = true},
-                                           {COLUMN("Base", NUMBER)},
-                                           {COLUMN("New", NUMBER)},
+                                           {COLUMN("Base", NUMBER), .classes = "share"},
+                                           {COLUMN("New", NUMBER), .classes = "share"},
                                            {COLUMN("Base busy", NUMBER), .spare = 2},
                                            {COLUMN("New busy", NUMBER), .spare = 1},
                                            {COLUMN("Change", NUMBER), .html_only = true}},
                                .classes = "pairs"};
+    /* A kernel can get faster at an unchanged percentage, so the bars and the change are of time where that is known.
+     */
+    double longest_us = 0;
+    VECTOR_EACH (pipe, pipes)
+        longest_us = fmax(longest_us, fmax(pipe->busy.base_us, pipe->busy.current_us));
     for (size_t i = 0; i < pipes->count && i < lengths[page->format].rows; i++) {
         const struct metric_change *pipe = &pipes->items[i];
         AUTO_FREE char *unit = metric_pipe_name(pipe->name);
+        struct cell bars = cell_bar_pair(pipe->base.median, pipe->current.median, 100);
+        struct cell change = change_cell(arena, pipe);
+        if (!isnan(pipe->busy.base_us)) {
+            bars = cell_bar_pair(pipe->busy.base_us, pipe->busy.current_us, longest_us);
+            change = cell_change(arena, pipe->busy.current_us - pipe->busy.base_us, NULL, BETTER_LOWER);
+            change.unit = "us";
+        }
         page_row(page, &table,
-                 CELLS(cell_format(arena, "%s", unit), cell_bar_pair(pipe->base.median, pipe->current.median, 100),
-                       cell_quantity(arena, pipe->base.median, pipe->unit, NULL),
+                 CELLS(cell_format(arena, "%s", unit), bars, cell_quantity(arena, pipe->base.median, pipe->unit, NULL),
                        cell_quantity(arena, pipe->current.median, pipe->unit, NULL),
                        busy_cell(arena, pipe->busy.base_us, pipe->busy.estimated),
-                       busy_cell(arena, pipe->busy.current_us, pipe->busy.estimated), change_cell(arena, pipe)));
+                       busy_cell(arena, pipe->busy.current_us, pipe->busy.estimated), change));
     }
     show_moved(page, &table, pipes->count);
 }
@@ -195,7 +207,7 @@ static void show_total(struct page *page, const struct comparison *comparison)
     const struct kernel_change *first = comparison->kernels.items;
     bool is_one_launch = comparison->kernels.count == 1 && comparison->matched_count &&
                          first->base->launch_count <= 1 && first->current->launch_count <= 1;
-    if (!has_both_sides(total) || is_one_launch)
+    if (!has_both_sides(total) || is_one_launch || comparison->kernel_glob)
         return;
     page_section(page, (struct page_section){SECTION_TOPIC, "All measured launches", .classes = "kernel-change"});
     page_line(page, LINE_HEADLINE, STYLE_STRONG, wording_metric_title(&page->arena, total->name),
@@ -238,16 +250,19 @@ static void show_kernels(struct page *page, const struct comparison *comparison)
     if ((comparison->base || has_room) && comparison->kernels.count && !lone)
         show_kernel_list(page, comparison);
     size_t failures = 0;
+    size_t count = 0;
     for (size_t i = 0; i < comparison->matched_count; i++) {
         const struct kernel_change *kernel = &comparison->kernels.items[i];
+        if (!kernel_is_shown(comparison, kernel))
+            continue;
+        bool has_place = count++ < lengths[page->format].explained_kernels;
         bool moved = kernel->explanation.count || kernel->metrics.count || kernel->main.weight > 0;
-        if (lone || (i < lengths[page->format].explained_kernels && (moved || (has_room && kernel->main.name))) ||
+        if (lone || (has_place && (moved || (has_room && kernel->main.name))) ||
             (failures < EXPLAINED_FAILURES && comparison_blames(comparison, kernel) && ++failures))
             show_kernel(page, comparison, kernel);
     }
     page_end_section(page);
-    page_cut_note(page, lengths[page->format].explained_kernels + failures, comparison->matched_count,
-                  "kernels, the largest change first");
+    page_cut_note(page, lengths[page->format].explained_kernels + failures, count, "kernels, the largest change first");
 }
 
 static void show_warnings(struct page *page, const struct comparison *comparison)
@@ -274,9 +289,14 @@ void view_comparison(struct page *page, const struct comparison *comparison)
         page_say(page, LINE_SENTENCE, style, "%s", comparison->headline);
         page_line(page, LINE_SENTENCE, STYLE_PLAIN, NULL, CELLS(cell_words(comparison->figures)));
     }
-    page_line(page, LINE_LEGEND, STYLE_FAINT, NULL,
-              CELLS(cell_format(arena, "Base: %s", comparison->base_label),
-                    cell_format(arena, "New: %s", comparison->current_label)));
+    if (comparison->kernel_glob)
+        page_say(page, LINE_ASIDE, STYLE_FAINT,
+                 "Only the kernels that match %s are shown. The verdict above covers every kernel.",
+                 comparison->kernel_glob);
+    if (comparison->base)
+        page_line(page, LINE_LEGEND, STYLE_FAINT, NULL,
+                  CELLS(cell_format(arena, "Base: %s", comparison->base_label),
+                        cell_format(arena, "New: %s", comparison->current_label)));
     if (page->format == PAGE_HTML)
         show_warnings(page, comparison);
     if (page->format != PAGE_TEXT)

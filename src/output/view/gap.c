@@ -3,18 +3,38 @@
 #include "base/json.h"
 #include "base/text.h"
 
+#include <string.h>
+
+static char *sentence(const char *reason, const char *more)
+{
+    return xasprintf("%s%s%s", reason, text_ends_with(reason, ".") ? "" : ".", more);
+}
+
 char *gap_line(const struct result *result, const char *feature)
 {
-    const char *reason = json_get_text(result->profile->gaps, feature);
-    const char *stop = reason && text_ends_with(reason, ".") ? "" : ".";
+    const struct profile *profile = result->profile;
+    const json_t *collected = json_object_get(profile->provenance, "features");
+    const char *reason = json_get_text(profile->gaps, feature);
+    reason = reason && *reason ? reason : json_get_text(collected, feature);
     if (!result_can_have(result, feature))
-        return xasprintf("%s%s It takes another back end; `msopprof-collect doctor` lists those that work here.",
-                         reason && *reason ? reason : "this back end cannot measure it", stop);
-    if (!reason && result->summary_only)
+        return sentence(reason ? reason : "this back end cannot measure it",
+                        " It takes another back end; `msopprof-collect doctor` lists those that work here.");
+    /* A collection's reason is about a feature that was asked for. One that goes on past its cause names the fix. */
+    if (reason && (collected || result->summary_only || strchr(reason, ';')))
+        return sentence(reason, "");
+    if (result_explain_absence(result, feature))
+        return sentence(result_explain_absence(result, feature), "");
+    if (result->summary_only)
         return xstrdup("a summary does not hold it. Run `msopprof-collect report` on the collection or its archive.");
-    return xasprintf("%s%s Where it can be measured, `msopprof-collect collect --backend %s --feature %s` adds it.",
-                     reason && *reason ? reason : "this result does not hold it", stop, result->profile->backend,
-                     feature);
+    if (json_object_get(collected, feature))
+        return xstrdup("it was collected, and the profiler gave none for this kernel.");
+
+    AUTO_FREE char *way = xasprintf(" %s`msopprof-collect collect --backend %s --feature %s` adds it.",
+                                    collected ? "" : "If that run did not ask for it, ", profile->backend, feature);
+    return sentence(reason      ? reason
+                    : collected ? "it was not asked for"
+                                : "the profiler's output does not hold it",
+                    way);
 }
 
 void view_gap(struct page *page, const struct result *result, const char *feature)

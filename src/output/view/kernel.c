@@ -178,6 +178,19 @@ static void show_limiter(const struct screen *screen, const struct kernel *kerne
         view_gap(page, screen->result, "compute");
 }
 
+/* The headline is one launch's, so these must be too. */
+static struct cell mean_cell(struct arena *arena, const struct kernel *kernel, double sum, const char *unit)
+{
+    return cell_quantity(arena, kernel_cost_per_launch(kernel, sum), NULL, unit);
+}
+
+static void note_mean(struct page *page, const struct kernel *kernel)
+{
+    if (kernel->itemised_count > 1)
+        page_say(page, LINE_SENTENCE, STYLE_FAINT, "Costs are of one launch: the mean of %s.",
+                 figure_exact((double)kernel->itemised_count, NULL).text);
+}
+
 static void show_functions(const struct screen *screen, const struct kernel *kernel)
 {
     struct page *page = screen->page;
@@ -198,14 +211,16 @@ static void show_functions(const struct screen *screen, const struct kernel *ker
     for (size_t i = 0; i < kernel->functions.count && i < screen->lengths->functions; i++) {
         const struct function_cost *function = &kernel->functions.items[i];
         page_row(page, &table,
-                 CELLS(cell_words(function->name), cell_quantity(arena, function->cost, NULL, unit),
+                 CELLS(cell_words(function->name), mean_cell(arena, kernel, function->cost, unit),
                        cell_percent(arena, 100 * function->cost / total),
                        cell_bar(STYLE_ACCENT, function->cost / kernel->functions.items[0].cost),
-                       cell_quantity(arena, function->inclusive_cost, NULL, NULL),
-                       cell_quantity(arena, function->calls, NULL, NULL)));
+                       mean_cell(arena, kernel, function->inclusive_cost, NULL),
+                       mean_cell(arena, kernel, function->calls, NULL)));
     }
     page_card(page, "wide functions", "Costliest functions");
     page_table(page, &table);
+    if (page->format == PAGE_HTML || !kernel->lines.count)
+        note_mean(page, kernel);
     page_cut_note(page, table.rows.count, kernel->functions.count, "functions; Details has more");
 }
 
@@ -238,12 +253,13 @@ static void show_lines(const struct screen *screen, const struct ordered_kernel 
         const char *text = entry->line_texts ? entry->line_texts[i]
                                              : source_text_line(profile, &source, line->file, line->line, arena);
         page_row(page, &table,
-                 CELLS(place, cell_quantity(arena, line->cost, NULL, unit),
+                 CELLS(place, mean_cell(arena, kernel, line->cost, unit),
                        cell_percent(arena, total > 0 ? 100 * line->cost / total : (double)NAN),
                        cell_bar(STYLE_ACCENT, line->cost / (total > 0 ? total : kernel->lines.items[0].cost)),
                        {text, .kind = CELL_CODE}));
     }
     page_table(page, &table);
+    note_mean(page, kernel);
 }
 
 static void show_advice(const struct screen *screen, const struct kernel *kernel)

@@ -10,8 +10,6 @@
 
 #include <math.h>
 
-enum { COMMIT_LENGTH = 10 };
-
 static const struct screen_lengths first_screen = {.listed_kernels = 15,
                                                    .described_kernels = 3,
                                                    .rows = 6,
@@ -23,20 +21,23 @@ static const struct screen_lengths first_screen = {.listed_kernels = 15,
 static const struct screen_lengths in_html = {SIZE_MAX, SIZE_MAX, 6, 8, HOT_LINE_COUNT, 3, SIZE_MAX};
 static const struct screen_lengths whole = {SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX};
 
-static void show_title(struct page *page, const struct result *result)
+void view_title(struct page *page, const struct result *result)
 {
     struct arena *arena = &page->arena;
     const struct profile *profile = result->profile;
     const json_t *git = json_object_get(json_object_get(profile->provenance, "build"), "git");
     struct cell commit = {.html_only = true};
     if (json_get_text(git, "commit"))
-        commit.text = arena_format(arena, "commit %.*s%s", COMMIT_LENGTH, json_get_text(git, "commit"),
+        commit.text = arena_format(arena, "commit %.*s%s", VIEW_COMMIT_LENGTH, json_get_text(git, "commit"),
                                    json_get_bool(git, "dirty") ? ", modified" : "");
-    struct cells tags = CELLS(cell_words(profile->backend),
-                              cell_words(wording_condition(arena, json_object_get(profile->conditions, "chip"))),
-                              cell_words(wording_condition(arena, json_object_get(profile->conditions, "mode"))),
-                              {profile_is_sound(profile) ? NULL : "in doubt", .style = STYLE_BAD}, commit,
-                              {result->summary_only ? "summary only" : NULL, .html_only = true});
+    struct cells tags =
+        CELLS(cell_words(profile->backend),
+              cell_words(wording_condition(arena, json_object_get(profile->conditions, "chip"))),
+              cell_words(wording_condition(arena, json_object_get(profile->conditions, "mode"))),
+              {profile_is_sound(profile) ? NULL : "in doubt", .style = STYLE_BAD},
+              {profile_is_sound(profile) && text_equal(profile_status(profile), "partial") ? "partial" : NULL,
+               STYLE_WARNING, .html_only = true},
+              commit, {result->summary_only ? "summary only" : NULL, .html_only = true});
     page_section(page, (struct page_section){SECTION_TITLE, result->label ? result->label : "Profile", .tags = tags});
 }
 
@@ -163,7 +164,7 @@ void view_profile(struct page *page, const struct result *result, const struct k
                                   : everything ? &whole
                                                : &first_screen,
                                   everything};
-    show_title(page, result);
+    view_title(page, result);
     text_list cautions = wording_cautions(&page->arena, profile);
     if (is_html)
         page_warnings(page, cautions.items, cautions.count);

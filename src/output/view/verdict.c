@@ -1,6 +1,7 @@
 #include "output/view/verdict.h"
 
 #include "output/view/view.h"
+#include "profile/kernel_name.h"
 
 enum { SCREEN_CHECK_LIMIT = 30, PAGE_CHECK_LIMIT = 200 };
 
@@ -19,6 +20,17 @@ struct cell shift_cell(struct arena *arena, const struct metric_change *change)
 {
     return cell_shift(arena, change->base.median, change->current.median, change->change_pct, change->unit,
                       change->name);
+}
+
+bool kernel_is_shown(const struct comparison *comparison, const struct kernel_change *kernel)
+{
+    return kernel_is_selected(kernel->current ? kernel->current : kernel->base, comparison->kernel_glob);
+}
+
+static bool check_is_shown(const struct comparison *comparison, const struct limit_check *check)
+{
+    const struct kernel_change *kernel = comparison->kernel_glob ? comparison_checked_kernel(comparison, check) : NULL;
+    return !kernel || check->outcome != OUTCOME_PASSED || kernel_is_shown(comparison, kernel);
 }
 
 void view_more(struct page *page, size_t count)
@@ -46,7 +58,8 @@ void view_limits(struct page *page, const struct comparison *comparison)
         view_limit(page, comparison->failed_check);
     for (enum outcome outcome = OUTCOME_EXCEEDED; outcome >= OUTCOME_PASSED; outcome--)
         VECTOR_EACH (check, &comparison->checks)
-            if (check->outcome == outcome && check != comparison->failed_check && count++ < limit)
+            if (check->outcome == outcome && check != comparison->failed_check && check_is_shown(comparison, check) &&
+                count++ < limit)
                 view_limit(page, check);
     if (count > limit)
         view_more(page, count - limit);
@@ -64,9 +77,13 @@ void view_comparison_teaser(struct page *page, const struct comparison *comparis
         name = cell_format(&page->arena, "%s%s%s", failed->rule->text, subject ? " on " : "", subject ? subject : "");
         name.style = STYLE_STRONG;
         shift = (struct cell){failed->message, .glue = ": "};
-    } else if (comparison->matched_count) {
-        name = (struct cell){comparison->kernels.items->name, .style = STYLE_STRONG};
-        shift = shift_cell(&page->arena, &comparison->kernels.items->main);
+    }
+    for (size_t i = 0; i < comparison->matched_count && !name.text; i++) {
+        const struct kernel_change *kernel = &comparison->kernels.items[i];
+        if (!kernel_is_shown(comparison, kernel))
+            continue;
+        name = (struct cell){kernel->name, .style = STYLE_STRONG};
+        shift = shift_cell(&page->arena, &kernel->main);
         shift.glue = " against the baseline: ";
     }
     page_line(page, LINE_SENTENCE, outcome_styles[comparison->verdict], NULL,

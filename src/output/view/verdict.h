@@ -12,3 +12,5 @@ void view_more(struct page *page, size_t count);
 void view_limit(struct page *page, const struct limit_check *check);
 /* The failed check, then the others from the worst to the best, then the notes. */
 void view_limits(struct page *page, const struct comparison *comparison);
+/* Whether the comparison's `kernel_glob` keeps it. */
+bool kernel_is_shown(const struct comparison *comparison, const struct kernel_change *kernel);

@@ -33,7 +33,7 @@ test('an Nsight Compute report shows what ncu itself prints', async () => {
 
     const reader = await shared.open(NCU_REPORT, '--profiler', NCU);
     assert.equal(await reader.text('.kernel-name'), printed['Kernel Name']);
-    assert.equal(await reader.text('.how-long .headline'), `${durationNs / 1000} µs`);
+    assert.equal(await reader.exact('.how-long .headline'), durationNs / 1000);
     assert.match(await reader.text('.where tbody tr'), /^sharedBankConflicts\.cu:88.*tile\[.*27,795 samples/);
     assert.deepEqual(await reader.viewsWithData(), [
         'overview',
@@ -61,7 +61,7 @@ test('a ROCm trace shows the kernel and the copies of its CSV files', async () =
     const copies = readRecords(`${folder}/output_memory_copy_trace.csv`);
     const reader = await shared.open(`${folder}/output_results.pftrace`);
     assert.equal(await reader.text('.kernel-name'), launch.Kernel_Name);
-    assert.equal(await reader.text('.how-long .headline'), `${lengthUs(launch)} µs`);
+    assert.equal(await reader.exact('.how-long .headline'), lengthUs(launch));
     assertShows(
         await reader.text('#program [title=copy_host_to_device_us] + dd'),
         copies.filter((row) => row.Direction.endsWith('HOST_TO_DEVICE')).reduce((sum, row) => sum + lengthUs(row), 0),

@@ -60,7 +60,9 @@ test('the index leads to each case, whose lines are counted as Valgrind counts t
     await reader.page.keyboard.press('ArrowUp');
     assert.equal(await reader.text('.line-details h3'), `Line ${line - 1}`);
     await reader.choose('Shade by', { label: 'l1 read misses' });
-    assert.equal(await reader.text('.line-details h3'), `Line ${line}`);
+    assert.equal(await reader.text('.line-details h3'), `Line ${line - 1}`);
+    await reader.page.reload();
+    assert.equal(await reader.text('.line-details h3'), `Line ${line - 1}`);
 
     await reader.tour((view, text) => {
         if (view === 'provenance') for (const fact of [/-O2/, /--tool=callgrind/, /\d s\b/]) assert.match(text, fact);

@@ -67,6 +67,96 @@ test('a launch that lacks a view says that another has it', async () => {
     assert.equal(await reader.text('#panel h3'), '10 spans in 2 lanes');
 });
 
+test('the address holds the launch’s own number', async () => {
+    for (const [index, durationUs] of [
+        [0, 10],
+        [1, 20],
+        [2, 90],
+    ])
+        writeLaunch('OPPROF_three', { name: 'k', index, durationUs, spans: evenSpans(100) });
+    const reader = await shared.open('OPPROF_three');
+    await reader.show('details');
+    await reader.choose('Launch', { label: '#2 · 90 µs' });
+    assert.match(reader.page.url(), /&launch=2$/);
+    await reader.page.goto(reader.page.url().replace(/2$/, '1'));
+    assert.equal(await reader.page.$eval('[aria-label=Launch]', (list) => list.selectedOptions[0].text), '#1 · 20 µs');
+});
+
+test('another launch or theme keeps the zoom, the tables and the scrolling', async () => {
+    const reader = await shared.open('OPPROF_three');
+    await reader.show('timeline');
+    await reader.page.locator('.timeline').press('+');
+    const table = reader.page.locator('[data-card="Longest slices"]');
+    await table.getByRole('searchbox').fill('vector');
+    await table.getByRole('button', { name: 'Start' }).click();
+    await table.getByRole('button', { name: 'Show more' }).click();
+    await reader.page.evaluate(() => scrollTo(0, 300));
+    const place = async () => [
+        await shownRange(reader),
+        await reader.rows('[data-card="Longest slices"]'),
+        await reader.page.evaluate(() => scrollY),
+    ];
+    const before = await place();
+    assert.deepEqual([before[0].length, before[1].length, before[2]], [99.5 / 2, 25, 300]);
+    await reader.choose('Launch', { index: 1 });
+    assert.deepEqual(await place(), before);
+    await reader.page.$eval('#theme', (button) => button.click());
+    assert.deepEqual(await place(), before);
+});
+
+/** Twelve slices that all overlap, each a microsecond later and half a microsecond longer than the one before. */
+const piledSpans = Array.from({ length: 12 }, (_, index) => ({
+    name: `op${index}`,
+    tid: 'SCALAR',
+    ts: index,
+    dur: 20 + index / 2,
+}));
+
+test('every overlapping slice is painted where a click picks it, and counts once in its lane', async () => {
+    writeLaunch('OPPROF_piled', { name: 'k', durationUs: 40, spans: piledSpans });
+    const reader = await shared.open('OPPROF_piled');
+    await reader.show('timeline');
+    const box = await reader.page.locator('.timeline canvas').boundingBox();
+    for (const [level, { name }] of piledSpans.entries()) {
+        const top = 48 + (level < 6 ? 20 * level : 120 + 5 * (level - 6));
+        await reader.page.mouse.click(box.x + 75 + box.width / 2, box.y + top + 2);
+        assert.equal((await reader.figures('.slice')).Slice, name);
+    }
+    assert.deepEqual(await reader.rows('[data-card="By lane"]'), [
+        ['core0.veccore0 · SCALAR', '', '36.5', '100', '12'],
+    ]);
+});
+
+test('the tables lead to the longest slices', async () => {
+    const reader = await shared.open('OPPROF_piled');
+    await reader.show('timeline');
+    await reader.page.locator('[data-card="Longest slices"] td button').first().press('Enter');
+    assert.deepEqual((await reader.texts('.slice dd')).slice(0, 3), ['op11', '11 µs', '25.5 µs']);
+    await reader.page.locator('[data-card="By name"]').getByRole('button', { name: 'op4' }).click();
+    assert.deepEqual((await reader.texts('.slice dd')).slice(0, 3), ['op4', '4 µs', '22 µs']);
+});
+
+test('a selected range gives what lies in it', async () => {
+    const reader = await shared.open('OPPROF_three');
+    const card = '[data-card="The selected range"]';
+    await reader.show('timeline');
+    for (const key of ['+', 's']) await reader.page.locator('.timeline').press(key);
+    // From 24.875 to 74.625: whole slices start at 25 to 74.
+    assert.equal((await reader.figures(card)).Slices, '50');
+    assert.deepEqual(
+        (await reader.rows(card)).slice(0, 2).map((row) => row[2]),
+        ['12.5', '12.5'],
+    );
+    const box = await reader.page.locator('.timeline canvas').boundingBox();
+    await reader.page.mouse.move(box.x + 150, box.y + 10);
+    await reader.page.mouse.down();
+    await reader.page.mouse.move(box.x + 75 + box.width / 2, box.y + 10, { steps: 2 });
+    await reader.page.mouse.up();
+    assert.equal((await reader.figures(card)).Slices, '25');
+    await reader.page.keyboard.press('Escape');
+    assert.deepEqual(await reader.texts(card), []);
+});
+
 test('the theme follows the system until it is switched', async () => {
     const reader = await shared.open('OPPROF_small');
     const isDark = () =>
@@ -132,6 +222,11 @@ test('more spans are binned, saying so, with exact totals', async () => {
         ['MTE2', '', '25,001', '50,001'],
         ['VECTOR', '', '25,001', '50,001'],
     ]);
+    assert.deepEqual(
+        (await reader.rows('[data-card="By lane"]')).map((row) => row[2]),
+        ['25,001', '25,001'],
+    );
+    assert.equal((await reader.rows('[data-card="Longest slices"]'))[0][1], '0.5');
     // Each lane is busy a quarter of the time, and a full lane is 16 pixels tall.
     const { width } = await reader.page.locator('.timeline canvas').boundingBox();
     const rows = (await colouredPixels(reader)) / (width - 150);

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { test } from 'node:test';
 import { assertShows, sharedReader } from '../../lib/browser.mjs';
 import { findFiles, readBinSection, readRecords } from '../../lib/native.mjs';
@@ -50,6 +52,51 @@ test('source lines, their instructions and their stalls are those of the bin', a
     const [names, counts] = [await reader.texts('.meter > :first-child'), await reader.texts('.meter .cost')];
     assert.equal(names.length, reasons.length);
     for (const [reason, count] of reasons) assertShows(counts[names.indexOf(reason)], count);
+
+    const [rarest] = reasons.sort((a, b) => a[1] - b[1])[0];
+    const waits = (line) => line['Stall Sampling(All Samples)']?.Details?.[rarest] ?? 0;
+    await reader.page.getByRole('button', { name: rarest, exact: true }).click();
+    assert.deepEqual(
+        (await reader.rows('[data-card="Lines that wait most"]'))
+            .map(([place, samples]) => [Number(place.split(':')[1]), Number(samples)])
+            .sort(),
+        lines
+            .filter(waits)
+            .map((line) => [line.Line, waits(line)])
+            .sort(),
+    );
+});
+
+for (const [name, view, cause] of [
+    ['sim-run', 'warp-stall', /the simulator has no hardware counters/],
+    ['a2-all-in-one', 'timeline', /this chip does not trace its pipes; --simulator/],
+    ['a2-source-no-debug-line', 'source', /compiled with -g/],
+    ['950-pcsampling-not-simt', 'warp-stall', /only a SIMT kernel/],
+])
+    test(`the empty ${view} of ${name} gives its cause, and advises no feature`, async () => {
+        const reader = await shared.open(recorded(name));
+        await reader.show(view);
+        assert.match(await reader.text('.gap'), cause);
+        assert.doesNotMatch(await reader.text('.gap'), /--feature/);
+    });
+
+test('the roofline’s verdict is that of the chosen launch', async () => {
+    const verdicts = ['bound A', 'bound B'];
+    verdicts.forEach((advice, index) => {
+        const folder = `OPPROF_verdicts/k/${index}`;
+        cpSync(dirname(findFiles(recorded('950-roofline'), /visualize_data\.bin$/)[0]), folder, { recursive: true });
+        const path = `${folder}/visualize_data.bin`;
+        const old = JSON.stringify(readBinSection(folder, 13).advice);
+        const bytes = readFileSync(path, 'latin1').replace(old, JSON.stringify(advice).padEnd(old.length));
+        execFileSync('chmod', ['-R', 'u+w', folder]);
+        writeFileSync(path, bytes, 'latin1');
+    });
+    const reader = await shared.open('OPPROF_verdicts');
+    await reader.show('roofline');
+    for (const [index, verdict] of verdicts.entries()) {
+        await reader.choose('Launch', { index });
+        assert.equal(await reader.text('#panel .notice'), `The profiler’s verdict on launch #${index}: ${verdict}`);
+    }
 });
 
 test('slices are those of the trace', async () => {
@@ -81,7 +128,7 @@ test('the selectors reach every launch of every kernel', async () => {
     const folder = recorded('950-multi-launch');
     const expected = findFiles(folder, /OpBasicInfo/)
         .flatMap(readRecords)
-        .map((row) => `${row['Op Name']} ${Number(row['Task Duration(us)'])}`);
+        .map((row) => `${row['Op Name']} ${Number(Number(row['Task Duration(us)']).toPrecision(4))}`);
     const reader = await shared.open(folder);
     const optionCount = (label) => reader.page.locator(`[aria-label=${label}] option`).count();
     const seen = [];

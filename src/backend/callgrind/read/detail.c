@@ -57,7 +57,7 @@ static void add_memory_paths(struct detail *out, const struct counts *total)
     };
     for (size_t i = 0; i < ARRAY_SIZE(paths); i++)
         *ARENA_PUSH(&out->arena, &out->memory_paths) =
-            (struct memory_path){paths[i].from, paths[i].to, NAN, NAN, counts_sum(total, paths[i].events), NAN};
+            (struct memory_path){paths[i].from, paths[i].to, NAN, NAN, counts_sum(total, paths[i].events), NAN, {0}};
 }
 
 static void add_count(struct detail *out, struct table *table, uint64_t count)

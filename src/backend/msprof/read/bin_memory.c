@@ -47,17 +47,30 @@ struct path_tally *memory_map_path(struct launch_data *data, long number)
     return &data->counters.paths[first];
 }
 
-static void read_path(struct launch_data *data, const struct json_node *unit)
+void memory_map_add(struct launch_data *data, struct path_tally *path, struct core_traffic traffic)
+{
+    figure_tally_add(&path->bandwidth_gb_per_s, traffic.bandwidth_gb_per_s);
+    figure_tally_add(&path->bytes, traffic.bytes);
+    figure_tally_add(&path->peak_pct, traffic.peak_pct);
+    if (launch_data_wants(data, DETAIL_MEMORY_PATHS) && !(isnan(traffic.bandwidth_gb_per_s) && isnan(traffic.bytes)))
+        *ARENA_PUSH(&data->detail->arena, &path->cores) = traffic;
+}
+
+static void read_path(struct launch_data *data, long block, const struct json_node *unit)
 {
     struct path_tally *path = memory_map_path(data, figure_to_long(node_figure(node_get(unit, "memory_path"))));
     if (!path || node_figure(node_get(unit, "display")) == 0)
         return;
     /* Only the bin counts requests. Its bandwidths replace the CSV's, which are per sub-block. */
-    if (!path->requests.count)
+    if (!path->requests.count) {
         path->bandwidth_gb_per_s = (struct figure_tally){0};
-    figure_tally_add(&path->bandwidth_gb_per_s, node_figure(node_get(unit, "bandwidth")));
+        VECTOR_EACH (core, &path->cores)
+            core->bandwidth_gb_per_s = NAN;
+    }
     figure_tally_add(&path->requests, node_figure(node_get(unit, "request")));
-    figure_tally_add(&path->peak_pct, node_figure(node_get(unit, "peak_ratio")));
+    memory_map_add(data, path,
+                   (struct core_traffic){block, node_figure(node_get(unit, "bandwidth")), NAN,
+                                         node_figure(node_get(unit, "peak_ratio"))});
 }
 
 /* Files from before mid-2024 have numbers where later ones have strings, and fractions under headings that say %. */
@@ -82,7 +95,7 @@ void bin_read_memory_map(struct launch_data *data, const struct json_node *root)
         figure_tally_add(&vector_pct, node_figure(node_get(node_get(core, "Vector1"), "ratio")));
         if (launch_data_wants(data, DETAIL_MEMORY_PATHS))
             NODE_EACH (unit, node_get(core, "memory_unit"))
-                read_path(data, unit);
+                read_path(data, figure_to_long(node_figure(node_get(core, "core_no"))), unit);
     }
     launch_data_measure(data, "l2_hit_pct", 100 * figure_tally_sum(&hits) / figure_tally_sum(&requests));
     if (!(data->counters.files & (1U << CSV_PIPE_UTILIZATION))) {
@@ -103,6 +116,7 @@ void memory_map_finish(struct launch_data *data)
                 .bytes = figure_tally_sum(&path->bytes),
                 .requests = figure_tally_sum(&path->requests),
                 .peak_pct = figure_tally_mean(&path->peak_pct),
+                .cores = path->cores,
             };
     }
 }

@@ -7,6 +7,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct counter_rule {
@@ -182,18 +183,19 @@ static bool row_has_counter(const struct csv *csv)
     return false;
 }
 
-static void read_core(struct launch_data *data, struct csv *csv, struct counter_sheet *sheet)
+/* NULL for a row that has no core, or whose core is not wanted. */
+static struct core_row *read_core(struct launch_data *data, struct csv *csv, struct counter_sheet *sheet)
 {
     size_t earlier_vector_rows = sheet->time_us.tallies[SIDE_VECTOR].count;
     double time_us = gauge_read(&sheet->time_us, csv);
     double cycles = gauge_read(&sheet->cycles, csv);
     double block = csv_number(csv, sheet->block_column);
     if (isnan(time_us) || !launch_data_wants(data, DETAIL_CORES))
-        return;
+        return NULL;
     /* A 310P has one row, and neither column. */
     if (isnan(block) && sheet->core_count) {
         csv_reject_row(csv, "this row has no block_id, so its core is unknown; use the file as the profiler wrote it");
-        return;
+        return NULL;
     }
     sheet->core_count++;
     sheet->vector_count = block == sheet->last_block ? sheet->vector_count : 0;
@@ -208,6 +210,13 @@ static void read_core(struct launch_data *data, struct csv *csv, struct counter_
         core->time_us = time_us;
         core->cycles = cycles;
     }
+    return core;
+}
+
+static void keep_pipe(struct launch_data *data, struct core_row *core, const struct counter_rule *rule, double value)
+{
+    if (core && !data->checks_all && !isnan(value) && text_matches(rule->name, "pipe_*_pct"))
+        *ARENA_PUSH(&data->detail->arena, &core->pipes) = (struct measure){rule->name, "%", value * rule->scale};
 }
 
 static void fold_sheet(struct launch_data *data, const struct counter_sheet *sheet, enum csv_kind kind)
@@ -260,14 +269,15 @@ static void read_counters(struct launch_data *data, struct csv *csv, const struc
         if (isdigit((unsigned char)*block))
             intern_add_text(&sheet.blocks, block);
         sheet.has_counter = sheet.has_counter || row_has_counter(csv);
-        read_core(data, csv, &sheet);
+        struct core_row *core = read_core(data, csv, &sheet);
         for (size_t i = 0; i < ARRAY_SIZE(rules); i++)
             if (rules[i].file == file->kind)
-                gauge_read(&sheet.measures[i], csv);
+                keep_pipe(data, core, &rules[i], gauge_read(&sheet.measures[i], csv));
         for (size_t i = 0; i < path_count; i++) {
             struct path_tally *path = memory_map_path(data, path_rules[i].path);
-            figure_tally_add(&path->bytes, gauge_read(&sheet.kilobytes[i], csv) * 1024);
-            figure_tally_add(&path->bandwidth_gb_per_s, gauge_read(&bandwidths[i], csv));
+            memory_map_add(data, path,
+                           (struct core_traffic){strtol(block, NULL, 10), gauge_read(&bandwidths[i], csv),
+                                                 gauge_read(&sheet.kilobytes[i], csv) * 1024, NAN});
         }
         counters_keep_row(data, file->plain_name, NULL, csv);
     }

@@ -42,6 +42,7 @@ void bin_read_cache_lines(struct launch_data *data, struct json_scan *scan);
 /* The tally for one of the profiler's path numbers, shared by paths with the same ends; NULL for an unknown one. */
 struct path_tally *memory_map_path(struct launch_data *data, long number);
 /* Turns the tallies into the detail's paths. */
+void memory_map_add(struct launch_data *data, struct path_tally *path, struct core_traffic traffic);
 void memory_map_finish(struct launch_data *data);
 
 /* bin_code.c */

@@ -2,6 +2,7 @@
 #include "backend/msprof/read/read.h"
 
 #include "backend/msprof/read/formats.h"
+#include "base/figure.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -39,7 +40,7 @@ static void add_fact(struct detail *detail, const char *label, const char *text)
 static void add_figure(struct detail *detail, const char *label, double value, const char *unit)
 {
     if (!isnan(value))
-        add_fact(detail, label, arena_format(&detail->arena, "%.15g%s", value, unit));
+        add_fact(detail, label, arena_format(&detail->arena, "%s%s", figure_rounded(value, NULL).text, unit));
 }
 
 static void add_facts(const struct launch_data *data, struct detail *detail)
@@ -59,6 +60,14 @@ static void add_facts(const struct launch_data *data, struct detail *detail)
     add_fact(detail, "SIMT", basics->simt == SIMT_YES ? "yes" : NULL);
 }
 
+static void add_opinion(const struct launch_data *data, struct detail *detail)
+{
+    if (detail->wanted & DETAIL_ROOFLINES)
+        detail->verdict = data->counters.bound;
+    VECTOR_EACH (advice, &data->advice)
+        detail_remark(detail, *advice);
+}
+
 /* `number` holds the parts on offer. */
 static bool load(const struct detail_source *source, struct detail *out, UNUSED struct error *err)
 {
@@ -75,6 +84,7 @@ static bool load(const struct detail_source *source, struct detail *out, UNUSED 
         launch_data_read(&data, &files);
         if (out->wanted & DETAIL_FACTS)
             add_facts(&data, out);
+        add_opinion(&data, out);
     }
     out->wanted = wanted;
     return true;

@@ -99,7 +99,7 @@ struct core_row *launch_data_core(struct launch_data *data, double block, const 
     size_t index = intern_add(&data->core_keys, &key, sizeof(key));
     if (index == detail->cores.count)
         *ARENA_PUSH(&detail->arena, &detail->cores) =
-            (struct core_row){key.block, launch_data_copy(data, key.unit), NAN, NAN, NAN, NAN};
+            (struct core_row){key.block, launch_data_copy(data, key.unit), NAN, NAN, NAN, NAN, {0}};
     return &detail->cores.items[index];
 }
 

@@ -35,6 +35,7 @@ struct path_tally {
     struct figure_tally bytes;
     struct figure_tally requests;
     struct figure_tally peak_pct;
+    core_traffic_list cores;
 };
 
 enum counter_state {

@@ -222,6 +222,8 @@ static void add_conditions(struct result_reader *reader, const struct parsed_lau
         json_put_text(conditions, "chip", board->basics.chip);
     if (board && !isnan(board->basics.clock_mhz))
         json_put(conditions, "clock_mhz", json_quantity(board->basics.clock_mhz));
+    if (board && board->basics.simt == SIMT_NO && reader->is_single && !reader->native->findings)
+        json_put_text(reader->profile->gaps, "warp-stall", "the kernel has no warps to stall; only a SIMT kernel has");
     if (board && board->counters.memory_rows && (reader->native->blocks & BLOCK_BIT(BLOCK_MEMORY_DETAIL)) &&
         explain_cache_gap(board))
         json_put_text(reader->profile->gaps, "cache", explain_cache_gap(board));

@@ -94,21 +94,24 @@ static void draw_counter(const struct counter_point *point, void *context)
 {
     struct trace_drawing *drawing = ((struct trace_tally *)context)->context;
     struct detail *detail = drawing->detail;
+    /* Even when counters are not wanted: the origin must be the same in every reading of the trace. */
+    double time_us = microseconds_at(drawing, point->time_ns);
     /* The copy counters only redraw the copies, rounded. */
-    if (text_starts_with(point->track, "COPY BYTES") || !isfinite(point->value))
+    if (!(detail->wanted & DETAIL_SERIES) || text_starts_with(point->track, "COPY BYTES") || !isfinite(point->value))
         return;
     size_t index = drawing->first_series;
     while (index < detail->series.count && !text_equal(detail->series.items[index].name, point->track))
         index++;
     if (index == detail->series.count && index < SERIES_LIMIT)
         *ARENA_PUSH(&detail->arena, &detail->series) = (struct series){.name = arena_copy(&detail->arena, point->track),
-                                                                       .unit = point->in_bytes ? "bytes" : "count"};
+                                                                       .unit = point->in_bytes ? "bytes" : "count",
+                                                                       .is_level = true};
     if (index == detail->series.count || detail->series.items[index].values.count == SERIES_POINT_LIMIT) {
         drawing->series_cut = true;
         return;
     }
     struct series *series = &detail->series.items[index];
-    *ARENA_PUSH(&detail->arena, &series->times_us) = microseconds_at(drawing, point->time_ns);
+    *ARENA_PUSH(&detail->arena, &series->times_us) = time_us;
     *ARENA_PUSH(&detail->arena, &series->values) = point->value;
 }
 
@@ -198,7 +201,7 @@ bool rocprofv3_load_detail(const struct detail_source *source, struct detail *ou
     AUTO_TALLY tally = {.filter = &everything,
                         .observe_slice = out->wanted & DETAIL_TIMELINE ? draw_slice : NULL,
                         .context = &drawing,
-                        .reader.visit_counter = out->wanted & DETAIL_SERIES ? draw_counter : NULL};
+                        .reader.visit_counter = out->wanted & (DETAIL_SERIES | DETAIL_TIMELINE) ? draw_counter : NULL};
     if (!tally_read(&tally, source->path, err))
         return false;
     if (drawing.series_cut)

@@ -160,8 +160,10 @@ interface Lane {
     group: string;
     name: string;
     count: number;
-    /** Overlaps count once. Null when the spans came in no order. */
+    /** Overlaps count once. Null when it is left to be worked out from `spans`. */
     busyUs: Figure;
+    /** From the bins, since the spans came in no order. */
+    isEstimated?: boolean;
     endUs: number;
     /** Four numbers a span: start, duration, and indexes into `names` and `notes`, or -1. */
     spans?: number[];

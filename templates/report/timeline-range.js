@@ -27,7 +27,7 @@ function binnedBusyUs(bins, binUs, { from, to }) {
  */
 export function laneLoad({ extentUs }, row, range) {
     const lane = /** @type {Lane} */ (row.lane);
-    if (!range && lane.busyUs !== null) return { row, lane, busyUs: lane.busyUs, estimated: false };
+    if (!range && lane.busyUs !== null) return { row, lane, busyUs: lane.busyUs, estimated: Boolean(lane.isEstimated) };
     const { from, to } = range ?? { from: 0, to: extentUs };
     if (row.busy)
         return { row, lane, busyUs: binnedBusyUs(row.busy, extentUs / row.busy.length, { from, to }), estimated: true };

@@ -20,7 +20,7 @@ test_the_answers_are_plain_html_and_the_detail_is_inside() {
     assert_equal "$(cat "$OUT")" ''
     sed '/<script/,$d' page.html >static.html
     local text
-    for text in 'How long' 'What limits it' 'Where in the source' 'What to try' '>7.123456 <span class="unit">µs' \
+    for text in 'How long' 'What limits it' 'Where in the source' 'What to try' 'title="7.123456">7.123 <span class="unit">µs' \
         'href="#view=source" data-file=' "default-src 'none'"; do
         assert_contains static.html "$text"
     done

@@ -236,13 +236,15 @@ static json_t *time_value(double time_us)
     return json_quantity(round(time_us * 1e6) / 1e6);
 }
 
-static json_t *busy_row(const struct bin *row, size_t count)
+/* Adds to `busy_bins` how many bins' worth of time the lane was busy. */
+static json_t *busy_row(const struct bin *row, size_t count, double *busy_bins)
 {
     AUTO_FREE char *levels = xcalloc(count + 1, 1);
     int depth = 0;
     for (size_t i = 0; i < count; i++) {
         depth += row[i].depth_delta;
         double busy = depth > 0 ? 1 : fmin(row[i].partly, 1);
+        *busy_bins += busy;
         long level = lround(busy * (double)(sizeof(busy_levels) - 2));
         levels[i] = busy_levels[level == 0 && busy > 0 ? 1 : level];
     }
@@ -257,10 +259,16 @@ static json_t *lane_entry(const struct timeline *timeline, const struct span_tot
                               "count", json_integer((json_int_t)lane->count), "busyUs",
                               time_value(cover->is_unordered ? (double)NAN : cover->busy_us), "endUs",
                               time_value(cover->end_us - timeline->first_us));
-    if (timeline->bins)
-        json_put(entry, "bins", busy_row(timeline->bins + lane->index * timeline->bin_count, timeline->bin_count));
-    else
+    if (!timeline->bins) {
         json_put(entry, "spans", json_array());
+        return entry;
+    }
+    double busy_bins = 0;
+    json_put(entry, "bins", busy_row(timeline->bins + lane->index * timeline->bin_count, timeline->bin_count, &busy_bins));
+    if (cover->is_unordered) {
+        json_put(entry, "busyUs", time_value(busy_bins / (double)timeline->bin_count * (timeline->last_us - timeline->first_us)));
+        json_put(entry, "isEstimated", json_true());
+    }
     return entry;
 }
 

@@ -104,7 +104,8 @@ TEST(more_spans_are_binned_with_exact_totals)
     json_auto_t *timeline = first_launch_part(page, "timeline");
     size_t bin_count = (size_t)json_get_long(timeline, "binCount", 0);
     assert_int_equal(json_get_long(timeline, "spanCount", 0), 1000001);
-    assert_int_equal(json_get_long(item(timeline, "lanes", 0), "busyUs", 0), 500000);
+    assert_float_equal(json_get_double(item(timeline, "lanes", 0), "busyUs"), 500000, 1);
+    assert_float_equal(json_number_value(json_array_get(item(timeline, "longest", 0), 2)), 250000.25, 0);
     const char *half = json_get_text(item(timeline, "lanes", 0), "bins");
     const char *early = json_get_text(item(timeline, "lanes", 1), "bins");
     assert_true(bin_count > 1000);

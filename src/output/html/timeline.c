@@ -264,9 +264,11 @@ static json_t *lane_entry(const struct timeline *timeline, const struct span_tot
         return entry;
     }
     double busy_bins = 0;
-    json_put(entry, "bins", busy_row(timeline->bins + lane->index * timeline->bin_count, timeline->bin_count, &busy_bins));
+    json_put(entry, "bins",
+             busy_row(timeline->bins + lane->index * timeline->bin_count, timeline->bin_count, &busy_bins));
     if (cover->is_unordered) {
-        json_put(entry, "busyUs", time_value(busy_bins / (double)timeline->bin_count * (timeline->last_us - timeline->first_us)));
+        json_put(entry, "busyUs",
+                 time_value(busy_bins / (double)timeline->bin_count * (timeline->last_us - timeline->first_us)));
         json_put(entry, "isEstimated", json_true());
     }
     return entry;

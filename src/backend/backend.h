@@ -88,7 +88,9 @@ struct backend {
     const char *const *reuse_variables;        /* globs of the variables that change what is measured */
     const char *const *saved_variables;        /* globs of the toolkit's variables, which environment profiles keep */
     int stop_signal;                           /* see process_spec */
+    bool repeats_stop;
     double grace_seconds;
+    block_set spoilt_by_spaces; /* a pass that serves one of these is given a run folder with no space in its path */
     /* Optional: per block, the metrics that could serve it, best first, ending with NULL. For the catalog. */
     const char *const *metric_candidates[BLOCK_COUNT];
 
@@ -103,6 +105,10 @@ struct backend {
     block_set (*more_blocks)(const struct job *job);
     /* Optional: asked with a NULL name whether the operator tree must be searched at all, then about each file name. */
     bool (*wants_file)(const struct job *job, const char *name);
+    /* Optional, for options that have the profiler launch a kernel with no host program: appends the kernel's object
+     * file, which then stands for the program, and every other file that the launch reads. */
+    bool (*list_bare_kernel)(const struct job *job, const char *working_folder, struct strvec *files,
+                             struct error *err);
     /* Optional: adds to job->findings what can be learnt without running anything. */
     bool (*survey)(const struct job *job, struct error *err);
 
@@ -132,6 +138,8 @@ struct backend {
     bool (*finish)(const struct job *job, const struct pass *pass, const char *run_folder, struct error *err);
     /* Optional: the same for a copy of imported output. `profiler` is as in `struct native`. */
     bool (*finish_import)(const char *run_folder, const char *profiler, struct error *err);
+    /* Optional, in its place where the judge needs none of the files: adds them to an import that has been accepted. */
+    bool (*derive)(const char *run_folder, struct error *err);
     /* Gives each of the pass's blocks a status, from parsed content and the log, and fills `profile` as `read` would,
      * so that nothing is parsed twice. The driver takes the verdict's gaps, doubts and census from the profile, and its
      * launches too unless the judge lists them. Bad output is a verdict, not an error. `job` is NULL for imported

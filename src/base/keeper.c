@@ -140,10 +140,17 @@ static bool reap(struct keeper_report *report)
 static void watch_child(const struct keeper_task *task, struct keeper_report *report)
 {
     double deadline = task->timeout_seconds > 0 ? clock_seconds() + task->timeout_seconds : (double)INFINITY;
+    double repeat_time = INFINITY;
     while (reap(report) && report->pid) {
-        int number = await_signal(deadline);
+        bool repeats = repeat_time < deadline;
+        int number = await_signal(repeats ? repeat_time : deadline);
         if (number == SIGCHLD)
             continue;
+        if (number == 0 && repeats) {
+            kill(-report->pid, task->stop_signal);
+            repeat_time = INFINITY;
+            continue;
+        }
         if (number == ORPHANED_SIGNAL || report->stop_sent)
             return;
         report->timed_out = number == 0;
@@ -151,6 +158,7 @@ static void watch_child(const struct keeper_task *task, struct keeper_report *re
         kill(-report->pid, task->stop_signal);
         kill(-report->pid, SIGCONT);
         deadline = clock_seconds() + task->grace_seconds;
+        repeat_time = task->repeats_stop ? clock_seconds() + 1 : (double)INFINITY;
     }
 }
 

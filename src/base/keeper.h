@@ -19,6 +19,7 @@ struct keeper_task {
     uint64_t memory_limit_bytes;
     uint64_t file_limit_bytes;
     int stop_signal;
+    bool repeats_stop;
     double grace_seconds;
     int report_descriptor;
     pid_t supervisor;

@@ -152,6 +152,7 @@ static bool start(const struct process_spec *spec, const int captured[2], struct
         .memory_limit_bytes = spec->memory_limit_bytes,
         .file_limit_bytes = spec->file_limit_bytes,
         .stop_signal = spec->stop_signal ? spec->stop_signal : SIGTERM,
+        .repeats_stop = spec->repeats_stop,
         .grace_seconds = spec->grace_seconds > 0 ? spec->grace_seconds : 3,
     };
 

@@ -24,6 +24,7 @@ struct process_spec {
 
     double timeout_seconds;      /* 0: none */
     int stop_signal;             /* sent to the group first; 0 means SIGTERM */
+    bool repeats_stop;           /* and again a second later, for a child that swallows the first */
     double grace_seconds;        /* from then until SIGKILL; 0 means 3 */
     uint64_t memory_limit_bytes; /* address space; 0: none */
     uint64_t file_limit_bytes;   /* of each file written, output included; 0: none */

@@ -6,6 +6,7 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -34,10 +35,14 @@ static enum tree_step remove_if_abandoned(const struct tree_entry *entry, UNUSED
     return TREE_SKIP;
 }
 
-char *scratch_new(struct error *err)
+static char *usual_parent(void)
 {
     const char *base = getenv("TMPDIR");
-    AUTO_FREE char *parent = path_resolve(NULL, base && *base ? base : "/tmp");
+    return path_resolve(NULL, base && *base ? base : "/tmp");
+}
+
+static char *create_in(const char *parent, struct error *err)
+{
     AUTO_FREE char *path = path_join(parent, PREFIX "XXXXXX");
     if (!mkdtemp(path)) {
         error_set_errno(err, "cannot create a temporary folder in %s (set TMPDIR to choose another)", parent);
@@ -49,6 +54,18 @@ char *scratch_new(struct error *err)
         tree_walk(parent, remove_if_abandoned, NULL, &ignored);
     }
     return STEAL(&path);
+}
+
+char *scratch_new(struct error *err)
+{
+    AUTO_FREE char *parent = usual_parent();
+    return create_in(parent, err);
+}
+
+char *scratch_new_without_spaces(struct error *err)
+{
+    AUTO_FREE char *parent = usual_parent();
+    return create_in(strchr(parent, ' ') ? "/tmp" : parent, err);
 }
 
 void scratch_release(char **path)

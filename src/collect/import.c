@@ -134,6 +134,7 @@ static bool take_in(const struct request *request, const struct import_source *s
     if (!journal_begin(journal, record, err) ||
         !(source->staged ? pass_copy_as(source->staged, run_folder, err)
                          : pass_copy_into(source->path, run_folder, err)) ||
+        (request->backend->derive && !request->backend->derive(run_folder, err)) ||
         !pass_judge_import(request, &pass, workspace, record, err) || !journal_finish(journal, record, err))
         return false;
     account->listed |= record_usable_blocks(record);

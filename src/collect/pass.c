@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
+#include "base/scratch.h"
 #include "base/secret.h"
 #include "base/tree.h"
 #include "collect/toolkit/devices.h"
@@ -13,6 +14,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 
 bool pass_take_device(const struct backend *backend, const struct job *job, device_locks *locks, struct error *err)
 {
@@ -63,9 +65,8 @@ static void release_invocation(struct invocation *invocation)
 }
 
 static bool make_command(const struct pass_task *task, const struct journal *journal, struct pass_record *record,
-                         struct invocation *invocation, struct error *err)
+                         const char *run_folder, struct invocation *invocation, struct error *err)
 {
-    AUTO_FREE char *run_folder = journal_path(journal, record, "run");
     AUTO_FREE char *aside_folder = journal_path(journal, record, "");
     strvec_extend(&invocation->environment, task->job.program.environment);
     if (!task->request->backend->invoke(&task->job, task->pass, run_folder, aside_folder, invocation, err))
@@ -80,7 +81,8 @@ bool pass_describe(const struct pass_task *task, const struct journal *journal, 
     AUTO(release_invocation) struct invocation invocation = {0};
     verdict_set(&record->verdict, record->blocks, STATUS_PLANNED, NULL);
     string_replace(&record->command.condition, task->pass->condition);
-    return record->role == PASS_COPY || make_command(task, journal, record, &invocation, err);
+    AUTO_FREE char *run_folder = journal_path(journal, record, "run");
+    return record->role == PASS_COPY || make_command(task, journal, record, run_folder, &invocation, err);
 }
 
 /* So that a first run can be followed under the log's public name. A later one must leave that name to the manifest in
@@ -100,17 +102,16 @@ static bool scrub_logs(const struct run *run, struct error *err)
 }
 
 static bool run_profiler(const struct pass_task *task, const struct workspace *workspace, struct pass_record *record,
-                         const struct run *run, struct error *err)
+                         const struct run *run, const char *run_folder, struct error *err)
 {
     AUTO(release_invocation) struct invocation invocation = {0};
-    if (!make_command(task, &workspace->journal, record, &invocation, err))
+    if (!make_command(task, &workspace->journal, record, run_folder, &invocation, err))
         return false;
     if (task->request->backend->times_host)
         host_lock_hand_down(&invocation.environment);
     publish_live_log(workspace, record->name, "stdout", run->stdout_path);
     publish_live_log(workspace, record->name, "stderr", run->stderr_path);
     AUTO_FREE char *progress_path = journal_path(&workspace->journal, record, "progress.log");
-    AUTO_FREE char *run_folder = journal_path(&workspace->journal, record, "run");
     struct process_spec spec = {
         .argv = &invocation.argv,
         .environment = &invocation.environment,
@@ -122,6 +123,7 @@ static bool run_profiler(const struct pass_task *task, const struct workspace *w
         .has_started = task->request->backend->shows_launch,
         .start_subject = run_folder,
         .stop_signal = task->request->backend->stop_signal,
+        .repeats_stop = task->request->backend->repeats_stop,
         .grace_seconds = task->request->backend->grace_seconds,
         .heartbeat_seconds = (double)task->request->run.heartbeat_seconds,
         .label = record->name,
@@ -139,6 +141,19 @@ static bool run_profiler(const struct pass_task *task, const struct workspace *w
     if (log)
         fprintf(log, "\nTIMEOUT after %ld seconds\n", record->command.timeout_seconds);
     return true;
+}
+
+/* A link to the run folder would not do, since a profiler may refuse one. */
+static bool run_without_spaces(const struct pass_task *task, const struct workspace *workspace,
+                               struct pass_record *record, const struct run *run, const char *run_folder,
+                               struct error *err)
+{
+    AUTO_SCRATCH char *detour = scratch_new_without_spaces(err);
+    if (!detour)
+        return false;
+    struct error later = {0};
+    bool ran = run_profiler(task, workspace, record, run, detour, err);
+    return (rename(detour, run_folder) == 0 || pass_copy_as(detour, run_folder, ran ? err : &later)) && ran;
 }
 
 struct hashing {
@@ -289,7 +304,8 @@ bool pass_run(const struct pass_task *task, struct workspace *workspace, struct 
             return false;
     } else {
         run = (struct run){.stdout_path = stdout_path, .stderr_path = stderr_path, .process = &record->command.result};
-        if (!run_profiler(task, workspace, record, &run, err))
+        bool is_spoilt = (record->blocks & backend->spoilt_by_spaces) && strchr(run_folder, ' ');
+        if (!(is_spoilt ? run_without_spaces : run_profiler)(task, workspace, record, &run, run_folder, err))
             return false;
         if (backend->finish && backend->finish(&task->job, task->pass, run_folder, &finishing))
             finishing.kind = ERROR_NONE;

@@ -55,3 +55,12 @@ write_memory_info() {
     echo "{\"Header\": {\"KernelName\": \"$2\"}, \"Record\": [{\"scope\": \"ub\", \"memory_info_array\": [$single, $single,
         {\"buffer\": \"%b\", \"extent\": 512, \"life_time_in_ir\": [2, 4], \"offset\": [32, 96]}]}]}" >"$1"
 }
+
+# What is said when the profiler calls the chip unsupported, as it also does on a machine that has none.
+unsupported_cause() {
+    if compgen -G '/dev/davinci[0-9]*' >/dev/null; then
+        echo 'does not support this chip'
+    else
+        echo 'no Ascend device is visible'
+    fi
+}

@@ -45,7 +45,7 @@ test_03_diagnostics_are_read_from_stdout() {
     DOUBLE_CHIP=none collect 3 --feature raw-data
     assert_contains "$ERR" 'no Ascend driver'
     DOUBLE_CHIP=unsupported DOUBLE_RELEASE=26.0 collect 3 --feature raw-data
-    assert_contains "$ERR" 'does not support this chip'
+    assert_contains "$ERR" "$(unsupported_cause)"
 }
 
 test_04_stamped_files_on_two_devices_are_read() {

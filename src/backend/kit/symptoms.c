@@ -47,7 +47,8 @@ static void match_at(struct symptom_scan *scan, const char *message, size_t at)
     for (size_t i = 0; scan->symptoms[i].phrase; i++) {
         const struct symptom *symptom = &scan->symptoms[i];
         if (scan->messages[i] || !lies_across(symptom->phrase, message, at) ||
-            (symptom->prefix && !text_starts_with(message, symptom->prefix)))
+            (symptom->prefix && !text_starts_with(message, symptom->prefix)) ||
+            (symptom->unless && strstr(message, symptom->unless)))
             continue;
         scan->messages[i] = xstrndup(message, strnlen(message, SYMPTOM_MESSAGE_LIMIT_BYTES));
         if (symptom->effect == SYMPTOM_WARNS && scan->verdict) {
@@ -109,6 +110,13 @@ void symptoms_scan_text(struct symptom_scan *scan, const char *text)
     strvec_split(&lines, text, "\r\n");
     VECTOR_EACH (line, &lines)
         scan_line(scan, *line, strlen(*line));
+}
+
+void symptoms_forget(struct symptom_scan *scan, const char *phrase)
+{
+    for (size_t i = 0; scan->symptoms[i].phrase; i++)
+        if (text_equal(scan->symptoms[i].phrase, phrase))
+            free(STEAL(&scan->messages[i]));
 }
 
 void symptoms_release(struct symptom_scan *scan)

@@ -30,6 +30,7 @@ struct symptom {
     block_set blocks;   /* those that it concerns; 0 for all */
     const char *status; /* optional: one word for programs */
     const char *prefix; /* optional: the phrase counts only in a message that starts so */
+    const char *unless; /* optional: and not in one that holds this */
 };
 
 /* Fill in the first group of fields, of which only `symptoms` is required, and leave the rest zero. */
@@ -54,6 +55,8 @@ void symptoms_scan_file(struct symptom_scan *scan, const char *path);
 void symptoms_scan_text(struct symptom_scan *scan, const char *text);
 /* Looks for the phrases in the first `length` bytes of a NUL-terminated message, with no call of the hook. */
 void symptoms_match(struct symptom_scan *scan, const char *message, size_t length);
+/* As if no message so far had held this phrase of the table. */
+void symptoms_forget(struct symptom_scan *scan, const char *phrase);
 void symptoms_release(struct symptom_scan *scan);
 
 /* The first row that was seen, has one of `effects` and concerns one of `blocks`; or NULL. */

@@ -49,12 +49,17 @@ const struct backend msprof_backend = {
     .findings = &msprof_findings_type,
     .device_variable = "ASCEND_RT_VISIBLE_DEVICES",
     .device_node_prefix = "/dev/davinci",
-    .reuse_variables = TEXT_LIST("ASCEND_*", "ASCENDCL_*", "ACL_*", "CANN_*", "NPU_*", "HCCL_*", "TBE_*", "ATB_*"),
+    .reuse_variables =
+        TEXT_LIST("ASCEND_*", "ASCENDCL_*", "ACL_*", "CANN_*", "NPU_*", "HCCL_*", "TBE_*", "ATB_*", "TRITON_*"),
     .saved_variables =
         TEXT_LIST("ASCEND_*", "ASCENDCL_*", "CANN_*", "NPU_*", "HCCL_*", "TBE_*", "TVM_*", "TOOLCHAIN_*", "ATB_*"),
     /* On any other signal the profiler dies at once, and its log with it. */
     .stop_signal = SIGINT,
+    /* Once a kernel is captured, the library in the program swallows the first. */
+    .repeats_stop = true,
     .grace_seconds = 5,
+    /* It takes the hex digits after the path's last space for an address, and drops the instructions below that. */
+    .spoilt_by_spaces = SOURCE_BLOCKS | SIMULATED_BLOCKS,
     .metric_candidates =
         {
             [BLOCK_DISCOVERY] = TEXT_LIST("BasicInfo"),
@@ -81,6 +86,8 @@ const struct backend msprof_backend = {
     .settle = msprof_settle,
     .invoke = msprof_invoke,
     .shows_launch = msprof_shows_launch,
+    .finish = msprof_finish,
+    .derive = msprof_derive,
     .judge = msprof_judge,
     .follow_up = msprof_follow_up,
     .diagnose = msprof_diagnose,

@@ -108,16 +108,7 @@ bool msprof_shows_launch(const char *run_folder)
     return found;
 }
 
-static bool warns_of_clock(const struct profile *profile)
-{
-    VECTOR_EACH (warning, &profile->warnings)
-        if (text_starts_with(*warning, "low clock"))
-            return true;
-    return false;
-}
-
-void captured_announce(const struct job *job, const struct msprof_log *log, struct profile *profile,
-                       struct msprof_findings *findings)
+void captured_announce(const struct job *job, struct profile *profile, struct msprof_findings *findings)
 {
     const struct msprof_findings *earlier = job->findings;
     AUTO_FREE char *choice = describe_choice(job->capture, profile);
@@ -128,7 +119,6 @@ void captured_announce(const struct job *job, const struct msprof_log *log, stru
             message_note("%s", choice);
     }
 
-    const struct symptom *low_clock = msprof_log_find(log, SYMPTOM_WARNS, BLOCK_ALL);
     if (choice)
         strvec_push(&findings->notes, choice);
     if (job->capture->launch_count > MSPROF_ANALYSED_LIMIT && reached_launch_limit(profile))
@@ -136,8 +126,6 @@ void captured_announce(const struct job *job, const struct msprof_log *log, stru
     if (msprof_instrumentation_skews(job) && !(job->requested & COUNTER_BLOCKS) && job->requested)
         strvec_push(&findings->notes, "any duration here is of an instrumented kernel, and may be far from the true "
                                       "one; add the feature raw-data, or use the timing preset");
-    if (low_clock && !warns_of_clock(profile))
-        strvec_take(&findings->notes, msprof_log_explain(log, low_clock));
     VECTOR_EACH (note, &findings->notes)
         profile_warn(profile, "%s", *note);
 }

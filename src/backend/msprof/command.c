@@ -3,7 +3,7 @@
 
 #include "backend/kit/launcher.h"
 #include "backend/kit/tool.h"
-#include "backend/msprof/read/log.h"
+#include "backend/msprof/causes.h"
 #include "backend/msprof/toolkit.h"
 #include "base/environment.h"
 #include "base/path.h"
@@ -14,19 +14,8 @@
 #include <string.h>
 
 enum { HELP_TIMEOUT_SECONDS = 20, FILTER_LIMIT_BYTES = 1022 };
-
-/* Where `msprof op` looks for the program that does the work. */
-static char *find_in_toolkit(const struct strvec *environment)
-{
-    static const char *const places[] = {"tools/msopprof/bin/msopprof", "tools/msopt/bin/msopprof"};
-    const char *home = environment_get(environment, "ASCEND_TOOLKIT_HOME");
-    for (size_t i = 0; i < ARRAY_SIZE(places) && home && *home; i++) {
-        AUTO_FREE char *path = path_join(home, places[i]);
-        if (path_is_file(path))
-            return STEAL(&path);
-    }
-    return NULL;
-}
+/* The profiler knows a symbol of 255 bytes or more by its start, "_" and a hash. */
+enum { LONG_SYMBOL_BYTES = 255, LONG_SYMBOL_START_BYTES = 72 };
 
 bool msprof_is_front_end(const char *profiler)
 {
@@ -40,7 +29,7 @@ bool msprof_locate(const struct job *job, const char *requested, char **path, st
     const char *search_path = environment_get(job->environment, "PATH");
     if (!requested && options && !text_equal(options->msprof, "msprof"))
         requested = options->msprof;
-    AUTO_FREE char *worker = find_in_toolkit(job->environment);
+    AUTO_FREE char *worker = toolkit_find_worker(environment_get(job->environment, "ASCEND_TOOLKIT_HOME"));
     *path = requested ? NULL : path_find_program("msprof", search_path);
     if (!requested && !*path)
         *path = path_find_program("msopprof", search_path);
@@ -104,7 +93,7 @@ static bool fail_help(const struct job *job, const struct offer *offer, const ch
     msprof_log_read_text(&log, offer->help_text);
     const struct symptom *symptom = msprof_log_find(&log, SYMPTOM_HOPELESS, BLOCK_ALL);
     if (symptom) {
-        AUTO_FREE char *reason = msprof_log_explain(&log, symptom);
+        AUTO_FREE char *reason = causes_explain(job, &log, symptom);
         return fail(err, ERROR_INPUT, "%s cannot profile: %s", job->profiler, reason);
     }
     AUTO_FREE char *said = secret_redact(offer->help_text + strspn(offer->help_text, "\n "));
@@ -166,22 +155,28 @@ bool metrics_hold(const char *metrics, const char *name)
 }
 
 /* The profiler matches raw symbols by their start, so a plain name needs its mangled spellings beside it. */
-static void add_spellings(struct strbuf *out, const char *name)
+static void add_spellings(struct strvec *out, const char *name)
 {
     AUTO_STRVEC scopes = {0};
     strvec_split(&scopes, name, ":");
     if (scopes.count > 1) {
-        strbuf_add_item(out, "|", "_ZN");
-        VECTOR_EACH (scope, &scopes)
-            strbuf_format(out, "%zu%s", strlen(*scope), *scope);
+        AUTO_STRBUF outer = {0};
+        const char *own = scopes.items[scopes.count - 1];
+        for (size_t i = 0; i + 1 < scopes.count; i++)
+            strbuf_format(&outer, "%zu%s", strlen(scopes.items[i]), scopes.items[i]);
+        strvec_format(out, "_ZN%s%zu%s", outer.data, strlen(own), own);
+        strvec_format(out, "_ZN%sL%zu%s", outer.data, strlen(own), own);
         return;
     }
-    strbuf_add_item(out, "|", name);
+    strvec_push(out, name);
     if (strchr(name, '*') || text_starts_with(name, "_Z"))
         return;
-    /* A function at file scope; then one in a namespace, whose name ends the scopes or takes template arguments. */
-    size_t length = strlen(name);
-    strbuf_format(out, "|_Z%zu%s|_ZN*%zu%sE*|_ZN*%zu%sI*", length, name, length, name, length, name);
+    /* A function at file scope, and a static one; then one in a namespace, whose name ends the scopes or takes template
+     * arguments. */
+    strvec_format(out, "_Z%zu%s", strlen(name), name);
+    strvec_format(out, "_ZL%zu%s", strlen(name), name);
+    strvec_format(out, "_ZN*%zu%sE*", strlen(name), name);
+    strvec_format(out, "_ZN*%zu%sI*", strlen(name), name);
 }
 
 static char *translate_filter(const char *filter)
@@ -189,8 +184,16 @@ static char *translate_filter(const char *filter)
     AUTO_STRVEC names = {0};
     AUTO_STRBUF wide = {0};
     strvec_split(&names, filter, "|");
+    AUTO_STRVEC spellings = {0};
     VECTOR_EACH (name, &names)
-        add_spellings(&wide, *name);
+        add_spellings(&spellings, *name);
+    VECTOR_EACH (spelling, &spellings) {
+        size_t plain_bytes = strcspn(*spelling, "*");
+        if (plain_bytes < LONG_SYMBOL_BYTES)
+            strbuf_add_item(&wide, "|", *spelling);
+        if (plain_bytes > LONG_SYMBOL_START_BYTES)
+            strbuf_format(&wide, "%s%.*s_", wide.length ? "|" : "", LONG_SYMBOL_START_BYTES, *spelling);
+    }
     return wide.length <= FILTER_LIMIT_BYTES ? strbuf_detach(&wide) : xstrdup(filter);
 }
 

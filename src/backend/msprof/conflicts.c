@@ -12,6 +12,7 @@ enum {
     CORE_LIMIT = 49,
     NAMES_LIMIT_BYTES = 1022,
     CORES_LIMIT_BYTES = 200,
+    PIPES_LIMIT_BYTES = 199,
     OUTPUT_LIMIT_BYTES = 2048 - 128, /* the profiler's limit, less our folders below the root */
     FRONT_END_WORD_LIMIT = 512 - 24, /* likewise, less our options */
 };
@@ -70,7 +71,7 @@ static bool check_values(const struct job *job, struct error *err)
            check_items("mstx-include", options->mstx_include, NAMES_LIMIT_BYTES, is_word,
                        "names of letters, digits and _", err) &&
            check_items("core-id", options->core_id, CORES_LIMIT_BYTES, is_core, "numbers from 0 to 49", err) &&
-           check_items("instr-timeline-pipe", options->instr_timeline_pipe, NAMES_LIMIT_BYTES, is_pipe,
+           check_items("instr-timeline-pipe", options->instr_timeline_pipe, PIPES_LIMIT_BYTES, is_pipe,
                        "cube, fixp, vector, mte1, mte2 or mte3", err);
 }
 

@@ -62,6 +62,15 @@ static struct block_assessment grade(bool whole, bool some, const char *if_some,
                                      .reason = some ? if_some : if_none};
 }
 
+static struct block_assessment assess_roofline(const struct launch_data *data)
+{
+    struct block_assessment assessment =
+        grade(data->counters.rooflines, has_suite(data),
+              "there are counters but no roofline point: the kernel may do no arithmetic that is counted", NO_COUNTERS);
+    assessment.is_final = assessment.status == STATUS_PARTIAL;
+    return assessment;
+}
+
 static struct block_assessment assess_counters(enum block block, const struct launch_data *data)
 {
     const struct counter_evidence *counters = &data->counters;
@@ -69,18 +78,15 @@ static struct block_assessment assess_counters(enum block block, const struct la
     if (counters->state == COUNTERS_BLANK)
         return grade(false, false, NULL, data->doubt);
     if (counters->state == COUNTERS_LOST)
-        return (struct block_assessment){STATUS_FAILED,
-                                         "every pipe counter is zero, which is how the profiler writes a lost replay "
-                                         "round; " REMEDY_IDLE,
-                                         NULL};
+        return (struct block_assessment){
+            STATUS_FAILED, .reason = "every pipe counter is zero, which is how the profiler writes a lost replay "
+                                     "round; " REMEDY_IDLE};
     switch (block) {
     case BLOCK_DETAILS:
         return grade(counters->occupancy_cores, has_loads(data),
                      "there are loads but no core occupancy: it needs the Occupancy metric", NO_COUNTERS);
     case BLOCK_ROOFLINE:
-        return grade(counters->rooflines, has_suite(data),
-                     "there are counters but no roofline point: the kernel may do no arithmetic that is counted",
-                     NO_COUNTERS);
+        return assess_roofline(data);
     case BLOCK_MEMORY_DETAIL:
         return grade(has_suite(data) && counters->memory_rows, has_any_counter(data) || counters->memory_rows,
                      counters->memory_rows ? few_files : "there are counter files but no memory map", NO_COUNTERS);
@@ -93,13 +99,28 @@ static struct block_assessment assess_stalls(const struct launch_data *data)
 {
     if (!(data->source.stall_samples > 0) && data->basics.simt == SIMT_NO)
         return (struct block_assessment){STATUS_UNAVAILABLE,
-                                         "the kernel is not a SIMT kernel, so it has no warps to stall", NULL};
+                                         .reason = "the kernel is not a SIMT kernel, so it has no warps to stall"};
     return grade(data->source.stall_samples > 0, false, NULL,
                  "no stall was sampled: that needs a SIMT kernel that runs long enough; enlarge the case");
 }
 
+static struct block_assessment assess_source(const struct launch_data *data)
+{
+    if (launch_data_lost_instructions(data))
+        return grade(false, true, LOST_INSTRUCTIONS, NULL);
+    return grade(has_source_mapping(data), data->source.lines,
+                 "there are costs by line, but the source text or the instructions are missing; keep the sources "
+                 "where they were compiled",
+                 "the profiler mapped no cost to a line; " REMEDY_LINES);
+}
+
 static struct block_assessment assess_data(enum block block, const struct launch_data *data)
 {
+    if ((BLOCK_BIT(block) & SOURCE_BLOCKS) && data->basics.communicates && !data->source.lines)
+        return (struct block_assessment){.status = STATUS_UNAVAILABLE,
+                                         .reason =
+                                             "the profiler maps no lines for a communication kernel (LCCL or MC2)",
+                                         .is_final = true};
     switch (block) {
     case BLOCK_DISCOVERY:
         return grade(data->simulated || (data->basics.name && !isnan(data->basics.duration_us)), data->basics.name,
@@ -109,10 +130,7 @@ static struct block_assessment assess_data(enum block block, const struct launch
         return grade(has_pipe_timeline(data), false, NULL,
                      "the profiler traced no pipe activity; check that the toolkit's programs are on PATH");
     case BLOCK_SOURCE:
-        return grade(has_source_mapping(data), data->source.lines,
-                     "there are costs by line, but the source text or the instructions are missing; keep the sources "
-                     "where they were compiled",
-                     "the profiler mapped no cost to a line; " REMEDY_LINES);
+        return assess_source(data);
     case BLOCK_WARP_STALL:
         return assess_stalls(data);
     case BLOCK_INSTRUCTION_TIMELINE:
@@ -236,7 +254,9 @@ json_t *block_artifacts(enum block block, const struct parsed_launch *launch)
 {
     const struct launch_files *files = source_for(block, launch).files;
     json_t *artifacts = json_object();
-    json_put_text(artifacts, "visualize_data", files ? files->bin : NULL);
+    /* The reference reader goes through a bin byte by byte, once for each block that names it. */
+    bool spares_source = files && files->sourceless_bin && !(BLOCK_BIT(block) & SOURCE_BLOCKS);
+    json_put_text(artifacts, "visualize_data", spares_source ? files->sourceless_bin : files ? files->bin : NULL);
     /* Warp lanes put a trace beside any pass, and a reader would take it for the block's timeline. */
     bool is_timeline = block == BLOCK_TIMELINE || block == BLOCK_INSTRUCTION_TIMELINE || block == BLOCK_TIMELINE_DETAIL;
     json_put_text(artifacts, "trace", files && is_timeline ? files->trace : NULL);

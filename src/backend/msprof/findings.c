@@ -47,6 +47,7 @@ static json_t *save(const void *values)
         json_t *conditions = json_object();
         save_text(conditions, "replay_mode", findings->replay_mode);
         save_text(conditions, "chip", findings->simulated_chip);
+        save_text(conditions, "profiler_version", findings->profiler_version);
         json_put(saved, "conditions", conditions);
     }
     save_flag(saved, "simt_evidence", findings->simt);
@@ -103,6 +104,7 @@ static void load(void *values, const json_t *saved)
         findings->has_conditions = true;
         string_replace(&findings->replay_mode, json_get_text(conditions, "replay_mode"));
         string_replace(&findings->simulated_chip, json_get_text(conditions, "chip"));
+        load_text(conditions, "profiler_version", &findings->profiler_version);
     }
     load_flag(saved, "simt_evidence", &findings->simt);
     load_flag(saved, "simt_known", &findings->simt_known);
@@ -128,6 +130,7 @@ static void release(void *values)
     free(findings->captured_symbol);
     free(findings->replay_mode);
     free(findings->simulated_chip);
+    free(findings->profiler_version);
     free(findings->operator_type);
     free(findings->captured_kernels);
     strvec_release(&findings->notes);

@@ -22,6 +22,7 @@ struct msprof_findings {
     bool has_conditions;
     char *replay_mode;
     char *simulated_chip;
+    char *profiler_version; /* "" if it was asked and does not say */
 
     /* From its files. */
     enum finding_flag simt;

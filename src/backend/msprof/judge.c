@@ -3,6 +3,7 @@
 
 #include "backend/kit/census.h"
 #include "backend/kit/doubt.h"
+#include "backend/msprof/causes.h"
 #include "base/json.h"
 #include "base/text.h"
 
@@ -16,6 +17,7 @@ struct block_score {
     enum block_status status;
     char *reason; /* these two are from the first launch that was not ok */
     bool damaged;
+    bool may_change; /* some launch fell short for a cause that another run might not have */
 };
 
 struct hearing {
@@ -59,13 +61,14 @@ static void score_launch(struct hearing *hearing, enum block block, const struct
     if (assessment.damage) {
         /* What we collected can be collected again. What a user brought cannot, so its sound part is kept. */
         usable &= !hearing->job;
-        assessment =
-            (struct block_assessment){usable ? STATUS_PARTIAL : STATUS_FAILED, assessment.damage, assessment.damage};
+        assessment = (struct block_assessment){usable ? STATUS_PARTIAL : STATUS_FAILED, assessment.damage,
+                                               assessment.damage, false};
     }
     if (usable ? !score->usable_count : !hearing->launch_count)
         describe_launch(&hearing->verdict->blocks[block], block, launch);
     score->usable_count += usable;
     score->damaged |= assessment.damage != NULL;
+    score->may_change |= assessment.status != STATUS_OK && !assessment.is_final;
     bool failing = assessment.status != STATUS_OK && assessment.status != STATUS_UNAVAILABLE;
     if (assessment.status != STATUS_OK && !score->failing_count) {
         free(score->reason);
@@ -139,10 +142,11 @@ static char *find_failure(struct hearing *hearing, const struct process_result *
     if (!symptom)
         symptom = msprof_log_find(log, SYMPTOM_FAILS | (forgives_program ? 0 : SYMPTOM_STOPS), BLOCK_ALL);
     if (symptom) {
+        hearing->verdict->hopeless |= (symptom->effect & SYMPTOM_HOPELESS) != 0;
         /* An instrumented launch can break the program's own check of its results. */
         if (symptom->effect == SYMPTOM_STOPS && symptom->prefix)
             hearing->findings->mendable = BLOCK_ALL;
-        return msprof_log_explain(log, symptom);
+        return causes_explain(hearing->job, log, symptom);
     }
     if (log->finished && !process->return_code)
         return NULL;
@@ -174,8 +178,7 @@ static void judge_nothing(struct hearing *hearing, const char *why)
         hearing->findings->mendable = blocks;
     set_status(hearing, blocks, STATUS_EMPTY,
                symptom        ? msprof_log_explain(log, symptom)
-               : hearing->job ? xstrdup("the profiler reported success but wrote no result; check the space in the "
-                                        "output folder, then run again or pass --retries")
+               : hearing->job ? causes_explain_no_result(log)
                               : xstrdup(why));
 }
 
@@ -188,12 +191,11 @@ static void judge_missing_block(struct hearing *hearing, enum block block)
     unsigned effects = SYMPTOM_EXPLAINS | (simulates ? SYMPTOM_PREVENTS : 0);
     const struct symptom *symptom = score->status == STATUS_EMPTY ? msprof_log_find(&hearing->log, effects, bit) : NULL;
     bool prevented = symptom && symptom->effect == SYMPTOM_PREVENTS;
-    if (symptom)
-        set_status(hearing, bit, prevented ? STATUS_UNAVAILABLE : STATUS_EMPTY,
-                   msprof_log_explain(&hearing->log, symptom));
-    else
-        set_status(hearing, bit, score->status, xstrdup(score->reason));
-    hearing->verdict->blocks[block].settled = simulates && (prevented || (!symptom && score->status == STATUS_EMPTY));
+    AUTO_FREE char *reason = symptom ? msprof_log_explain(&hearing->log, symptom) : xstrdup(score->reason);
+    verdict_set(hearing->verdict, bit, prevented ? STATUS_UNAVAILABLE : score->status, "%s%s", reason,
+                strstr(reason, "with -g") ? causes_lines_hint(hearing->job) : "");
+    hearing->verdict->blocks[block].settled =
+        !score->may_change || (simulates && (prevented || (!symptom && score->status == STATUS_EMPTY)));
     if (!symptom && (score->status == STATUS_EMPTY || score->damaged))
         hearing->findings->mendable |= bit;
 }
@@ -215,6 +217,8 @@ static void judge_block(struct hearing *hearing, enum block block)
         set_status(hearing, bit, STATUS_PARTIAL, msprof_log_explain(log, limits));
     else
         verdict_set(hearing->verdict, bit, STATUS_OK, NULL);
+    if (score->usable_count && score->failing_count)
+        hearing->verdict->blocks[block].settled = !spoils && !limits && !score->may_change;
 }
 
 /* Nobody knows what an import's run asked for, so what it lacks is no failure. */
@@ -242,7 +246,9 @@ static void note_circumstances(struct hearing *hearing)
         return;
     const struct msprof_options *options = hearing->job->options;
     const struct capture *capture = hearing->job->capture;
+    const struct msprof_findings *earlier = hearing->job->findings;
     findings->has_conditions = true;
+    string_replace(&findings->profiler_version, earlier->profiler_version);
     if (!options->simulator) {
         /* Nobody has shown that this duration agrees with the counters pass's, so the two must not be compared. */
         findings->replay_mode = xasprintf("%s%s", capture->replay_mode ? capture->replay_mode : "kernel",
@@ -276,7 +282,8 @@ static void conclude_capture(struct hearing *hearing, struct profile *profile)
         keeps_counters |= status_is_usable(hearing->verdict->blocks[block].status);
     if (!keeps_counters)
         profile->doubts.count = 0;
-    captured_announce(hearing->job, &hearing->log, profile, hearing->findings);
+    remarks_pass_on(hearing->job, hearing->pass, &hearing->log, profile, hearing->findings);
+    captured_announce(hearing->job, profile, hearing->findings);
     doubt_failed_program(hearing, profile);
     if (hearing->pass->gives_samples && hearing->kept_count < hearing->launch_count)
         profile_doubt(profile, "%zu of %zu captured launches have no figures; " REMEDY_IDLE,

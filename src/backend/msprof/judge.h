@@ -10,6 +10,7 @@ struct block_assessment {
     enum block_status status; /* ok, partial, empty or unavailable */
     const char *reason;       /* unless ok */
     const char *damage;       /* NULL, or the cut or malformed file that the block depends on */
+    bool is_final;            /* it is not ok because of what the kernel is, so no other run would differ */
 };
 
 struct block_assessment block_assess(enum block block, const struct parsed_launch *launch);
@@ -20,6 +21,10 @@ json_t *block_artifacts(enum block block, const struct parsed_launch *launch);
 void judge_memory_info(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,
                        struct profile *profile);
 
+/* remarks.c: adds the log's warnings about the pass's figures to the findings' notes, or to the profile's doubts. */
+void remarks_pass_on(const struct job *job, const struct pass *pass, const struct msprof_log *log,
+                     struct profile *profile, struct msprof_findings *findings);
+
 /* captured.c: whether the pass was allowed more launches than it found, so that the program ran to its end. */
 bool captured_fewer_than_allowed(const struct job *job, const struct pass *pass, const struct profile *profile);
 /* Whether the profile therefore holds every launch that the filter selects. */
@@ -29,5 +34,4 @@ void captured_judge_census(const struct job *job, const struct msprof_log *log, 
                            struct profile *profile);
 /* Tells the user which kernels the profile has, of which there must be one, unless an earlier pass did.
  * Remarks go into the findings and the profile's warnings. */
-void captured_announce(const struct job *job, const struct msprof_log *log, struct profile *profile,
-                       struct msprof_findings *findings);
+void captured_announce(const struct job *job, struct profile *profile, struct msprof_findings *findings);

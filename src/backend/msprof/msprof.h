@@ -41,6 +41,8 @@ void msprof_plan_census(const struct job *job, struct plan *out);
 void msprof_settle(const struct job *job, struct pass *pass, struct plan *plan);
 bool msprof_invoke(const struct job *job, const struct pass *pass, const char *run_folder, const char *aside_folder,
                    struct invocation *out, struct error *err);
+bool msprof_finish(const struct job *job, const struct pass *pass, const char *run_folder, struct error *err);
+bool msprof_derive(const char *run_folder, struct error *err);
 void msprof_judge(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,
                   struct profile *profile);
 void msprof_follow_up(const struct job *job, const struct pass *pass, const struct verdict *verdict, struct plan *out);

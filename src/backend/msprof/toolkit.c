@@ -1,15 +1,62 @@
 #include "backend/msprof/toolkit.h"
 
+#include "backend/kit/tool.h"
 #include "backend/msprof/symptoms.h"
 #include "base/environment.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
+
+#include <glob.h>
+
+enum { VERSION_FILE_LIMIT_BYTES = 1 << 16 };
 
 const char *toolkit_home(const struct strvec *environment)
 {
     const char *home = environment_get(environment, "ASCEND_HOME_PATH");
     return home && *home ? home : NULL;
+}
+
+char *toolkit_find_worker(const char *home)
+{
+    static const char *const places[] = {TOOLKIT_WORKER, TOOLKIT_OLD_WORKER};
+    for (size_t i = 0; i < ARRAY_SIZE(places) && home && *home; i++) {
+        AUTO_FREE char *path = path_join(home, places[i]);
+        if (path_is_file(path))
+            return STEAL(&path);
+    }
+    return NULL;
+}
+
+char *toolkit_release_name(const struct strvec *environment)
+{
+    static const char *const places[] = {"compiler/version.info", "opp/version.info"};
+    for (size_t i = 0; i < ARRAY_SIZE(places) && toolkit_home(environment); i++) {
+        struct error ignored = {0};
+        AUTO_FREE char *path = path_join(toolkit_home(environment), places[i]);
+        AUTO_STRBUF text = {0};
+        strbuf_add_char(&text, '\n');
+        char *name =
+            file_read(path, VERSION_FILE_LIMIT_BYTES, &text, &ignored) ? tool_version(text.data, "\nVersion=") : NULL;
+        if (name)
+            return name;
+    }
+    return NULL;
+}
+
+bool toolkit_sees_device(void)
+{
+    glob_t nodes;
+    bool found = glob("/dev/davinci[0-9]*", GLOB_NOSORT, NULL, &nodes) == 0;
+    globfree(&nodes);
+    return found;
+}
+
+/* It holds a whole family's libraries, and the profiler refuses its name. */
+static bool is_family(const char *name)
+{
+    return text_starts_with(name, "dav_");
 }
 
 void toolkit_list_simulators(const struct strvec *environment, struct strvec *out)
@@ -22,7 +69,7 @@ void toolkit_list_simulators(const struct strvec *environment, struct strvec *ou
     tree_list_names(folder, &names, &ignored);
     VECTOR_EACH (name, &names) {
         AUTO_FREE char *path = path_join(folder, *name);
-        if (path_is_folder(path))
+        if (path_is_folder(path) && !is_family(*name) && !text_equal(*name, "common"))
             strvec_push(out, *name);
     }
 }
@@ -57,6 +104,13 @@ bool toolkit_check_simulator(const struct strvec *environment, const char *versi
     if (version ? strvec_contains(&installed, version) || text_starts_with(version, "Ascend950")
                 : has_library(environment, "libruntime_camodel.so"))
         return true;
+    if (version && is_family(version))
+        return fail(err, ERROR_INPUT,
+                    "%s is a folder of simulators, not a chip; give --soc-version the chip's name, such as %s", version,
+                    text_equal(version, "dav_3510") ? "Ascend950PR_9589" : "Ascend910B1");
+    AUTO_FREE char *family_950 = path_join(toolkit_home(environment), "tools/simulator/dav_3510");
+    if (path_is_folder(family_950))
+        strvec_push(&installed, "any Ascend950 chip");
     if (!installed.count)
         return fail(err, ERROR_INPUT, "%s/tools/simulator holds no simulator; install the whole CANN toolkit",
                     toolkit_home(environment));

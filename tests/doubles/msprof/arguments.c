@@ -177,7 +177,8 @@ static void check_metrics(void)
             metric++;
         require(metric < metrics + COUNT(metrics), "Invalid metric options!");
         require(suits_mode(metric), "Unexpected argument in --aic-metrics, maybe in wrong run mode");
-        require(is_listed(metric), "Unexpected argument in --aic-metrics, maybe in wrong soc platform");
+        require(is_listed(metric) && !(settings.is_310b && list_has("BasicInfo,Roofline", ',', token)),
+                "Unexpected argument in --aic-metrics, maybe in wrong soc platform");
     }
     require(!asked("PipeTimeline") || !asked("InstrTimeline"),
             "Unexpected argument --aic-metrics, 'PipeTimeline' and 'InstrTimeline' cannot be specified together.");
@@ -219,7 +220,10 @@ static void check_other_options(void)
          pipe = strtok(NULL, "|"))
         require(list_has("cube fixp vector mte1 mte2 mte3", ' ', pipe), "--instr-timeline-pipe only support pipes in");
     number_of("warm-up", 5, 0, 500, "Warm up times");
-    number_of("timeout", 1, 1, 2880, "--timeout");
+    require(strlen(value_of("instr-timeline-pipe", "")) < 200,
+            "--instr-timeline-pipe input length exceeds limitation.");
+    settings.times_out = number_of("timeout", 0, 1, 2880, "--timeout") && fault("slow-simulation");
+    settings.replays_application = is("replay-mode", "application");
 }
 
 static void object(bool wrong, const char *old_error, const char *warning)
@@ -264,7 +268,8 @@ static void check_simulator(void)
         say("ERROR", "no $ASCEND_HOME_PATH env set, please set it");
     require(home, "get simulators from ascend path failed");
     require(!settings.soc_version || strncmp(settings.soc_version, "Ascend950", 9) == 0 ||
-                access(text_of("%s/tools/simulator/%s", home, settings.soc_version), F_OK) == 0,
+                (strncmp(settings.soc_version, "dav_", 4) != 0 &&
+                 access(text_of("%s/tools/simulator/%s", home, settings.soc_version), F_OK) == 0),
             "--soc-version is invalid, please specify a simulator in $ASCEND_HOME_PATH/tools/simulator");
     require(settings.soc_version || strstr(variable("LD_LIBRARY_PATH", ""), "/simulator/"),
             "Failed to load simulator so");
@@ -288,6 +293,18 @@ static void check_application(void)
         found |= access(path, X_OK) == 0;
     }
     require(found, "application to be profiled is not exist or not executable.");
+}
+
+/* The toolkit's kernel-launcher runs the one kernel that the file describes. */
+static void check_config(void)
+{
+    static char *launcher[] = {"/bin/true", NULL};
+    require(!settings.application[0],
+            "Input parameter config, export and application can not be used together or empty at the same time");
+    require(access(value_of("config", ""), R_OK) == 0, "--config is not a readable file");
+    require(!settings.kernel_name, "--kernel-name only supports application mode");
+    require(!settings.soc_version, "--soc-version is not effective in config mode");
+    settings.application = launcher;
 }
 
 void read_arguments(char **words)
@@ -316,7 +333,10 @@ void read_arguments(char **words)
     settings.launch_skip = number_of("launch-skip-before-match", 0, 0, 1000, "Launch-skip-before-match");
     require(settings.simulator || (settings.chip & BOARD), "Device profiling is not supported on current chip.");
     require(!fault("refuse"), "Unexpected argument in --aic-metrics, maybe in wrong soc platform");
-    check_application();
+    if (value_of("config", NULL))
+        check_config();
+    else
+        check_application();
     check_metrics();
     check_replay_mode();
     check_other_options();

@@ -153,7 +153,7 @@ static void add_section(FILE *bin, int id, void (*write)(FILE *, const struct la
 
 static void write_sections(FILE *bin, const struct launch *launch)
 {
-    if (asked("Source") || asked("PCSampling"))
+    if ((asked("Source") || asked("PCSampling")) && !launch->communicates)
         write_source_sections(bin, launch, false);
     add_section(bin, 5, write_basic_info, launch);
     add_section(bin, 6, write_compute_load, launch);
@@ -175,12 +175,17 @@ static void write_sections(FILE *bin, const struct launch *launch)
 static void write_dump(const struct launch *launch, const char *folder)
 {
     FILE *file = create(text_of("%s/dump", folder), "op_basic_info.txt");
-    fprintf(file, "Op Name=%s\nBlock Dim=%d\nRun Soc Version=%s\nDevice Id=%d\nHas Simt=%d\n", launch->symbol,
-            launch->block_dim, soc_name(), launch->device, launch->simt);
+    fprintf(file, "Op Name=%s\nBlock Dim=%d\nRun Soc Version=%s\nDevice Id=%d\nIs MC2=0\nIs Lccl=%d\nHas Simt=%d\n",
+            launch->symbol, launch->block_dim, soc_name(), launch->device, launch->communicates, launch->simt);
     fclose(file);
     file = create(text_of("%s/dump", folder), "DeviceProf1.bin");
     fputs("made-up counters\n", file);
     fclose(file);
+}
+
+static bool simulation_fails(void)
+{
+    return fault("no-simulation") || fault("launcher-fails");
 }
 
 static void report_faults(const struct launch *launch, const char *folder)
@@ -194,11 +199,21 @@ static void report_faults(const struct launch *launch, const char *folder)
     }
     if (fault("no-counters"))
         say("ERROR", "Analyzing kernel data failed, device: device%d, kernel: %s", launch->device, launch->symbol);
+    if (fault("no-l2-bin"))
+        say("WARN", "Access profiling data file [%s/dump/L2Cache.bin] failed. Failed to collect l2Cache evict.",
+            folder);
+    if (fault("unread-round"))
+        say("WARN", "Some indicators of [L2Cache] failed to be read.");
+    if (fault("warm-cache"))
+        puts("[WARN] <ReplayOnce> Clear L2Cache failed. replay count is 1");
+    if (3 * launch->block_dim > 108)
+        puts("[WARN] <GetCoreNumForDbi> Some sub block may lose dynamic instrumentation data because sub blocks "
+             "exceeding 108.");
     if (fault("low-clock"))
         say("WARN", "The current frequency is lower than the rated frequency");
     if (fault("marks-full") && asked("InstrTimeline"))
         say("WARN", "The timeline is incomplete because these pipes have more than 1024 instructions: vector");
-    if (fault("no-simulation") && asked("TimelineDetail"))
+    if (simulation_fails() && asked("TimelineDetail"))
         say("WARN", "TimelineDetail data collection failed");
 }
 
@@ -206,7 +221,7 @@ void write_board(const struct launch *launch, const char *folder, const char *st
 {
     report_faults(launch, folder);
     write_dump(launch, folder);
-    if (asked("TimelineDetail") && !fault("no-simulation"))
+    if (asked("TimelineDetail") && !simulation_fails())
         write_simulation(launch, folder, stamp);
     write_csv_files(launch, folder, stamp);
     FILE *file = create(folder, "visualize_data.bin");

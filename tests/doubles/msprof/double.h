@@ -2,14 +2,14 @@
  *
  * It runs the application, which announces launches by appending lines to the file $DOUBLE_LAUNCH_FILE:
  *
- *     SYMBOL DURATION_US [vector|cube|mix] [DEVICE] [simt] [nolines] [blocks=N]
+ *     SYMBOL DURATION_US [vector|cube|mix] [DEVICE] [simt] [nolines] [lccl] [marks] [blocks=N]
  *
  * If there is none, one `add_custom 16.5 vector` is assumed.
  *
- *     DOUBLE_CHIP          a2 (default), 950, 310p, none (no driver), unsupported
+ *     DOUBLE_CHIP          a2 (default), 950, 310p, 310b, none (no driver), unsupported
  *     DOUBLE_RELEASE       master (default), 26.0
  *     DOUBLE_HIDE          metrics to leave out of the help and to refuse, separated by commas
- *     DOUBLE_CALLS         a file that gets one line of arguments for each run but --help
+ *     DOUBLE_CALLS         a file that gets one line of arguments for each run but --help and --version
  *     DOUBLE_SLEEP_MS      added to each run
  *     DOUBLE_SOURCE        the kernel's source file; lines 3 to 6 have costs, and line 4 the highest
  *     DOUBLE_SPANS         spans in a trace
@@ -22,7 +22,9 @@
  * Faults: no-kernel, empty (a clean log and no file), hang (until SIGINT), hang-deaf (until SIGKILL), crash, app-exit,
  * lost-rounds, no-counters, busy, low-clock, cut-bin, cut-csv, cut-trace, no-lines, no-samples (timelines and stalls),
  * no-roofline, no-simulation (TimelineDetail fails), marks-full, refuse, all-na, few-rows, no-rows (in
- * PipeUtilization.csv), silent-skips (the log names no skipped launch). */
+ * PipeUtilization.csv), silent-skips (the log names no skipped launch), no-snapshot (in kernel replay), no-l2-bin,
+ * unread-round, warm-cache, launcher-fails (TimelineDetail's own), slow-simulation (it reaches --timeout),
+ * swallows-interrupt (hangs until the second SIGINT). */
 #pragma once
 
 #include <limits.h>
@@ -35,6 +37,9 @@ struct settings {
     bool front_end; /* called as `msprof op`, which drops the exit status */
     bool simulator;
     bool old_release;
+    bool is_310b; /* it has the 310P's help */
+    bool replays_application;
+    bool times_out;
     enum chip chip;
     const char *metrics;
     const char *output;
@@ -54,6 +59,8 @@ struct launch {
     int block_dim;
     bool simt;
     bool lines;
+    bool communicates;
+    bool marks;
 };
 
 /* One visualize_data.bin section being written. */

@@ -22,7 +22,8 @@ static int captured_on[DEVICE_LIMIT];
 
 static void note_interrupt(int number)
 {
-    interrupted = number;
+    (void)number;
+    interrupted++;
 }
 
 static enum chip choose_chip(void)
@@ -30,6 +31,9 @@ static enum chip choose_chip(void)
     const char *name = variable("DOUBLE_CHIP", NULL);
     if (!name)
         return variable("DOUBLE_REPLAY", NULL) ? recorded_chip(variable("DOUBLE_REPLAY", "")) : CHIP_A2;
+    settings.is_310b = strcmp(name, "310b") == 0;
+    if (settings.is_310b)
+        return CHIP_310P;
     const char *const names[] = {"310p", "a2", "950", "", "none", "unsupported"};
     for (size_t i = 0; i < COUNT(names); i++)
         if (strcmp(name, names[i]) == 0)
@@ -41,7 +45,7 @@ static enum chip choose_chip(void)
 static void record_call(char **words)
 {
     for (char **word = words; *word; word++)
-        if (strcmp(*word, "--help") == 0 && !word[1])
+        if (list_has("--help --version", ' ', *word) && !word[1])
             return;
     FILE *file = variable("DOUBLE_CALLS", NULL) ? fopen(variable("DOUBLE_CALLS", ""), "ae") : NULL;
     if (!file)
@@ -56,7 +60,7 @@ static void dawdle(void)
     long sleep_ms = number_variable("DOUBLE_SLEEP_MS", 0);
     if (sleep_ms)
         nanosleep(&(struct timespec){sleep_ms / 1000, sleep_ms % 1000 * 1000000}, NULL);
-    while (fault("hang-deaf") || (fault("hang") && !interrupted))
+    while (fault("hang-deaf") || (fault("hang") && !interrupted) || (fault("swallows-interrupt") && interrupted < 2))
         usleep(100000);
 }
 
@@ -79,6 +83,14 @@ static int run_application(int launch_descriptor)
 
 static void report_application(int status)
 {
+    if (settings.times_out) {
+        say("INFO", "The timeout has reached and the application will be forcibly killed.");
+        interrupted = 1;
+    }
+    if (fault("launcher-fails") && asked("TimelineDetail"))
+        puts("[WARN] <Launch> Child process exited with status 256");
+    if (fault("no-snapshot") && !settings.replays_application)
+        puts("[ERROR] <CreateSnapshot> failed to create memory snapshot for 0x12c0c0000000 ret=207001");
     if (interrupted)
         say("WARN", "Child process exited with status 2, The process is manually stopped.");
     if (interrupted || !status) {
@@ -112,6 +124,8 @@ static void consider_launch(char *line)
     static long seen;
     struct launch launch = {.type = "vector", .duration_us = 16.5, .block_dim = BLOCK_DIM, .lines = !fault("no-lines")};
     const char *word = strtok(line, " \n");
+    if (word && strlen(word) >= 255)
+        word = text_of("%.72s_%zu", word, strlen(word) * 2654435761U);
     if (!word || seen++ < settings.launch_skip || !is_selected(word))
         return;
     snprintf(launch.symbol, sizeof(launch.symbol), "%s", word);
@@ -124,6 +138,10 @@ static void consider_launch(char *line)
             launch.simt = settings.chip == CHIP_950;
         else if (strcmp(word, "nolines") == 0)
             launch.lines = false;
+        else if (strcmp(word, "lccl") == 0)
+            launch.communicates = true;
+        else if (strcmp(word, "marks") == 0)
+            launch.marks = true;
         else if (strncmp(word, "blocks=", strlen("blocks=")) == 0)
             launch.block_dim = (int)strtol(word + strlen("blocks="), NULL, 10);
         else

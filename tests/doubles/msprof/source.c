@@ -1,6 +1,8 @@
 /* Source snapshots, the line map, the instruction map and stall totals. */
 #include "double.h"
 
+#include <string.h>
+
 enum { FIRST_LINE = 3, LINE_COUNT = 4 };
 
 static const int executed[LINE_COUNT] = {40, 1280, 640, 320};
@@ -77,8 +79,10 @@ static void write_instruction_map(FILE *bin, bool lines, bool simulated, bool sa
     const char *path = source_path();
     struct section section = section_begin(bin, 4, NULL);
     fprintf(bin, "{\"Cores\":[%s],\"Instructions\":[", cores(simulated));
-    for (long i = 0, count = number_variable("DOUBLE_INSTRUCTIONS", LINE_COUNT); i < count; i++) {
-        fprintf(bin, "%s{\"Address\":\"0x%lx\",\"AscendC Inner Code\":\"%s\",", i ? "," : "", 0x1000 + 4 * i,
+    /* A space in the output path loses the first instructions. */
+    long first = !simulated && strchr(settings.output, ' ') ? 2 : 0;
+    for (long i = first, count = number_variable("DOUBLE_INSTRUCTIONS", LINE_COUNT); i < count; i++) {
+        fprintf(bin, "%s{\"Address\":\"0x%lx\",\"AscendC Inner Code\":\"%s\",", i > first ? "," : "", 0x1000 + 4 * i,
                 lines ? text_of("%s:%ld", path, FIRST_LINE + i % LINE_COUNT) : "");
         write_figures(bin, executed[i % LINE_COUNT], simulated, sampled);
         fprintf(bin, ",\"GPR Status\":[%s],\"Pipe\":\"%s\",\"Source\":\"%s\"}",

@@ -13,6 +13,8 @@ struct settings settings = {.metrics = "Default", .output = ".", .launch_count =
 void say(const char *tag, const char *format, ...)
 {
     printf("%s[%s]%*s", settings.old_release ? "2026-01-02 03:04:05 " : "", tag, 6 - (int)strlen(tag), "");
+    if (!settings.old_release && strcmp(variable("MSOPT_LOG_LEVEL", "1"), "0") == 0)
+        fputs("[2026-01-02 03:04:05] [Thread-1497596] [op_profiling/main.cpp:51] ", stdout);
     va_list arguments;
     va_start(arguments, format);
     vprintf(format, arguments);

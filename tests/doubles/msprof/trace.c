@@ -21,7 +21,7 @@ static bool has_warp_lanes(const struct launch *launch)
 
 bool has_board_trace(const struct launch *launch)
 {
-    return board_span_count() || has_warp_lanes(launch);
+    return board_span_count() || has_warp_lanes(launch) || launch->marks;
 }
 
 void write_board_trace(FILE *file, const struct launch *launch)
@@ -45,6 +45,9 @@ void write_board_trace(FILE *file, const struct launch *launch)
                 "%s{\"args\":{\"warp_id\":0},\"dur\":1.5,\"name\":\"Warp 0\",\"ph\":\"X\","
                 "\"pid\":\"warp.core0.veccore0\",\"tid\":\"Warp 0\",\"ts\":0.5}",
                 count ? "," : "");
+    if (launch->marks)
+        fprintf(file, "%s{\"args\":{\"pc_addr\":\"0x1004\"},\"dur\":6.0,\"name\":\"65537\",\"ph\":\"X\","
+                "\"pid\":\"BLOCK\",\"tid\":\"core0.veccore0\",\"ts\":2.0}", count || has_warp_lanes(launch) ? "," : "");
     fputs("]}", file);
 }
 

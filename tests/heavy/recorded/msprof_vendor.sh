@@ -19,6 +19,7 @@ STATUSES='310p-roofline roofline ok
 950-all-in-one instruction-timeline empty
 950-basicinfo raw-data empty no counters
 950-basicinfo occupancy empty no counters
+950-debug-log-level raw-data empty no counters
 950-default raw-data ok
 950-default occupancy partial no core occupancy
 950-instrtimeline instruction-timeline ok
@@ -36,17 +37,20 @@ STATUSES='310p-roofline roofline ok
 950-pipetimeline timeline ok
 950-pipetimeline-no-samples timeline empty no pipe activity
 950-roofline roofline ok
-950-snapshot-fails raw-data failed no counters
+950-snapshot-fails raw-data failed --replay-mode application
 950-source source ok
 950-source-output-control source ok
+950-source-output-with-space source partial dropped instructions
 a2-all-in-one source ok
 a2-all-in-one memory-detail ok
 a2-basicinfo memory-detail empty
 a2-default raw-data ok
-a2-lccl-source source empty
+a2-lccl-source source unavailable communication kernel
+a2-no-l2cache-bin raw-data ok
 a2-source-no-debug-line source empty compile the kernel with -g
 a2-timelinedetail timeline-detail ok
 a2-timelinedetail instruction-timeline ok
+a2-timelinedetail-simulator-child-fails timeline-detail unavailable use --simulator
 a2-timestamp-marks raw-data ok
 fail-analysis-crash raw-data failed died before the end
 fail-app-exit-after-kernel raw-data failed return value 3
@@ -60,12 +64,6 @@ msinsight-910b4-mix occupancy ok
 sim-export source ok
 sim-multi-launch timeline ok
 sim-run instruction-timeline ok'
-
-# Known faults: these get the wrong status or the wrong cause, so no row holds them to it.
-MISJUDGED='950-debug-log-level
-950-source-output-with-space
-a2-no-l2cache-bin
-a2-timelinedetail-simulator-child-fails'
 
 test_every_case_gets_its_status() {
     operator
@@ -81,7 +79,7 @@ test_every_case_gets_its_status() {
             --feature "$feature" --source-stall off "${flags[@]}" >/dev/null || (($? == 3))
         assert_block "${block//-/_}" "$status" "$reason"
     done <<<"$STATUSES"
-    assert_equal "$(cut -d' ' -f1 <<<"$STATUSES"$'\n'"$MISJUDGED" | sort -u)" \
+    assert_equal "$(cut -d' ' -f1 <<<"$STATUSES" | sort -u)" \
         "$(find "$CASES" -mindepth 1 -maxdepth 1 -type d ! -name help ! -name rejections -printf '%f\n' | sort)"
 }
 

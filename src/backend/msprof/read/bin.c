@@ -14,6 +14,8 @@ enum {
     HEADER_MARK = 0x5A,
     ID_SNAPSHOT = 1,
     ID_TRACE = 2,
+    ID_LINES = 3,
+    ID_INSTRUCTIONS = 4,
     ID_FIRST_BOARD = 5,
     ID_LAST_BOARD = 9,
     HELD_SECTION_LIMIT_BYTES = 64 << 20,
@@ -214,4 +216,44 @@ bool bin_may_hold_source(const char *path)
         if (frames.id == ID_SNAPSHOT)
             return true;
     return err.kind != ERROR_NONE;
+}
+
+static bool is_source_section(unsigned id)
+{
+    return id == ID_SNAPSHOT || id == ID_LINES || id == ID_INSTRUCTIONS;
+}
+
+static bool copy_section(const struct bin_frames *frames, FILE *stream, struct error *err)
+{
+    char buffer[1 << 16];
+    for (uint64_t offset = frames->offset - HEADER_BYTES; offset < frames->next_offset;) {
+        uint64_t left = frames->next_offset - offset;
+        ssize_t got = pread(frames->descriptor, buffer, left < sizeof(buffer) ? left : sizeof(buffer), (off_t)offset);
+        if (got <= 0)
+            return fail_errno(err, "cannot read %s", frames->path);
+        fwrite(buffer, 1, (size_t)got, stream);
+        offset += (uint64_t)got;
+    }
+    return true;
+}
+
+bool bin_copy_without_source(const char *from, const char *to, struct error *err)
+{
+    struct error damage = {0};
+    AUTO_FRAMES frames = {.path = from};
+    unsigned seen = 0;
+    /* Source comes first in a board's file. */
+    if (!frames_open(&frames, &damage) || !frames_next(&frames, &damage) || !is_source_section(frames.id))
+        return true;
+    while (frames_next(&frames, &damage))
+        seen |= frames.id < ARRAY_SIZE(section_rows) ? 1U << frames.id : 0;
+    if (damage.kind || !check_complete(&frames, seen, &damage))
+        return true;
+    AUTO_WRITER writer = {0};
+    if (!file_writer_open(&writer, to, 0640, err))
+        return false;
+    for (frames.next_offset = 0; frames_next(&frames, &damage);)
+        if (!is_source_section(frames.id) && !copy_section(&frames, writer.stream, err))
+            return false;
+    return file_writer_commit(&writer, err);
 }

@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { REASON_LIMIT = 32, REASON_BYTES = 48, LINE_LIMIT = 2000000 };
@@ -163,6 +164,19 @@ static void keep_line(struct launch_data *data, long number, const struct code_f
     line->stalls = reasons_keep(data, &figures->stalls);
 }
 
+/* [["0x10", "0x1c"], ...] */
+static void scan_address_ranges(struct source_evidence *source, struct json_scan *scan)
+{
+    size_t depth = scan_enter(scan, JSON_TOKEN_ARRAY);
+    for (enum json_token token; depth && (token = json_scan_next(scan)) >= JSON_TOKEN_END;) {
+        uint64_t address = token == JSON_TOKEN_STRING ? strtoull(json_scan_text(scan, NULL), NULL, 16) : 0;
+        if (address && (!source->unmapped_address || address < source->unmapped_address))
+            source->unmapped_address = address;
+        depth += token == JSON_TOKEN_ARRAY || token == JSON_TOKEN_OBJECT;
+        depth -= token == JSON_TOKEN_END;
+    }
+}
+
 static void scan_line(struct launch_data *data, struct json_scan *scan, struct stall_reasons *totals)
 {
     struct code_figures figures;
@@ -171,6 +185,8 @@ static void scan_line(struct launch_data *data, struct json_scan *scan, struct s
     while (scan_next_key(scan)) {
         if (json_scan_is(scan, "Line"))
             number = figure_to_long(scan_figure(scan));
+        else if (data->checks_all && json_scan_is(scan, "Address Range"))
+            scan_address_ranges(&data->source, scan);
         else
             figures_scan(&figures, scan);
     }
@@ -266,6 +282,12 @@ static void emit_instruction(struct launch_data *data, struct instruction_scan *
         strbuf_truncate(&state->texts[i], 0);
 }
 
+static void scan_address(struct source_evidence *source, struct json_scan *scan)
+{
+    if (strtoull(scan_text(scan), NULL, 16) <= source->unmapped_address)
+        source->unmapped_address = 0;
+}
+
 static void scan_instruction(struct launch_data *data, struct json_scan *scan, struct instruction_scan *state)
 {
     struct code_figures figures;
@@ -273,6 +295,8 @@ static void scan_instruction(struct launch_data *data, struct json_scan *scan, s
     while (scan_next_key(scan)) {
         if (json_scan_is(scan, "GPR Status"))
             data->source.instructions_with_registers += scan_is_filled_array(scan);
+        else if (data->source.unmapped_address && json_scan_is(scan, "Address"))
+            scan_address(&data->source, scan);
         else if (!state->emits || !scan_instruction_text(state, scan))
             figures_scan(&figures, scan);
     }
@@ -292,7 +316,8 @@ void bin_read_instructions(struct launch_data *data, struct json_scan *scan)
         while (scan_next_object(scan))
             scan_instruction(data, scan, &state);
     set_stall_totals(data, &state.totals);
-    launch_data_measure(data, "instructions", state.executed);
+    if (!launch_data_lost_instructions(data))
+        launch_data_measure(data, "instructions", state.executed);
     for (size_t i = 0; i < TEXT_COUNT; i++)
         strbuf_release(&state.texts[i]);
 }

@@ -330,6 +330,8 @@ static void read_facts(struct launch_data *data, const char *path)
             data->basics.chip = launch_data_copy(data, value);
         else if (text_equal(key, "Has Simt"))
             data->basics.simt = text_equal(value, "0") ? SIMT_NO : SIMT_YES;
+        else if (text_equal(key, "Is MC2") || text_equal(key, "Is Lccl"))
+            data->basics.communicates |= !text_equal(value, "0");
     }
 }
 

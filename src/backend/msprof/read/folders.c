@@ -69,6 +69,8 @@ static enum tree_step add_entry(const struct tree_entry *entry, void *context)
         *ARENA_PUSH(arena, &files->cores) = arena_copy(arena, entry->path);
     else if (text_equal(entry->name, "visualize_data.bin"))
         files->bin = arena_copy(arena, entry->path);
+    else if (text_equal(entry->name, SOURCELESS_BIN))
+        files->sourceless_bin = arena_copy(arena, entry->path);
     else if (text_equal(entry->name, "trace.json"))
         files->trace = arena_copy(arena, entry->path);
     else if (entry->kind != TREE_FOLDER && csv_stem_length(entry->name))
@@ -97,6 +99,7 @@ void launch_files_find(const char *path, struct launch_files *out)
         add_csv(out, path);
     else
         out->bin = arena_copy(&out->arena, path);
+    out->bin = out->bin ? out->bin : out->sourceless_bin;
     AUTO_FREE char *folder = out->trace ? path_resolve(NULL, path) : NULL;
     out->trace_is_simulated = folder && text_equal(path_name(folder), "simulator");
     VECTOR_SORT(&out->csvs, compare_csv_files);

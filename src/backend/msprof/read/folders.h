@@ -6,6 +6,8 @@
 #include "base/strvec.h"
 
 #define MEMORY_INFO_GLOB "memory_info*.json"
+/* Ours: a board's visualize_data.bin less its source text, line map and instruction map. */
+#define SOURCELESS_BIN "visualize_data.no_source.bin"
 
 enum csv_kind {
     CSV_PIPE_UTILIZATION,
@@ -38,7 +40,8 @@ struct csv_file {
 /* The files of one folder. A path is NULL when there is no such file. */
 struct launch_files {
     struct arena arena;
-    const char *bin;
+    const char *bin; /* the profiler's, else the next */
+    const char *sourceless_bin;
     const char *trace;
     bool trace_is_simulated; /* by the folder's name, which is all that tells when the trace is alone */
     const char *facts;       /* dump/op_basic_info.txt */

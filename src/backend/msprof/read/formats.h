@@ -25,6 +25,8 @@ void bin_read(struct launch_data *data, const char *path, bool has_trace_file);
 bool bin_recognise(const char *path);
 /* Whether it has a source snapshot, or cannot be shown to have none. */
 bool bin_may_hold_source(const char *path);
+/* If `from` is a whole file of the board's with source sections, writes the others to `to`. */
+bool bin_copy_without_source(const char *from, const char *to, struct error *err);
 
 /* bin_cores.c */
 void bin_read_basics(struct launch_data *data, const struct json_node *root);

@@ -108,9 +108,17 @@ static unsigned board_parts(const struct launch_data *board, block_set blocks)
         parts |= DETAIL_STALLS;
     if (trace->instruction_spans)
         parts |= DETAIL_INSTRUCTION_TIMELINE;
-    else if ((blocks & BLOCK_BIT(BLOCK_TIMELINE)) && trace->pipe_spans + trace->other_spans)
+    /* Any pass traces PrintTimeStamp marks and communication kernels. */
+    else if (trace->other_spans || ((blocks & BLOCK_BIT(BLOCK_TIMELINE)) && trace->pipe_spans))
         parts |= DETAIL_TIMELINE;
     return parts;
+}
+
+static unsigned leading_parts(const struct launch_data *board, block_set blocks)
+{
+    /* Sampling includes Source, so this run has lines and stalls that belong together. */
+    unsigned parts = board->source.stall_samples > 0 ? code_parts(board) : 0;
+    return parts | (blocks & BLOCK_BIT(BLOCK_TIMELINE) ? board_parts(board, blocks) & DETAIL_TIMELINE : 0U);
 }
 
 static unsigned simulated_parts(const struct launch_data *simulated, bool is_alone)
@@ -130,8 +138,7 @@ void launch_offer_detail(struct profile *profile, struct launch *launch, const s
             .load = load,
             .path = arena_copy(arena, parsed->path),
             .number = board_parts(parsed->board, blocks),
-            /* Sampling includes Source, so this run has lines and stalls that belong together. */
-            .leading_parts = parsed->board->source.stall_samples > 0 ? code_parts(parsed->board) : 0,
+            .leading_parts = leading_parts(parsed->board, blocks),
         };
     if (parsed->simulated)
         *ARENA_PUSH(arena, &launch->sources) = (struct detail_source){

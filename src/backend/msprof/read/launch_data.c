@@ -156,6 +156,11 @@ void launch_data_restore(struct launch_data *data, const struct launch_checkpoin
         launch_data_core(data, (double)detail->cores.items[i].block, detail->cores.items[i].unit);
 }
 
+bool launch_data_lost_instructions(const struct launch_data *data)
+{
+    return !data->simulated && data->source.unmapped_address && !data->damage[BLOCK_SOURCE];
+}
+
 double figure_add(double left, double right)
 {
     return isnan(left) ? right : isnan(right) ? left : left + right;

@@ -22,6 +22,7 @@ struct launch_basics {
     double clock_mhz;
     double rated_clock_mhz;
     enum simt simt;
+    bool communicates; /* an LCCL or MC2 kernel */
 };
 
 struct figure_tally {
@@ -71,6 +72,7 @@ struct source_evidence {
     size_t instructions_with_registers;
     double stall_samples;
     bool costs_are_cycles;
+    uint64_t unmapped_address; /* the lowest that a line has, while no instruction is as low; else 0 */
 };
 
 struct trace_evidence {
@@ -131,6 +133,11 @@ struct launch_checkpoint {
 
 void launch_data_save(const struct launch_data *data, struct launch_checkpoint *out);
 void launch_data_restore(struct launch_data *data, const struct launch_checkpoint *checkpoint);
+
+/* Whether the line map starts before the instruction map, which a space in the output path brings about. */
+bool launch_data_lost_instructions(const struct launch_data *data);
+#define LOST_INSTRUCTIONS                                                                                              \
+    "the profiler dropped instructions and their lines, as it does when its output path has a space; collect again"
 
 /* The sum of two figures, of which either may be NAN. */
 double figure_add(double left, double right);

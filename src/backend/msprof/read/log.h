@@ -8,6 +8,7 @@
 struct msprof_log {
     struct symptom_scan scan;
     char *first_error;
+    struct strvec last_errors;
     char *analysed_symbol; /* of the first launch */
     size_t run_count;      /* a script's log may hold several */
     bool program_succeeded;
@@ -30,8 +31,12 @@ void msprof_log_release(struct msprof_log *log);
 
 /* As `symptoms_find`, once something was read. */
 const struct symptom *msprof_log_find(const struct msprof_log *log, unsigned effects, block_set blocks);
+/* The symptom with this phrase, if the log showed it. */
+const struct symptom *msprof_log_shows(const struct msprof_log *log, const char *phrase);
 /* The cause, what the log said, and the remedy. The caller frees it. */
 char *msprof_log_explain(const struct msprof_log *log, const struct symptom *symptom);
+/* The last few lines tagged as errors, in quotes; NULL if there was none. The caller frees it. */
+char *msprof_log_quote_errors(const struct msprof_log *log);
 /* Why a filter captured nothing, with the symbols seen. `filter` may be NULL. The caller frees it. */
 char *msprof_log_explain_miss(const struct msprof_log *log, const char *filter);
 /* Whether the file starts as the profiler's console output. */

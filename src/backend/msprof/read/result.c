@@ -61,6 +61,8 @@ static void apply_findings(const struct msprof_findings *findings, struct profil
 {
     if (findings->replay_mode)
         json_put_text(profile->conditions, "replay_mode", findings->replay_mode);
+    if (findings->profiler_version && *findings->profiler_version)
+        json_put_text(profile->conditions, "profiler_version", findings->profiler_version);
     if (findings->simulated_chip && !json_object_get(profile->conditions, "chip"))
         json_put_text(profile->conditions, "chip", findings->simulated_chip);
     VECTOR_EACH (note, &findings->notes)

@@ -38,6 +38,8 @@ static void warn_of_damage(struct result_reader *reader, const struct launch_dat
 static void warn_of_figures(struct result_reader *reader, const struct launch_data *board)
 {
     const struct launch_basics *basics = &board->basics;
+    if (launch_data_lost_instructions(board))
+        warn(reader, LOST_INSTRUCTIONS);
     if (basics->clock_mhz <= LOW_CLOCK_SHARE * basics->rated_clock_mhz) {
         AUTO_FREE char *text = xasprintf("low clock: %.0f MHz of a rated %.0f, so times are inflated; raise --warm-up",
                                          basics->clock_mhz, basics->rated_clock_mhz);

@@ -103,6 +103,8 @@ static void scan_event(const struct chrome_trace *trace, struct json_scan *scan,
         else
             json_scan_skip_next(scan);
     }
+    /* A PrintTimeStamp mark has one too, on the track of the blocks, but is no instruction. */
+    event->has_address = event->has_address && !strstr(event->process, "BLOCK");
 }
 
 /* NULL past the limit. */

@@ -88,14 +88,14 @@ test_what_a_kernel_can_never_give_is_not_tried_again() {
 test_time_stamp_marks_are_a_timeline_of_the_counters_pass() {
     operator 'add_custom 9 marks'
     collect 0 --feature raw-data
-    expect 0 msopprof-collect show out --format trace
-    assert_contains "$OUT" 65537
+    expect 0 msopprof-collect report out -o report.html
+    assert_contains report.html 65537
 }
 
 test_a_swallowed_interrupt_is_sent_again() {
     operator
     DOUBLE_FAULT=swallows-interrupt collect 3 --feature raw-data --preflight-mode off --block-timeout raw_data=1
-    assert_contains out/_internal/logs/raw_data.stdout.log 'Op profiling finish'
+    assert_contains out/_internal/passes/00000001/stdout.log 'Op profiling finish'
 }
 
 test_static_kernels_and_long_symbols_are_found() {

@@ -115,6 +115,7 @@ test_doctor_tells_no_driver_from_an_unsupported_chip() {
     DOUBLE_CHIP=none doctor 0 driver missing --simulator --soc-version Ascend910B1
     DOUBLE_CHIP=unsupported doctor 1 driver available
     DOUBLE_CHIP=unsupported doctor 1 chip unsupported
+    assert_contains "$OUT" "$(unsupported_cause)"
 }
 
 test_diagnostics_name_the_holder_of_a_driver_lock() {

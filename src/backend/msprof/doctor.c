@@ -90,7 +90,7 @@ static void examine_card(const struct job *job, enum check_state if_wrong, check
     AUTO_FREE char *refusal = is_recent ? NULL : find_refusal(job);
     AUTO_FREE char *metrics = strvec_join(&offer->metrics, ", ");
     if (refusal && !toolkit_sees_device())
-        check_add(checks, "chip", if_wrong, "missing", REMEDY_DEVICE, NO_DEVICE);
+        check_add(checks, "chip", if_wrong, "unsupported", REMEDY_DEVICE, NO_DEVICE);
     else if (refusal)
         check_add(checks, "chip", if_wrong, "unsupported", "use a 310P, A2, A3 or 950 device, or --simulator", "%s",
                   refusal);

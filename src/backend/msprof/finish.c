@@ -3,9 +3,7 @@
 
 #include "backend/kit/tool.h"
 #include "backend/msprof/findings.h"
-#include "backend/msprof/read/formats.h"
 #include "backend/msprof/toolkit.h"
-#include "base/path.h"
 #include "base/text.h"
 
 enum { VERSION_TIMEOUT_SECONDS = 20 };
@@ -25,19 +23,6 @@ static bool ask_version(const struct job *job, char **out, struct error *err)
     AUTO_FREE char *release = toolkit_release_name(job->environment);
     *out = xasprintf("%s%s%s%s", own ? text_trim(own) : "", own && release ? ", " : "", release ? "CANN " : "",
                      release ? text_trim(release) : "");
-    return true;
-}
-
-bool msprof_derive(const char *run_folder, struct error *err)
-{
-    AUTO_STRVEC launches = {0};
-    folder_list_launches(run_folder, &launches);
-    VECTOR_EACH (launch, &launches) {
-        AUTO_FREE char *native = path_join(*launch, "visualize_data.bin");
-        AUTO_FREE char *derived = path_join(*launch, SOURCELESS_BIN);
-        if (!bin_copy_without_source(native, derived, err))
-            return false;
-    }
     return true;
 }
 

@@ -207,6 +207,8 @@ static void judge_block(struct hearing *hearing, enum block block)
     block_set bit = BLOCK_BIT(block);
     const struct symptom *spoils = msprof_log_find(log, SYMPTOM_SPOILS, bit);
     const struct symptom *limits = msprof_log_find(log, SYMPTOM_LIMITS, bit);
+    if (!hearing->pass->gives_samples && limits == msprof_log_shows(log, PHRASE_WARM_CACHE))
+        limits = NULL;
     if (spoils)
         set_status(hearing, bit, STATUS_FAILED, msprof_log_explain(log, spoils));
     else if (!score->usable_count)

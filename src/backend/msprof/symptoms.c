@@ -84,8 +84,6 @@ const struct symptom msprof_symptoms[] = {
     LOST_ROUND("Access profiling data file [", .unless = "/L2Cache.bin]"),
     LOST_DURATION("duration.bin] failed"),
     LOST_DURATION("[Task Duration] failed"),
-    {PHRASE_WARM_CACHE, "the L2 cache could not be cleared, so the kernel was timed on a warm cache", REMEDY_IDLE,
-     .effect = SYMPTOM_LIMITS, .blocks = PROFILED_BLOCKS & ~(SOURCE_BLOCKS | TRACE_BLOCKS)},
 
     {"TimelineDetail data collection failed",
      "TimelineDetail cannot replay this program's kernel: it works only for a framework's single-operator calls",
@@ -103,6 +101,9 @@ const struct symptom msprof_symptoms[] = {
     {"have more than 1024 instructions", "the timeline ran out of marks",
      "trace fewer pipes with --instr-timeline-pipe", .effect = SYMPTOM_LIMITS,
      .blocks = BLOCK_BIT(BLOCK_INSTRUCTION_TIMELINE)},
+    /* All blocks, so that none of them keeps the pass and its doubt for a later run. */
+    {PHRASE_WARM_CACHE, "the L2 cache could not be cleared, so the kernel was timed on a warm cache", REMEDY_IDLE,
+     .effect = SYMPTOM_LIMITS},
     {PHRASE_LOW_CLOCK, "the clock was below its rated speed, so times are inflated", "raise --warm-up",
      .effect = SYMPTOM_WARNS},
     {"may lose dynamic instrumentation data",

@@ -46,8 +46,10 @@ void write_board_trace(FILE *file, const struct launch *launch)
                 "\"pid\":\"warp.core0.veccore0\",\"tid\":\"Warp 0\",\"ts\":0.5}",
                 count ? "," : "");
     if (launch->marks)
-        fprintf(file, "%s{\"args\":{\"pc_addr\":\"0x1004\"},\"dur\":6.0,\"name\":\"65537\",\"ph\":\"X\","
-                "\"pid\":\"BLOCK\",\"tid\":\"core0.veccore0\",\"ts\":2.0}", count || has_warp_lanes(launch) ? "," : "");
+        fprintf(file,
+                "%s{\"args\":{\"pc_addr\":\"0x1004\"},\"dur\":6.0,\"name\":\"65537\",\"ph\":\"X\","
+                "\"pid\":\"BLOCK\",\"tid\":\"core0.veccore0\",\"ts\":2.0}",
+                count || has_warp_lanes(launch) ? "," : "");
     fputs("]}", file);
 }
 

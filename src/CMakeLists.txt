@@ -1,10 +1,11 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(libraries IMPORTED_TARGET GLOBAL jansson>=2.11 libarchive libelf libcrypto)
+pkg_check_modules(libraries IMPORTED_TARGET GLOBAL jansson>=2.11 libarchive libelf libcrypto sqlite3)
 if(NOT libraries_FOUND)
-  message(FATAL_ERROR "msopprof-collect needs the development packages of jansson, libarchive, libelf and OpenSSL:\n"
-                      "  apt-get install libjansson-dev libarchive-dev libelf-dev libssl-dev\n"
-                      "  dnf install jansson-devel libarchive-devel elfutils-libelf-devel openssl-devel")
+  message(FATAL_ERROR "msopprof-collect needs the development packages of jansson, libarchive, libelf, OpenSSL and "
+                      "SQLite:\n"
+                      "  apt-get install libjansson-dev libarchive-dev libelf-dev libssl-dev libsqlite3-dev\n"
+                      "  dnf install jansson-devel libarchive-devel elfutils-libelf-devel openssl-devel sqlite-devel")
 endif()
 
 # The demangler. The archive, unlike libstdc++, adds nothing that must be installed where the program runs.

@@ -23,6 +23,8 @@ package_row() {
     libarchive) echo 'pkg-config libarchive|libarchive-dev|libarchive-devel' ;;
     libelf) echo 'pkg-config libelf|libelf-dev|elfutils-libelf-devel' ;;
     libcrypto) echo 'pkg-config libcrypto|libssl-dev|openssl-devel' ;;
+    libsqlite3) echo 'pkg-config sqlite3|libsqlite3-dev|sqlite-devel' ;;
+    sqlite3) echo 'type sqlite3|sqlite3|sqlite' ;;
     cmocka) echo 'pkg-config cmocka|libcmocka-dev|libcmocka-devel' ;;
     libsupc++) echo 'can_link cc -l:libsupc++.a|g++|libstdc++-static' ;;
     libasan) echo 'can_link cc -fsanitize=address,undefined|gcc|libasan libubsan' ;;
@@ -89,7 +91,7 @@ need_packages() {
 
 need_basics() {
     need_packages cc c++ libsupc++ make cmake ninja pkg-config jansson libarchive libelf libcrypto cmocka valgrind perl git jq \
-        zstd unzip ps xmllint script
+        libsqlite3 sqlite3 zstd unzip ps xmllint script
 }
 
 # need_conda NAME SPEC...: installs the conda-forge packages into $CONDA_ROOT/NAME, once.

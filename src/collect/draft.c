@@ -151,6 +151,18 @@ static struct digest content_id(const struct request *request, const struct acco
     return hasher_finish(&hasher);
 }
 
+/* A pass that once served a block has no say on it after another has taken it over. */
+static void add_gaps(const struct account *account, const struct pass_record *record, json_t *gaps)
+{
+    json_auto_t *own = json_copy(record->verdict.gaps);
+    for (const struct feature_row *feature = feature_rows; own && feature->name; feature++) {
+        const struct pass_record *speaker = account_record(account, feature->primary);
+        if (speaker && record->blocks & BLOCK_BIT(feature->primary) && !text_equal(speaker->metric, record->metric))
+            json_object_del(own, feature->name);
+    }
+    json_object_update_missing(gaps, own);
+}
+
 void draft_make(const struct request *request, const char *operator_root, const char *inputs,
                 struct workspace *workspace, struct account *account, struct draft *out)
 {
@@ -175,7 +187,7 @@ void draft_make(const struct request *request, const char *operator_root, const 
         add_passes(account, rank, out);
     VECTOR_EACH (record, &out->merged) {
         json_object_update_missing(out->provenance, (*record)->subject.provenance);
-        json_object_update_missing(out->gaps, (*record)->verdict.gaps);
+        add_gaps(account, *record, out->gaps);
     }
     json_object_update(out->provenance, account->provenance);
     out->trust = describe_trust(account, &out->merged);

@@ -8,6 +8,8 @@
 
 enum { CSV_TITLE_ROW_LIMIT = 100 };
 
+#define CSV_GLOB "*.[cC][sS][vV]"
+
 struct csv;
 
 #define AUTO_CSV AUTO(csv_auto_close) struct csv *

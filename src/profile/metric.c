@@ -84,6 +84,8 @@ const struct metric_definition metric_definitions[] = {
     {"branch_misses", "count", BETTER_LOWER, "Conditional branches that the simulated predictor missed"},
     {"indirect_branch_misses", "count", BETTER_LOWER, "Jumps through a pointer that it missed"},
     {"branch_miss_pct", "%", BETTER_LOWER, "Of both kinds of branch"},
+    {"counter_<name>", "count", BETTER_NEITHER,
+     "A hardware counter with no metric of its own, as the profiler gave it"},
     /* The launch */
     {"threads", "count", BETTER_NEITHER, "In the grid"},
     {"threads_per_block", "count", BETTER_NEITHER, "In a block or workgroup"},

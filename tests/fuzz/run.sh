@@ -25,7 +25,7 @@ build_core() {
 
 link_target() {
     local libraries
-    read -ra libraries < <(pkg-config --cflags --libs jansson libarchive libelf libcrypto)
+    read -ra libraries < <(pkg-config --cflags --libs jansson libarchive libelf libcrypto sqlite3)
     clang -std=gnu11 "${FLAGS[@]}" "-fsanitize=fuzzer,$SANITIZERS" -fno-sanitize-recover=all -D_GNU_SOURCE \
         -D_FILE_OFFSET_BITS=64 -I "$ROOT/src" -I "$ROOT/tests" "$SOURCES/$1_fuzz.c" \
         "$FUZZ_BUILD/src/libmsopprof_core.a" "${libraries[@]}" -l:libsupc++.a -lm -o "$FUZZ_BUILD/$1_fuzz"

@@ -25,7 +25,7 @@ test_one_run_serves_every_block_in_either_release() {
         assert_contains calls "-o run_%pid% -- $PWD/app --size two words"
         assert_block details ok
         assert_block timeline aliased
-        assert_block roofline unavailable 'not hardware counters'
+        assert_block roofline unavailable 'count no arithmetic'
         assert_json out/summary.json .conditions.chip gfx90a
         assert_equal "$(durations)" '[9,2,3,1]'
         grep -rq 'app got: --size two words' out

@@ -1,5 +1,8 @@
-/* AMD's rocprofv3: one run of the program gives one Perfetto trace for each of its processes. */
+/* AMD's rocprofv3: one run of the program gives one trace for each of its processes. */
 #include "backend/rocprofv3/rocprofv3.h"
+
+#include "backend/rocprofv3/read/files.h"
+#include "base/text.h"
 
 #include <signal.h>
 
@@ -11,12 +14,23 @@ static const struct option_row option_rows[] = {
     {0},
 };
 
+/* The database holds the program's whole environment, credentials and all, so other files stand for it in an archive.
+ */
+static enum file_class rocprofv3_classify(const char *path, UNUSED const char *relative)
+{
+    if (!text_ends_with(path, ".db"))
+        return FILE_PLAIN;
+    AUTO_FREE char *trace = trace_find_format(path, TRACE_PERFETTO);
+    AUTO_FREE char *kernels = trace_find_format(path, TRACE_KERNELS);
+    return trace || kernels ? FILE_DUMP : FILE_PLAIN;
+}
+
 const struct backend rocprofv3_backend = {
     .name = "rocprofv3",
     .title = "AMD rocprofv3",
     .build = &rocprofv3_build_rules,
-    .absent_features = TEXT_LIST("occupancy", "compute", "cache", "advice", "roofline", "source", "warp-stall",
-                                 "instruction-timeline", "timeline-detail", "kernel-scale", "onchip-memory"),
+    .absent_features = TEXT_LIST("roofline", "source", "warp-stall", "instruction-timeline", "timeline-detail",
+                                 "kernel-scale", "onchip-memory"),
     .offer_is_stable = true,
     .option_rows = option_rows,
     .options_size_bytes = sizeof(struct rocprofv3_options),
@@ -40,6 +54,8 @@ const struct backend rocprofv3_backend = {
     .plan = rocprofv3_plan,
     .invoke = rocprofv3_invoke,
     .judge = rocprofv3_judge,
+    .follow_up = rocprofv3_follow_up,
+    .classify = rocprofv3_classify,
     .recognise = rocprofv3_recognise,
     .read = rocprofv3_read,
     .examine = rocprofv3_examine,

@@ -2,6 +2,8 @@
 #include "backend/rocprofv3/rocprofv3.h"
 
 #include "backend/kit/tool.h"
+#include "base/environment.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -34,9 +36,9 @@ bool rocprofv3_probe(const struct job *job, struct offer *out, struct error *err
     if (!help.succeeded)
         return fail(err, ERROR_INPUT, "`%s --help` %s: %.500s; it needs python3 and a whole ROCm installation",
                     job->profiler, help.ending, *help.errors ? text_trim(help.errors) : "no message");
-    if (!strstr(help.output, "--kernel-trace") || !strstr(help.output, "pftrace"))
+    if (!strstr(help.output, "--kernel-trace") || !strstr(help.output, "--output-format"))
         return fail(err, ERROR_INPUT,
-                    "%s does not offer --kernel-trace with pftrace output; it must be the rocprofv3 "
+                    "%s does not offer --kernel-trace and --output-format; it must be the rocprofv3 "
                     "of ROCm 6.2 or later",
                     job->profiler);
     for (const struct trace_domain *domain = rocprofv3_domains; domain->name; domain++) {
@@ -46,6 +48,8 @@ bool rocprofv3_probe(const struct job *job, struct offer *out, struct error *err
             strvec_push(&out->options, flag);
         }
     }
+    if (strstr(help.output, "--input"))
+        strvec_push(&out->options, "-i");
     out->help_text = STEAL(&help.output);
     return true;
 }
@@ -58,8 +62,30 @@ static void drop_inherited_settings(struct strvec *environment)
             strvec_remove(environment, i - 1);
 }
 
-bool rocprofv3_invoke(const struct job *job, const struct pass *pass, const char *run_folder,
-                      UNUSED const char *aside_folder, struct invocation *out, struct error *err)
+/* Each line is one run: a chip counts only so much at once, and the two sizes need the same few counters. */
+static bool add_counters(const struct job *job, const char *aside_folder, struct strvec *argv, struct error *err)
+{
+    static const char groups[] = "pmc: VALUBusy SALUBusy\n"
+                                 "pmc: MemUnitBusy TCC_HIT_sum TCC_MISS_sum\n"
+                                 "pmc: FETCH_SIZE\n"
+                                 "pmc: WRITE_SIZE\n";
+    AUTO_FREE char *path = path_join(aside_folder, "counters.txt");
+    strvec_push_all(argv, "-i", path, NULL);
+    return job->dry_run || file_write(path, groups, strlen(groups), err);
+}
+
+/* The database has the true times of kernels that overlap. The others are for viewers and scripts, while they last. */
+static void add_formats(const struct offer *offer, struct strvec *argv)
+{
+    static const char *const formats[] = {"rocpd", "pftrace", "csv"};
+    strvec_push(argv, "--output-format");
+    for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
+        if (strstr(offer->help_text, formats[i]))
+            strvec_push(argv, formats[i]);
+}
+
+bool rocprofv3_invoke(const struct job *job, const struct pass *pass, const char *run_folder, const char *aside_folder,
+                      struct invocation *out, struct error *err)
 {
     if (strchr(run_folder, '%'))
         return fail(err, ERROR_INPUT, "rocprofv3 would expand the %% in %s; choose an --output without one",
@@ -67,11 +93,17 @@ bool rocprofv3_invoke(const struct job *job, const struct pass *pass, const char
     strvec_push(&out->argv, job->profiler);
     AUTO_STRVEC domains = {0};
     strvec_split(&domains, pass->metric, ",");
-    VECTOR_EACH (domain, &domains)
-        strvec_format(&out->argv, "--%s-trace", *domain);
-    strvec_push_all(&out->argv, "--output-format", "pftrace", "csv", "-d", run_folder, "-o", "run_%pid%", "--",
-                    job->program.path, NULL);
+    VECTOR_EACH (domain, &domains) {
+        if (!text_equal(*domain, ROCPROFV3_COUNTERS))
+            strvec_format(&out->argv, "--%s-trace", *domain);
+        else if (!add_counters(job, aside_folder, &out->argv, err))
+            return false;
+    }
+    add_formats(job->offer, &out->argv);
+    strvec_push_all(&out->argv, "-d", run_folder, "-o", "run_%pid%", "--", job->program.path, NULL);
     strvec_extend(&out->argv, job->program.arguments);
     drop_inherited_settings(&out->environment);
+    /* Else ROCm 7 spills into the program's working folder. */
+    environment_set(&out->environment, "ROCPROF_TMPDIR", aside_folder);
     return true;
 }

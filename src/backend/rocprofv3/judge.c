@@ -1,6 +1,7 @@
 #include "backend/rocprofv3/rocprofv3.h"
 
 #include "backend/kit/doubt.h"
+#include "backend/rocprofv3/read/files.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
@@ -12,7 +13,7 @@ static void judge_failed_run(const struct pass *pass, const struct run *run, con
 {
     AUTO_FREE char *refusal = tally->slice_count ? NULL : rocprofv3_find_refusal(run->stderr_path);
     if (refusal) {
-        verdict->hopeless = true;
+        verdict->hopeless = !rocprofv3_counts(pass);
         verdict_set(verdict, pass->blocks, STATUS_FAILED, "%s", refusal);
         return;
     }
@@ -40,16 +41,22 @@ static void doubt_failed_run(const struct pass *pass, const struct run *run, str
 
 static json_t *list_artifacts(const char *trace)
 {
-    static const char *const tables[] = {"kernel_trace.csv",  "memory_copy_trace.csv", "hip_api_trace.csv",
-                                         "hsa_api_trace.csv", "marker_api_trace.csv",  "agent_info.csv"};
+    static const char *const tables[] = {"kernel_trace.csv",      "memory_copy_trace.csv", "hip_api_trace.csv",
+                                         "hsa_api_trace.csv",     "marker_api_trace.csv",  "agent_info.csv",
+                                         "counter_collection.csv"};
     json_t *csv = json_object();
     for (size_t i = 0; i < ARRAY_SIZE(tables); i++) {
-        AUTO_FREE char *path = rocprofv3_find_companion(trace, tables[i]);
+        AUTO_FREE char *path = trace_find_companion(trace, tables[i]);
         if (path)
             json_put_text(csv, tables[i], path);
     }
     json_t *artifacts = json_object();
-    json_put_text(artifacts, "pftrace", trace);
+    AUTO_FREE char *perfetto = trace_find_format(trace, TRACE_PERFETTO);
+    AUTO_FREE char *database = trace_find_format(trace, TRACE_DATABASE);
+    if (perfetto)
+        json_put_text(artifacts, "pftrace", perfetto);
+    if (database)
+        json_put_text(artifacts, "rocpd", database);
     json_put(artifacts, "csv", csv);
     return artifacts;
 }
@@ -75,9 +82,10 @@ static json_t *describe_coverage(const struct trace_tally *tally)
 }
 
 static void judge_content(const struct pass *pass, const struct trace_tally *tally, const char *trace,
-                          struct verdict *verdict)
+                          const struct profile *profile, struct verdict *verdict)
 {
-    const struct strvec *problems = &tally->reader.problems;
+    const text_list *problems = &profile->doubts;
+    bool has_counters = !json_object_get(profile->gaps, "compute") || !json_object_get(profile->gaps, "cache");
     VECTOR_EACH (problem, problems)
         verdict_add_warning(verdict, *problem, strlen(*problem));
     BLOCK_EACH (block, pass->blocks) {
@@ -85,7 +93,10 @@ static void judge_content(const struct pass *pass, const struct trace_tally *tal
             verdict_set(verdict, BLOCK_BIT(block), STATUS_UNAVAILABLE, "%s", rocprofv3_why_unavailable(block));
         else if (problems->count)
             verdict_set(verdict, BLOCK_BIT(block), STATUS_PARTIAL, "%s", problems->items[0]);
-        else if (block == BLOCK_MEMORY_DETAIL && !count_slices(tally, SLICE_COPY))
+        else if (rocprofv3_counts(pass) && !has_counters)
+            verdict_set(verdict, BLOCK_BIT(block), STATUS_EMPTY,
+                        "no counter came back; `rocprofv3 --list-avail` lists those of this GPU");
+        else if (block == BLOCK_MEMORY_DETAIL && !has_counters && !count_slices(tally, SLICE_COPY))
             verdict_set(verdict, BLOCK_BIT(block), STATUS_UNAVAILABLE, "the trace holds no memory copy");
         else
             verdict_set(verdict, BLOCK_BIT(block), STATUS_OK, NULL);
@@ -101,12 +112,16 @@ void rocprofv3_judge(const struct job *job, const struct pass *pass, const struc
     struct launch_choice *choice = verdict->findings.values;
     if (job)
         *choice = launch_choice_of(job->capture, pass);
+    AUTO_STRVEC passes = {0};
+    trace_list_passes(run->location, &passes);
+    /* The runs for the groups of counters are alike, so the last speaks for them: one that fails has none after it. */
+    const char *location = passes.count ? passes.items[passes.count - 1] : run->location;
     AUTO_STRVEC traces = {0};
-    pftrace_list_files(run->location, &traces);
+    trace_list_files(location, &traces);
     AUTO_LAUNCH_FILTER filter = {0};
     AUTO_TALLY tally = {.filter = &filter};
     struct error err = {0};
-    bool is_read = launch_filter_init(&filter, choice, &err) && tally_read(&tally, run->location, &err);
+    bool is_read = launch_filter_init(&filter, choice, &err) && tally_read(&tally, location, &err);
     bool failed = run->process && run->process->return_code != 0;
     if (failed && !(job && job->allow_program_failure && tally.chosen_count)) {
         judge_failed_run(pass, run, &tally, verdict);
@@ -116,11 +131,12 @@ void rocprofv3_judge(const struct job *job, const struct pass *pass, const struc
                     "check that it finds a device and returns from main");
     } else if (!is_read) {
         verdict_set(verdict, pass->blocks, STATUS_FAILED, "%s", err.message);
-    } else if (!rocprofv3_fill_profile(&tally, run->location, pass->blocks, profile, &err)) {
+    } else if (passes.count ? !rocprofv3_read_passes(&passes, &filter, pass->blocks, profile, &err)
+                            : !rocprofv3_fill_profile(&tally, location, pass->blocks, profile, &err)) {
         verdict_set(verdict, pass->blocks, tally.reader.problems.count ? STATUS_FAILED : STATUS_EMPTY, "%s",
                     err.message);
     } else {
-        judge_content(pass, &tally, traces.items[0], verdict);
+        judge_content(pass, &tally, traces.items[0], profile, verdict);
         if (failed)
             doubt_failed_run(pass, run, verdict, profile);
     }

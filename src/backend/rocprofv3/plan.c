@@ -1,6 +1,8 @@
 /* Which domains a request needs traced. */
 #include "backend/rocprofv3/rocprofv3.h"
 
+#include "base/text.h"
+
 const struct trace_domain rocprofv3_domains[] = {
     {"kernel", BLOCK_ALL},
     {"memory-copy", ROCPROFV3_BLOCKS},
@@ -46,6 +48,16 @@ static bool check_capture(const struct capture *capture, struct error *err)
     return launch_filter_init(&filter, &(struct launch_choice){.kernel_name = capture->kernel_name}, err);
 }
 
+/* Counters make kernels run one at a time, so the times come from a plain trace if the request has one. */
+static void plan_counters(const struct job *job, bool has_copies, struct plan *out)
+{
+    struct pass *pass =
+        plan_add_pass(out, PASS_MEASURE, BLOCK_BIT(BLOCK_MEMORY_DETAIL),
+                      has_copies ? "kernel,memory-copy," ROCPROFV3_COUNTERS : "kernel," ROCPROFV3_COUNTERS);
+    pass->gives_samples = (job->requested & ROCPROFV3_BLOCKS) == pass->blocks;
+    pass->needs_metric = true;
+}
+
 bool rocprofv3_plan(const struct job *job, block_set wanted, struct plan *out, struct error *err)
 {
     bool only_lists = wanted == BLOCK_BIT(BLOCK_DISCOVERY);
@@ -56,6 +68,9 @@ bool rocprofv3_plan(const struct job *job, block_set wanted, struct plan *out, s
         return false;
     BLOCK_EACH (block, wanted & ~ROCPROFV3_BLOCKS & ~BLOCK_BIT(BLOCK_DISCOVERY))
         plan_refuse(out, BLOCK_BIT(block), "%s", rocprofv3_why_unavailable(block));
+    /* Counters cost a run for each group, and not every GPU has them, so a preset does without. */
+    bool counts = served & job->named & BLOCK_BIT(BLOCK_MEMORY_DETAIL) && strvec_contains(&job->offer->options, "-i");
+    served &= counts ? ~BLOCK_BIT(BLOCK_MEMORY_DETAIL) : BLOCK_ALL;
     if (served & BLOCK_BIT(BLOCK_MEMORY_DETAIL) && !strvec_contains(&domains, "memory-copy")) {
         served &= ~BLOCK_BIT(BLOCK_MEMORY_DETAIL);
         plan_refuse(out, BLOCK_BIT(BLOCK_MEMORY_DETAIL), "copies are not traced; add --trace-domain memory-copy");
@@ -67,5 +82,20 @@ bool rocprofv3_plan(const struct job *job, block_set wanted, struct plan *out, s
     } else if (served) {
         plan_add_pass(out, PASS_MEASURE, served, metric)->gives_samples = true;
     }
+    if (counts)
+        plan_counters(job, strvec_contains(&domains, "memory-copy"), out);
     return true;
+}
+
+bool rocprofv3_counts(const struct pass *pass)
+{
+    return pass->metric && text_ends_with(pass->metric, ROCPROFV3_COUNTERS);
+}
+
+/* The copies are still to be had. */
+void rocprofv3_follow_up(UNUSED const struct job *job, const struct pass *pass, const struct verdict *verdict,
+                         struct plan *out)
+{
+    if (rocprofv3_counts(pass) && !status_is_usable(verdict->blocks[BLOCK_MEMORY_DETAIL].status))
+        plan_add_pass(out, PASS_MEASURE, pass->blocks, "kernel,memory-copy")->gives_samples = pass->gives_samples;
 }

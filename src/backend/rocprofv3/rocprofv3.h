@@ -11,13 +11,19 @@ struct rocprofv3_options {
 /* build.c */
 extern const struct build_rules rocprofv3_build_rules;
 
-/* plan.c */
+/* plan.c. A pass's metric lists its domains, and perhaps this word. */
+#define ROCPROFV3_COUNTERS "counters"
+
 struct trace_domain {
     const char *name; /* asked for as --NAME-trace; NULL after the last */
     block_set blocks; /* those that want it when the user chooses none */
 };
 
 extern const struct trace_domain rocprofv3_domains[];
+/* Whether the pass collects counters beside the domains of its metric. */
+bool rocprofv3_counts(const struct pass *pass);
+void rocprofv3_follow_up(const struct job *job, const struct pass *pass, const struct verdict *verdict,
+                         struct plan *out);
 bool rocprofv3_plan(const struct job *job, block_set wanted, struct plan *out, struct error *err);
 
 /* command.c */

@@ -54,7 +54,7 @@ test_the_deb_installs_runs_the_sample_and_is_removed_whole() {
 
 test_the_deb_depends_on_each_library() {
     dpkg-deb --field "$SHARED"/*.deb Depends >depends
-    for library in libc6 libjansson libarchive libelf libssl; do
+    for library in libc6 libjansson libarchive libelf libssl libsqlite3; do
         assert_contains depends "$library"
     done
 }

@@ -51,6 +51,23 @@ TABLE
     assert_json "$OUT" '.warnings // []' '[]'
 }
 
+test_the_vendors_csv_files_alone_give_the_same_times() {
+    mkdir run
+    cp "$DATA"/rocprofv3/mat_mult/*.csv run
+    expect 0 msopprof-collect show run --format json
+    assert_json "$OUT" '[.conditions.chip, .metrics.copy_host_to_device_us.median, (.kernels[] | .grid, .metrics.duration_us.median)]' \
+        '["gfx1035",148.56,"1032x520x1",4513.902]'
+}
+
+test_twelve_passes_of_counters_are_one_launch() {
+    expect 0 msopprof-collect show "$DATA/rocprofv3/mat_mult_counters" --format json
+    assert_json "$OUT" '[.conditions.chip, (.kernels[] | .launch_count, .metrics.total_duration_us.median)]' \
+        '["gfx90a",1,363.5205]'
+    assert_json "$OUT" '.kernels[0].metrics | [.duration_us, .dram_read_bytes, .pipe_memory_pct, .wait_memory_pct,
+        .counter_wavefronts, .registers_per_thread | .median]' '[363.5205,1589824,96.621281,0.0796993434,8385,12]'
+    assert_json "$OUT" '.kernels[0].metrics.l2_hit_pct.median * 10 | round' 997
+}
+
 test_joined_traces_keep_their_own_names() {
     cat "$TAYLOR" "$MAT_MULT/output_results.pftrace" >joined.pftrace
     expect 0 msopprof-collect show joined.pftrace --format json

@@ -4,7 +4,6 @@
 #include "backend/rocprofv3/read/perfetto_state.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/tree.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -17,6 +16,8 @@ enum { FIRST_PRIVATE_CLOCK = 64, OPEN_SLICE_LIMIT = 65536 };
 
 struct packet_scan {
     struct trace_state state;
+    unsigned skipped_kinds;
+    uint64_t last_kernel_end_ns;
     size_t open_count;
     uint64_t packet_count;
     uint64_t slice_count;
@@ -175,6 +176,13 @@ static bool end_slice(struct packet_scan *scan, struct trace_track *track, uint6
     }
     slice->duration_ns = end_ns - slice->start_ns;
     scan->slice_count++;
+    if (scan->skipped_kinds & 1U << slice->kind)
+        return true;
+    /* Only the writer of ROCm 7 names streams, and only it moves the edges of kernels that overlap. */
+    if (slice->kind == SLICE_KERNEL && slice->values[KEY_STREAM] >= 0) {
+        scan->state.reader->may_be_trimmed |= scan->last_kernel_end_ns && slice->start_ns == scan->last_kernel_end_ns;
+        scan->last_kernel_end_ns = end_ns;
+    }
     return scan->state.reader->visit_slice(slice, scan->state.reader->context, err);
 }
 
@@ -187,6 +195,7 @@ static bool handle_event(struct packet_scan *scan, const struct trace_sequence *
     event.counter_value = NAN;
     event.category = event.slice.name = NULL;
     event.slice.start_ns = time_ns;
+    event.slice.counters = NULL;
     memset(event.slice.values, 0xff, sizeof(event.slice.values));
     read_event(&scan->state, sequence, message, &event);
     if (scan->state.malformed)
@@ -347,28 +356,13 @@ static void scan_release(struct packet_scan *scan)
     pftrace_state_release(&scan->state);
 }
 
-void pftrace_list_files(const char *location, struct strvec *out)
-{
-    AUTO_STRVEC names = {0};
-    struct error ignored;
-    bool is_folder = path_is_folder(location);
-    if (is_folder)
-        tree_list_names(location, &names, &ignored);
-    else
-        strvec_push(&names, location);
-    VECTOR_EACH (name, &names) {
-        AUTO_FREE char *path = path_join(is_folder ? location : "", *name);
-        if (text_ends_with(path, ".pftrace") && path_is_file(path))
-            strvec_take(out, STEAL(&path));
-    }
-}
-
-bool pftrace_read(struct trace_reader *reader, const char *path, struct error *err)
+bool pftrace_read(struct trace_reader *reader, const char *path, unsigned skipped_kinds, struct error *err)
 {
     AUTO_PROTOBUF_FILE file = {0};
     if (!protobuf_file_open(&file, path, err))
         return false;
-    AUTO(scan_release) struct packet_scan scan = {.state = {.reader = reader, .pid = -1}};
+    AUTO(scan_release)
+    struct packet_scan scan = {.state = {.reader = reader, .pid = -1}, .skipped_kinds = skipped_kinds};
     for (struct protobuf_field field; !scan.state.malformed && protobuf_file_next(&file, &field);) {
         if (field.number != 1 || field.wire != PROTOBUF_BYTES)
             scan.state.malformed = true;
@@ -387,13 +381,4 @@ bool pftrace_read(struct trace_reader *reader, const char *path, struct error *e
     }
     report_problems(&scan, &file, path_name(path));
     return true;
-}
-
-void pftrace_reader_release(struct trace_reader *reader)
-{
-    strvec_release(&reader->problems);
-    strvec_release(&reader->processes);
-    intern_release(&reader->texts);
-    free(reader->names.items);
-    arena_release(&reader->arena);
 }

@@ -3,8 +3,6 @@
 
 #include "backend/rocprofv3/read/slice.h"
 
-/* May be called for several files. It fails if this one is no trace at all, or is past a limit. */
-bool pftrace_read(struct trace_reader *reader, const char *path, struct error *err);
-void pftrace_reader_release(struct trace_reader *reader);
-/* Appends the traces at `location`, in order. */
-void pftrace_list_files(const char *location, struct strvec *out);
+/* `skipped_kinds` has a bit for each kind of slice that another file gives. It fails if this one is no trace at all, or
+ * is past a limit. */
+bool pftrace_read(struct trace_reader *reader, const char *path, unsigned skipped_kinds, struct error *err);

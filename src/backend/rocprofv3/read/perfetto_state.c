@@ -7,61 +7,12 @@
 
 enum { CLOCK_BOOT_TIME = 6, UNIT_BYTES = 3, PROCESS_LIMIT = 256, REORDER_LIMIT = 1024 };
 
-static const struct {
-    const char *name;
-    enum slice_key key;
-} key_rows[] = {
-    {"agent", KEY_AGENT},
-    {"queue", KEY_QUEUE},
-    {"stream_ID", KEY_STREAM},
-    {"stream_id", KEY_STREAM},
-    {"grid_size", KEY_GRID_SIZE},
-    {"workgroup_size", KEY_WORKGROUP_SIZE},
-    {"private_segment_size", KEY_SCRATCH_BYTES},
-    {"Scratch_Size", KEY_SCRATCH_BYTES},
-    {"group_segment_size", KEY_LDS_BYTES},
-    {"LDS_Block_Size", KEY_LDS_BYTES},
-    {"VGPR_Count", KEY_VECTOR_REGISTERS},
-    {"Accum_VGPR_Count", KEY_ACCUMULATOR_REGISTERS},
-    {"SGPR_Count", KEY_SCALAR_REGISTERS},
-    {"copy_bytes", KEY_COPY_BYTES},
-    {"src_agent", KEY_SOURCE_AGENT},
-    {"dst_agent", KEY_DESTINATION_AGENT},
-};
-
-static enum slice_key key_of(const char *text)
-{
-    for (size_t i = 0; i < ARRAY_SIZE(key_rows); i++)
-        if (text_equal(key_rows[i].name, text))
-            return key_rows[i].key;
-    return KEY_COUNT;
-}
-
-static enum slice_kind kind_of(const char *category)
-{
-    if (text_equal(category, "kernel_dispatch"))
-        return SLICE_KERNEL;
-    if (text_equal(category, "memory_copy"))
-        return SLICE_COPY;
-    if (text_equal(category, "marker_api"))
-        return SLICE_MARKER;
-    return text_ends_with(category, "_api") ? SLICE_CALL : SLICE_OTHER;
-}
-
 struct trace_name *pftrace_name_of(struct trace_state *state, const void *bytes, size_t length)
 {
-    struct trace_reader *reader = state->reader;
-    size_t index = intern_add(&reader->texts, bytes, strnlen(bytes, length));
-    if (index == reader->names.count) {
-        const char *text = reader->texts.keys.items[index].bytes;
-        struct trace_name *name = arena_allocate(&reader->arena, sizeof(*name));
-        *name = (struct trace_name){.text = text, .kind = kind_of(text), .key = key_of(text)};
-        *VECTOR_PUSH(&reader->names) = name;
-        reader->name_bytes += length;
-        if (index >= TRACE_NAME_LIMIT || reader->name_bytes > TRACE_NAME_LIMIT_BYTES)
-            state->excess = "1,000,000 distinct names or 256 MiB of them";
-    }
-    return reader->names.items[index];
+    struct trace_name *name = trace_reader_name(state->reader, bytes, length);
+    if (trace_reader_is_full(state->reader))
+        state->excess = TRACE_NAME_LIMIT_WORDS;
+    return name;
 }
 
 static size_t index_of(struct trace_state *state, struct number_index *index, uint64_t number)

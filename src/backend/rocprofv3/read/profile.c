@@ -1,10 +1,10 @@
 /* From the tally of a trace to the profile. */
 #include "backend/rocprofv3/read/read.h"
 
+#include "backend/rocprofv3/read/counters.h"
+#include "backend/rocprofv3/read/files.h"
 #include "base/json.h"
-#include "base/path.h"
 #include "base/text.h"
-#include "base/tree.h"
 #include "profile/detail.h"
 
 #include <inttypes.h>
@@ -62,8 +62,9 @@ static void add_launches(struct profile *profile, struct kernel *kernel, struct 
         struct launch *launch = kernel_add_launch(profile, kernel, index, listed->device);
         launch->shape = describe_shape(&profile->arena, listed);
         measure_record(profile, &launch->measures, "duration_us", (double)listed->duration_ns / 1e3);
+        counter_list_record(profile, &listed->counters, &launch->measures);
     }
-    if (row->launches.count < row->timing.count)
+    if (row->launches.count && row->launches.count < row->timing.count)
         profile_warn(profile, "at most 1,000 launches of a kernel, and 10,000 in all, are listed one by one; "
                               "the figures cover every launch");
 }
@@ -92,7 +93,12 @@ static void add_kernel(struct profile *profile, const struct trace_tally *tally,
     for (size_t i = 0; i < ARRAY_SIZE(launch_shape_rows); i++)
         if (row->values[launch_shape_rows[i].key] >= 0)
             metric_record(profile, metrics, launch_shape_rows[i].name, (double)row->values[launch_shape_rows[i].key]);
-    if (row->durations_ns.count < row->timing.count)
+    if (!row->grid_varies && row->values[KEY_GRID_X] > 0 && row->values[KEY_WORKGROUP_X] > 0)
+        rocprofv3_set_grid(profile, kernel, &row->values[KEY_GRID_X], &row->values[KEY_WORKGROUP_X]);
+    if (tally->has_only_totals)
+        profile_warn(profile, "statistics list no launch, so a duration is the mean and not the median; the "
+                              "kernel_trace.csv or the database of the same run has each launch");
+    else if (row->durations_ns.count < row->timing.count)
         profile_warn(profile, "the run has too many launches to keep every duration, so medians come from a uniform "
                               "sample; counts, totals, minima and maxima are exact");
 }
@@ -144,6 +150,8 @@ static void add_device_time(struct profile *profile, struct trace_tally *tally)
     }
     metric_record(profile, &profile->metrics, "kernel_launches", (double)tally->all_kernels.count);
     metric_record(profile, &profile->metrics, "kernel_time_us", tally->all_kernels.total_ns / 1e3);
+    if (tally->has_only_totals)
+        return;
     metric_record(profile, &profile->metrics, "device_busy_us", busy_ns / 1e3);
     metric_record(profile, &profile->metrics, "device_idle_us", (span_ns - busy_ns) / 1e3);
     metric_record(profile, &profile->metrics, "device_busy_pct", 100 * busy_ns / span_ns);
@@ -152,7 +160,7 @@ static void add_device_time(struct profile *profile, struct trace_tally *tally)
 const char *rocprofv3_why_unavailable(enum block block)
 {
     if (block == BLOCK_ROOFLINE)
-        return "a rocprofv3 trace holds times, not hardware counters";
+        return "rocprofv3's basic counters count no arithmetic";
     return "a rocprofv3 trace does not look inside kernels";
 }
 
@@ -173,14 +181,50 @@ static bool explain_no_launch(const struct trace_tally *tally, const char *locat
                 tally->all_kernels.count, names.data);
 }
 
+static bool has_measure(const struct profile *profile, const char *glob)
+{
+    VECTOR_EACH (kernel, &profile->kernels)
+        VECTOR_EACH (launch, &(*kernel)->launches)
+            VECTOR_EACH (measure, &launch->measures)
+                if (text_matches(measure->name, glob))
+                    return true;
+    return false;
+}
+
+void rocprofv3_settle_gaps(struct profile *profile, block_set blocks)
+{
+    static const char *const rows[][2] = {{"compute", "pipe_*"}, {"cache", "l2_hit_pct"}, {"advice", "pipe_*"}};
+    for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+        if (has_measure(profile, rows[i][1]))
+            json_object_del(profile->gaps, rows[i][0]);
+        else if (blocks & BLOCK_BIT(BLOCK_MEMORY_DETAIL))
+            json_put_text(profile->gaps, rows[i][0],
+                          "a rocprofv3 trace holds times, not hardware counters; --feature compute collects them");
+    }
+    if (has_measure(profile, "occupancy_pct"))
+        json_object_del(profile->gaps, "occupancy");
+    else
+        json_put_text(profile->gaps, "occupancy", "the counter OccupancyPercent was not collected");
+}
+
+static void add_cautions(const struct trace_tally *tally, struct profile *profile)
+{
+    VECTOR_EACH (problem, &tally->reader.problems)
+        profile_doubt(profile, "%s", *problem);
+    VECTOR_EACH (caution, &tally->cautions)
+        profile_warn(profile, "%s", *caution);
+    if (tally->reader.may_be_trimmed)
+        profile_warn(profile, "ROCm 7's Perfetto trace shortens kernels that overlap, and some here may have; the "
+                              "database or the kernel_trace.csv of the same run has their true times");
+}
+
 bool rocprofv3_fill_profile(struct trace_tally *tally, const char *location, block_set blocks, struct profile *profile,
                             struct error *err)
 {
     if (!tally->chosen_count)
         return explain_no_launch(tally, location, err);
     profile->main_metric = "duration_us";
-    VECTOR_EACH (problem, &tally->reader.problems)
-        profile_doubt(profile, "%s", *problem);
+    add_cautions(tally, profile);
     VECTOR_SORT(&tally->kernels, compare_totals);
     VECTOR_EACH (row, &tally->kernels) {
         if ((*row)->timing.count)
@@ -195,9 +239,7 @@ bool rocprofv3_fill_profile(struct trace_tally *tally, const char *location, blo
     for (const struct feature_row *feature = feature_rows; feature->name; feature++)
         if (!(ROCPROFV3_BLOCKS & BLOCK_BIT(feature->primary)))
             json_put_text(profile->gaps, feature->name, rocprofv3_why_unavailable(feature->primary));
-    static const char *const counter_features[] = {"occupancy", "compute", "cache", "advice"};
-    for (size_t i = 0; i < ARRAY_SIZE(counter_features); i++)
-        json_put_text(profile->gaps, counter_features[i], rocprofv3_why_unavailable(BLOCK_ROOFLINE));
+    rocprofv3_settle_gaps(profile, blocks);
     *ARENA_PUSH(&profile->arena, &profile->sources) =
         (struct detail_source){.load = rocprofv3_load_detail,
                                .path = arena_copy(&profile->arena, location),
@@ -210,29 +252,22 @@ bool rocprofv3_read(const struct native *native, struct profile *profile, struct
 {
     AUTO_LAUNCH_FILTER filter = {0};
     AUTO_TALLY tally = {.filter = &filter};
-    return launch_filter_init(&filter, native->findings, err) && tally_read(&tally, native->path, err) &&
+    AUTO_STRVEC passes = {0};
+    trace_list_passes(native->path, &passes);
+    if (!launch_filter_init(&filter, native->findings, err))
+        return false;
+    if (passes.count)
+        return rocprofv3_read_passes(&passes, &filter, native->blocks, profile, err);
+    return tally_read(&tally, native->path, err) &&
            rocprofv3_fill_profile(&tally, native->path, native->blocks, profile, err);
 }
 
-static bool holds_traces(const char *path)
-{
-    AUTO_STRVEC files = {0};
-    pftrace_list_files(path, &files);
-    return files.count > 0;
-}
-
-/* The traces of one folder are the processes of one run. By default rocprofv3 puts them one folder down. */
 void rocprofv3_recognise(const char *path, struct strvec *results)
 {
-    AUTO_STRVEC names = {0};
-    struct error ignored;
-    if (holds_traces(path))
+    AUTO_STRVEC passes = {0};
+    trace_list_passes(path, &passes);
+    if (passes.count)
         strvec_push(results, path);
-    else if (path_is_folder(path))
-        tree_list_names(path, &names, &ignored);
-    VECTOR_EACH (name, &names) {
-        AUTO_FREE char *folder = path_join(path, *name);
-        if (holds_traces(folder))
-            strvec_push(results, folder);
-    }
+    else
+        trace_list_runs(path, results);
 }

@@ -1,5 +1,7 @@
 #include "backend/rocprofv3/read/tally.h"
 
+#include "backend/rocprofv3/read/files.h"
+#include "backend/rocprofv3/read/process.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -8,14 +10,18 @@
 
 enum { SAMPLE_LIMIT_IN_ALL = 1 << 19, SAMPLE_FLOOR_PER_KERNEL = 1024 };
 
+static void timing_merge(struct slice_timing *timing, const struct slice_timing *more)
+{
+    timing->minimum_ns = timing->count ? fmin(timing->minimum_ns, more->minimum_ns) : more->minimum_ns;
+    timing->maximum_ns = fmax(timing->maximum_ns, more->maximum_ns);
+    timing->total_ns += more->total_ns;
+    timing->count += more->count;
+}
+
 static void timing_add(struct slice_timing *timing, uint64_t duration_ns)
 {
     double value = (double)duration_ns;
-    if (!timing->count++ || value < timing->minimum_ns)
-        timing->minimum_ns = value;
-    if (value > timing->maximum_ns)
-        timing->maximum_ns = value;
-    timing->total_ns += value;
+    timing_merge(timing, &(struct slice_timing){1, value, value, value});
 }
 
 const char *copy_direction(const char *name)
@@ -113,9 +119,12 @@ static void add_launch(struct trace_tally *tally, struct tallied_kernel *row, co
     sample_duration(tally, row, slice->duration_ns);
     if (!row->launches.count ||
         (row->launches.count < TALLY_LISTED_PER_KERNEL && tally->listed_count < TALLY_LISTED_IN_ALL)) {
-        *VECTOR_PUSH(&row->launches) =
-            (struct listed_launch){slice->start_ns, slice->duration_ns, slice_device(slice),
-                                   slice->values[KEY_GRID_SIZE], slice->values[KEY_WORKGROUP_SIZE]};
+        *VECTOR_PUSH(&row->launches) = (struct listed_launch){slice->start_ns,
+                                                              slice->duration_ns,
+                                                              slice_device(slice),
+                                                              slice->values[KEY_GRID_SIZE],
+                                                              slice->values[KEY_WORKGROUP_SIZE],
+                                                              slice->counters ? *slice->counters : (counter_list){0}};
         tally->listed_count++;
     }
 }
@@ -132,6 +141,30 @@ static void add_activity(struct trace_tally *tally, const struct slice *slice)
     row->bytes += slice->values[KEY_COPY_BYTES] >= 0 ? (double)slice->values[KEY_COPY_BYTES] : (double)NAN;
 }
 
+static bool check_kernel_count(const struct trace_tally *tally, struct error *err)
+{
+    return tally->kernels.count <= TALLY_KERNEL_LIMIT ||
+           fail(err, ERROR_INPUT, "more than 50,000 distinct kernels, which is the limit; trace a shorter run");
+}
+
+static bool visit_total(struct trace_name *name, const struct slice_timing *timing, void *context, struct error *err)
+{
+    struct trace_tally *tally = context;
+    struct tallied_kernel *row = find_kernel(tally, name);
+    tally->has_only_totals = true;
+    tally->slice_count += timing->count;
+    timing_merge(&tally->all_kernels, timing);
+    row->launched_count += (long)timing->count;
+    if (row->is_chosen) {
+        tally->chosen_count += timing->count;
+        timing_merge(&row->timing, timing);
+        memset(row->values, 0xff, sizeof(row->values));
+        row->durations_ns.count = 0;
+        *VECTOR_PUSH(&row->durations_ns) = row->timing.total_ns / (double)row->timing.count;
+    }
+    return check_kernel_count(tally, err);
+}
+
 static bool visit_slice(const struct slice *slice, void *context, struct error *err)
 {
     struct trace_tally *tally = context;
@@ -139,8 +172,8 @@ static bool visit_slice(const struct slice *slice, void *context, struct error *
     tally->slice_count++;
     if (slice->kind == SLICE_KERNEL) {
         struct tallied_kernel *row = find_kernel(tally, slice->name);
-        if (tally->kernels.count > TALLY_KERNEL_LIMIT)
-            return fail(err, ERROR_INPUT, "more than 50,000 distinct kernels, which is the limit; trace a shorter run");
+        if (!check_kernel_count(tally, err))
+            return false;
         name = row->name;
         add_launch(tally, row, slice);
     } else if (slice->kind != SLICE_OTHER) {
@@ -153,18 +186,32 @@ static bool visit_slice(const struct slice *slice, void *context, struct error *
     return true;
 }
 
+/* A database of a layout that we do not know need not cost the trace beside it. */
+static bool read_with_fallback(struct trace_tally *tally, const char *file, struct error *err)
+{
+    uint64_t slices_before = tally->slice_count;
+    if (trace_read_process(&tally->reader, file, err))
+        return true;
+    AUTO_FREE char *trace = trace_find_format(file, TRACE_PERFETTO);
+    if (!trace || text_equal(trace, file) || tally->slice_count > slices_before)
+        return false;
+    strvec_format(&tally->cautions, "the Perfetto trace was read in place of the database: %s", err->message);
+    return trace_read_process(&tally->reader, trace, err);
+}
+
 bool tally_read(struct trace_tally *tally, const char *location, struct error *err)
 {
     AUTO_STRVEC files = {0};
-    pftrace_list_files(location, &files);
+    trace_list_files(location, &files);
     if (!files.count)
-        return fail(err, ERROR_INPUT, "there is no .pftrace file at %s", location);
+        return fail(err, ERROR_INPUT, "there is no database, trace or table of kernels at %s", location);
     tally->reader.visit_slice = visit_slice;
+    tally->reader.visit_total = visit_total;
     tally->reader.context = tally;
     size_t readable_count = 0;
     VECTOR_EACH (file, &files) {
         uint64_t slices_before = tally->slice_count;
-        if (pftrace_read(&tally->reader, *file, err))
+        if (read_with_fallback(tally, *file, err))
             readable_count++;
         else if (tally->slice_count > slices_before)
             return false;
@@ -185,7 +232,8 @@ void tally_release(struct trace_tally *tally)
     free(tally->kernels.items);
     free(tally->activities.items);
     free(tally->devices.items);
+    strvec_release(&tally->cautions);
     intern_release(&tally->kernel_names);
-    pftrace_reader_release(&tally->reader);
+    trace_reader_release(&tally->reader);
     arena_release(&tally->arena);
 }

@@ -3,7 +3,7 @@
 
 #include "backend/kit/launch_filter.h"
 #include "backend/rocprofv3/read/busy.h"
-#include "backend/rocprofv3/read/perfetto.h"
+#include "backend/rocprofv3/read/slice.h"
 
 enum {
     TALLY_KERNEL_LIMIT = 50000,
@@ -12,19 +12,13 @@ enum {
     TALLY_LISTED_IN_ALL = 10000,
 };
 
-struct slice_timing {
-    uint64_t count;
-    double total_ns;
-    double minimum_ns;
-    double maximum_ns;
-};
-
 struct listed_launch {
     uint64_t start_ns;
     uint64_t duration_ns;
     long device;
     int64_t threads; /* these two are -1 if the trace does not say */
     int64_t threads_per_block;
+    counter_list counters;
 };
 
 struct tallied_kernel {
@@ -65,6 +59,8 @@ struct trace_tally {
     struct slice_timing all_kernels;
     uint64_t chosen_count;
     uint64_t slice_count;
+    struct strvec cautions;
+    bool has_only_totals; /* of some kernels, whose one duration is then their mean */
 
     struct intern kernel_names;
     size_t listed_count;
@@ -75,7 +71,7 @@ struct trace_tally {
 
 #define AUTO_TALLY AUTO(tally_release) struct trace_tally
 
-/* `location` is a trace, or a folder with one for each process. `reader.visit_counter` may be set before; it is given
+/* `location` is a file, or a folder with those of each process. `reader.visit_counter` may be set before; it is given
  * the tally as its context. One unreadable trace among readable ones is a problem, not an error. */
 bool tally_read(struct trace_tally *tally, const char *location, struct error *err);
 void tally_release(struct trace_tally *tally);

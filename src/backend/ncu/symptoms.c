@@ -13,6 +13,9 @@ const char NCU_PERMISSION_FIX[] = "have an administrator set the nvidia module's
 static const char DRIVER_FIX[] = "install the NVIDIA driver or run where there is a GPU; in a container, pass the GPU "
                                  "through; keep CUDA's stubs folder out of LD_LIBRARY_PATH";
 
+static const char LOCK_CAUSE[] = "ncu cannot use its lock file, which another user may own";
+static const char LOCK_FIX[] = "set TMPDIR to a folder of your own, or have its owner remove the file";
+
 /* Causes come before their effects: with no driver, ncu also blames a program that it never started. */
 const struct symptom ncu_symptoms[] = {
     {"failed to connect to the CUDA driver", "ncu found no CUDA driver", DRIVER_FIX, SYMPTOM_HOPELESS,
@@ -22,6 +25,14 @@ const struct symptom ncu_symptoms[] = {
      SYMPTOM_HOPELESS, .status = "permission_required"},
     {"Cuda driver is not compatible", "the CUDA driver is too old for this ncu",
      "update the driver, or name an older ncu with --profiler", SYMPTOM_HOPELESS, .status = "driver_too_old"},
+    {"Cannot lock GPU clock frequencies on MIG", "ncu cannot lock the clocks of a MIG instance",
+     "pass --clock-control none, and have an administrator lock them with nvidia-smi", SYMPTOM_HOPELESS,
+     .status = "clocks_not_lockable"},
+    {"not supported with Multi-Process Server", "ncu cannot profile while MPS runs on this GPU",
+     "stop it with `echo quit | nvidia-cuda-mps-control`, or choose another --device", SYMPTOM_HOPELESS,
+     .status = "unsupported_device"},
+    {"Failed to open lock file", LOCK_CAUSE, LOCK_FIX, SYMPTOM_HOPELESS, .status = "permission_required"},
+    {"Failed to create lock file", LOCK_CAUSE, LOCK_FIX, SYMPTOM_HOPELESS, .status = "permission_required"},
     {"Profiling is not supported on", "this ncu cannot profile this GPU",
      "name a version that supports it with --profiler, or choose another --device", SYMPTOM_HOPELESS,
      .status = "unsupported_device"},

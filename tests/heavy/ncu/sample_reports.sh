@@ -71,4 +71,17 @@ test_foreign_and_cut_files_never_pass_for_whole_ones() {
     assert_contains "$OUT" 'the report is cut short'
 }
 
+# The details page has two decimals, and an export of either has scaled units.
+test_an_export_of_either_page_gives_the_reports_figures() {
+    local page figures='.kernels[0] | [.name, .grid, (.metrics | .duration_us, .pipe_sm_pct, .pipe_l1_pct, .dram_gb_per_s,
+        .occupancy_pct, .instructions | .median * 10 | round)]'
+    expect 0 msopprof-collect show "$(sample_report sobelFloat)" --profiler "$REAL_NCU" --format json
+    cp "$OUT" report.json
+    for page in details raw; do
+        "$REAL_NCU" --import "$(sample_report sobelFloat)" --csv --page "$page" >export.csv
+        expect 0 msopprof-collect show export.csv --profiler /bin/false --format json
+        assert_json "$OUT" "$figures" "$(jq -c "$figures" report.json)"
+    done
+}
+
 run_tests "$@"

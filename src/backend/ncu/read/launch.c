@@ -61,6 +61,7 @@ static const struct {
     {"pipe_fma_pct", "sm__pipe_fma_cycles_active", "pipe_sm_pct"},
     {"pipe_fp64_pct", "sm__pipe_fp64_cycles_active", "pipe_sm_pct"},
     {"pipe_tensor_pct", "sm__pipe_tensor_cycles_active", "pipe_sm_pct"},
+    {"pipe_tensor_pct", "sm__pipe_tensor_cycles_active_v2", "pipe_sm_pct"},
     {"pipe_lsu_pct", "sm__inst_executed_pipe_lsu", "pipe_sm_pct"},
     {"pipe_xu_pct", "sm__inst_executed_pipe_xu", "pipe_sm_pct"},
 };

@@ -335,16 +335,3 @@ bool ncu_read(const struct native *native, struct profile *profile, struct error
     struct ncu_reading reading = {0};
     return ncu_read_report(&report, native->blocks, profile, &reading, err);
 }
-
-void ncu_recognise(const char *path, struct strvec *results)
-{
-    AUTO_STRVEC names = {0};
-    struct error ignored;
-    if (path_is_folder(path))
-        tree_list_names(path, &names, &ignored);
-    else if (ncu_report_has_suffix(path))
-        strvec_push(results, path);
-    VECTOR_EACH (name, &names)
-        if (ncu_report_has_suffix(*name))
-            strvec_take(results, path_join(path, *name));
-}

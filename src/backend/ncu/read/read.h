@@ -40,7 +40,6 @@ bool ncu_read_report(struct ncu_report *report, block_set blocks, struct profile
 /* Fills the profile's census from a report of any metrics. Above COUNTED_LAUNCH_LIMIT, it stays unknown. */
 bool ncu_read_census(struct ncu_report *report, struct profile *profile, struct error *err);
 bool ncu_read(const struct native *native, struct profile *profile, struct error *err);
-void ncu_recognise(const char *path, struct strvec *results);
 /* Why the report gives nothing for the block, or NULL if it does. For the timeline it goes by the metrics' names. */
 const char *ncu_find_gap(const struct ncu_reading *reading, const struct profile *profile, enum block block);
 

@@ -1,6 +1,7 @@
 #include "backend/ncu/read/report.h"
 
 #include "backend/ncu/program.h"
+#include "backend/ncu/read/export.h"
 #include "backend/ncu/symptoms.h"
 #include "base/environment.h"
 #include "base/file.h"
@@ -39,17 +40,33 @@ bool ncu_report_has_suffix(const char *path)
     return text_ends_with(path, ".ncu-rep") || text_ends_with(path, ".ncu-repz");
 }
 
-char *ncu_report_find_file(const char *location)
+void ncu_report_list_files(const char *location, struct strvec *out)
 {
-    if (!path_is_folder(location))
-        return ncu_report_has_suffix(location) && path_is_file(location) ? xstrdup(location) : NULL;
+    AUTO_STRVEC paths = {0};
     AUTO_STRVEC names = {0};
     struct error ignored;
-    tree_list_names(location, &names, &ignored);
+    if (path_is_folder(location))
+        tree_list_names(location, &names, &ignored);
+    else
+        strvec_push(&paths, location);
     VECTOR_EACH (name, &names)
-        if (ncu_report_has_suffix(*name))
-            return path_join(location, *name);
-    return NULL;
+        if (**name != '.')
+            strvec_take(&paths, path_join(location, *name));
+    size_t known_count = out->count;
+    VECTOR_EACH (path, &paths)
+        if (ncu_report_has_suffix(*path))
+            strvec_push(out, *path);
+    bool has_report = out->count > known_count;
+    VECTOR_EACH (path, &paths)
+        if (!has_report && ncu_export_recognise(*path))
+            strvec_push(out, *path);
+}
+
+char *ncu_report_find_file(const char *location)
+{
+    AUTO_STRVEC files = {0};
+    ncu_report_list_files(location, &files);
+    return files.count && path_is_file(files.items[0]) ? xstrdup(files.items[0]) : NULL;
 }
 
 char *ncu_report_stored_page(const char *location, enum page_kind kind, long launch_id)
@@ -68,6 +85,10 @@ static bool check_import(const char *file, const struct process_spec *spec, cons
     if (!log.errors.count)
         symptoms_scan_file(&log.scan, spec->stderr_path);
     AUTO_FREE char *errors = strvec_join(&log.errors, " ");
+    if (strstr(errors, "print-metric-instances"))
+        return fail(err, ERROR_INPUT,
+                    "this ncu is too old to print sampled series and the instruction mix; name a "
+                    "newer one with --profiler");
     if (log.errors.count)
         return fail(err, ERROR_INPUT,
                     "ncu cannot read %s: %s Check that the file is whole, has the suffix it was "
@@ -85,6 +106,18 @@ static bool check_import(const char *file, const struct process_spec *spec, cons
                 file, *last_line ? ": " : "", text_trim(last_line), (unsigned long)(spec->memory_limit_bytes >> 20));
 }
 
+static bool rewrite_export(const char *file, enum page_kind kind, const char *path, struct error *err)
+{
+    if (kind > PAGE_SESSION)
+        return fail(err, ERROR_INPUT,
+                    "a CSV export holds no source lines, section tables or sampled series; name the "
+                    ".ncu-rep to see them");
+    AUTO_WRITER page = {0};
+    return file_writer_open(&page, path, 0666, err) &&
+           (kind != PAGE_RAW || ncu_export_write_raw(file, page.stream, err)) &&
+           (kind != PAGE_RULES || ncu_export_write_rules(file, page.stream, err)) && file_writer_commit(&page, err);
+}
+
 static bool import_page(const struct ncu_report *report, enum page_kind kind, long launch_id, const char *path,
                         struct error *err)
 {
@@ -93,6 +126,8 @@ static bool import_page(const struct ncu_report *report, enum page_kind kind, lo
     if (!found || stat(found, &status) != 0)
         return fail(err, ERROR_INPUT, "%s holds neither the report nor its %s page", report->location,
                     page_rows[kind].name);
+    if (!ncu_report_has_suffix(found))
+        return rewrite_export(found, kind, path, err);
     if (!status.st_size)
         return fail(err, ERROR_INPUT, "%s is empty, not a report; copy or capture it again", found);
     AUTO_STRVEC environment = {0};

@@ -37,7 +37,9 @@ struct ncu_report {
 #define AUTO_NCU_REPORT AUTO(ncu_report_release) struct ncu_report
 
 bool ncu_report_has_suffix(const char *path);
-/* The report file at a location, or NULL. The caller frees it. */
+/* Appends the reports at a location or, if there is none, the CSV exports. */
+void ncu_report_list_files(const char *location, struct strvec *out);
+/* The first of them, or NULL. The caller frees it. */
 char *ncu_report_find_file(const char *location);
 /* Where a pass's folder keeps a page. The caller frees it. */
 char *ncu_report_stored_page(const char *location, enum page_kind kind, long launch_id);

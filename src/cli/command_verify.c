@@ -1,8 +1,6 @@
-#include "base/path.h"
-#include "base/scratch.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "store/archive/archive.h"
+#include "result/search.h"
 #include "store/collection.h"
 #include "store/verify.h"
 
@@ -14,10 +12,11 @@ static void print_line(const char *path, const char *text)
     puts(printable.data);
 }
 
-/* `path` is what the user named; `root` is the collection there. */
-static bool verify_root(const char *path, const char *root, struct error *err)
+static bool verify_found(const struct found_result *result, UNUSED void *context, struct error *err)
 {
-    if (!collection_exists(root))
+    const char *path = result->name;
+    const char *root = result->path;
+    if (result->kind != FOUND_COLLECTION)
         return fail(err, ERROR_INPUT,
                     "%s has no " COLLECTION_MANIFEST ", so it records no hashes; name a collection or "
                     "its archive (`import` makes one of a profiler's own output)",
@@ -40,19 +39,20 @@ static bool verify_root(const char *path, const char *root, struct error *err)
     return true;
 }
 
+static void note_failure(UNUSED const char *name, const struct error *why, void *reasons)
+{
+    strbuf_add_item(reasons, "\n", why->message);
+}
+
 static bool run(const struct arguments *arguments, struct error *err)
 {
     if (arguments->operands.count != 1)
         return fail(err, ERROR_USAGE, "name one collection or archive: verify %s", arguments->command->usage);
-    const char *path = arguments->operands.items[0];
-    if (!path_exists(path))
-        return fail_errno(err, "cannot open %s", path);
-    if (!archive_recognise(path))
-        return verify_root(path, path, err);
-
-    AUTO_SCRATCH char *scratch = scratch_new(err);
-    AUTO_FREE char *root = NULL;
-    return scratch && archive_unpack(path, scratch, &root, err) && verify_root(path, root, err);
+    AUTO_STRBUF reasons = {0};
+    AUTO(result_search_release) struct strvec scratch_folders = {0};
+    const struct result_search search = {verify_found, note_failure, &reasons, &scratch_folders};
+    return result_search(&search, &arguments->operands, err) &&
+           (!reasons.length || fail(err, ERROR_INPUT, "%s", reasons.data));
 }
 
 const struct command verify_command = {

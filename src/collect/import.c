@@ -10,7 +10,7 @@
 #include "collect/choice.h"
 #include "collect/pass.h"
 #include "collect/publish.h"
-#include "store/archive/archive.h"
+#include "result/search.h"
 #include "store/manifest.h"
 
 #include <stdlib.h>
@@ -56,21 +56,6 @@ static bool find_in_collection(const char *root, struct request *request, source
         }
     }
     return sources->count || fail(err, ERROR_INPUT, "the collection %s has no usable block to import", root);
-}
-
-static bool find_native(const char *path, struct request *request, source_list *sources, struct error *err)
-{
-    AUTO_STRVEC natives = {0};
-    for (const struct backend *const *backend = backends; *backend && !natives.count; backend++) {
-        (*backend)->recognise(path, &natives);
-        string_replace(&request->environment.backend_name, (*backend)->name);
-    }
-    if (!natives.count)
-        return fail(err, ERROR_INPUT, "%s is not the output of a profiler that this program reads", path);
-    *VECTOR_PUSH(sources) =
-        (struct import_source){.path = xstrdup(natives.items[0]), .blocks = BLOCK_ALL, .found_in = path};
-    AUTO_FREE char *names = strvec_join(&natives, ", ");
-    return natives.count == 1 || fail(err, ERROR_INPUT, "%s holds several runs; import one of %s", path, names);
 }
 
 /* Extracting can mean running the vendor's program, so it is done once, before anything is judged. */
@@ -189,22 +174,37 @@ static bool import_all(const struct request *request, const source_list *sources
     return publish_import(request, &workspace, &account, err);
 }
 
-bool import_result(const char *source, const char *output, const char *profiler, struct error *err)
-{
-    AUTO_FREE char *path = path_resolve(NULL, source);
-    if (!path_exists(path))
-        return fail(err, ERROR_INPUT, "%s does not exist", source);
-    AUTO_SCRATCH char *scratch = NULL;
-    AUTO_FREE char *unpacked = NULL;
-    if (path_is_file(path) && archive_recognise(path) &&
-        (!(scratch = scratch_new(err)) || !archive_unpack(path, scratch, &unpacked, err)))
-        return false;
-    const char *root = unpacked ? unpacked : path;
+struct import_goal {
+    const char *output;
+    const char *profiler;
+};
 
+static bool import_found(const struct found_result *found, void *context, struct error *err)
+{
+    const struct import_goal *goal = context;
+    if (found->kind == FOUND_SUMMARY)
+        return fail(err, ERROR_INPUT, "%s is not the output of a profiler that this program reads", found->name);
     AUTO_REQUEST request;
     request_init(&request);
-    string_replace(&request.environment.profiler, profiler);
+    string_replace(&request.environment.profiler, goal->profiler);
     AUTO(release_sources) source_list sources = {0};
-    return (collection_exists(root) ? find_in_collection : find_native)(root, &request, &sources, err) &&
-           request_choose_backend(&request, err) && import_all(&request, &sources, output, err);
+    if (found->kind == FOUND_NATIVE) {
+        string_replace(&request.environment.backend_name, found->backend->name);
+        *VECTOR_PUSH(&sources) =
+            (struct import_source){.path = xstrdup(found->path), .blocks = BLOCK_ALL, .found_in = found->found_in};
+    } else if (!find_in_collection(found->path, &request, &sources, err)) {
+        return false;
+    }
+    return request_choose_backend(&request, err) && import_all(&request, &sources, goal->output, err);
+}
+
+bool import_result(const char *source, const char *output, const char *profiler, struct error *err)
+{
+    AUTO_STRVEC paths = {0};
+    strvec_take(&paths, path_resolve(NULL, source));
+    if (!path_exists(paths.items[0]))
+        return fail(err, ERROR_INPUT, "%s does not exist", source);
+    struct import_goal goal = {output, profiler};
+    AUTO(result_search_release) struct strvec scratch_folders = {0};
+    return result_search(&(struct result_search){import_found, NULL, &goal, &scratch_folders}, &paths, err);
 }

@@ -19,7 +19,7 @@ struct result_failure {
 struct result_list {
     VECTOR(struct result) results;
     VECTOR(struct result_failure) failures; /* only from `result_open_all` */
-    VECTOR(char *) scratch_folders;         /* unpacked archives */
+    struct strvec scratch_folders;          /* unpacked archives */
 };
 
 #define AUTO_RESULTS AUTO(result_list_release) struct result_list

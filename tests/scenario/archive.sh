@@ -286,7 +286,7 @@ test_mistakes_on_the_command_line_name_the_fix() {
     expect 1 msopprof-collect verify nowhere
     assert_contains "$ERR" 'cannot open nowhere'
     expect 1 msopprof-collect verify "c/$HANDMADE_RUN"
-    assert_contains "$ERR" 'name a collection or its archive'
+    assert_contains "$ERR" 'name a collection, its archive'
 }
 
 run_tests "$@"

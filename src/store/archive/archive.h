@@ -5,6 +5,11 @@
 
 #include <stdint.h>
 
+/* Of those that can be read. Ends with NULL. */
+extern const char *const archive_suffixes[];
+
+/* Whether macOS added it to hold file attributes. Such entries are not unpacked. */
+bool archive_is_debris(const char *path);
 /* By its suffix or, failing that, its first entry. A compressed file that holds no tar is not one. */
 bool archive_recognise(const char *path);
 

@@ -17,6 +17,8 @@
 
 enum { BLOCK_BYTES = 128 * 1024 };
 
+const char *const archive_suffixes[] = {".tar.zst", ".tar.gz", ".tgz", ".tar.xz", ".tar.bz2", ".tar", ".zip", NULL};
+
 struct reader {
     struct archive *archive;
     int descriptor;
@@ -59,6 +61,8 @@ static bool reader_open(struct reader *reader, const char *path, struct error *e
     reader->archive = archive_read_new();
     archive_read_support_filter_zstd(reader->archive);
     archive_read_support_filter_gzip(reader->archive);
+    archive_read_support_filter_xz(reader->archive);
+    archive_read_support_filter_bzip2(reader->archive);
     archive_read_support_format_tar(reader->archive);
     archive_read_support_format_zip(reader->archive);
     return archive_read_open_fd(reader->archive, reader->descriptor, BLOCK_BYTES) == ARCHIVE_OK ||
@@ -67,15 +71,21 @@ static bool reader_open(struct reader *reader, const char *path, struct error *e
 
 bool archive_recognise(const char *path)
 {
-    static const char *const names[] = {"*.tar.zst", "*.tar.gz", "*.tgz", "*.zip", "*.tar", NULL};
     if (!path_is_file(path))
         return false;
-    if (text_matches_any(path, names))
-        return true;
+    for (const char *const *suffix = archive_suffixes; *suffix; suffix++)
+        if (text_ends_with(path, *suffix))
+            return true;
     struct error ignored;
     AUTO(reader_release) struct reader reader = {0};
     struct archive_entry *entry = NULL;
     return reader_open(&reader, path, &ignored) && archive_read_next_header(reader.archive, &entry) == ARCHIVE_OK;
+}
+
+bool archive_is_debris(const char *path)
+{
+    return text_matches_any(path_name(path), (const char *const[]){"._*", ".DS_Store", "__MACOSX", NULL}) ||
+           text_starts_with(path, "__MACOSX/") || strstr(path, "/__MACOSX/");
 }
 
 /* The folder never holds a symbolic link, so checking the text is enough. */
@@ -138,6 +148,8 @@ static bool unpack_entry(struct reader *reader, struct archive_entry *entry, con
     AUTO_FREE char *place = place_of(folder, name, err);
     if (!place)
         return false;
+    if (archive_is_debris(name))
+        return true;
     if (archive_entry_filetype(entry) == AE_IFDIR)
         return tree_create(place, err);
     if (!tree_create_parent(place, err))

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "format/csv.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -40,6 +41,63 @@ enum csv_kind csv_kind_of(const char *name)
     if (length && strstr(name, "_instr_exe"))
         return CSV_SIMULATED_INSTRUCTIONS;
     return length && strstr(name, "_code_exe") ? CSV_SIMULATED_LINES : CSV_OTHER;
+}
+
+/* Each is a column that only this kind of table has. */
+static const struct {
+    const char *column;
+    enum csv_kind kind;
+} header_rows[] = {
+    {"aic_icache_miss_rate", CSV_PIPE_UTILIZATION},
+    {"aiv_icache_miss_rate", CSV_PIPE_UTILIZATION},
+    {"aic_cube_total_instr_number", CSV_ARITHMETIC},
+    {"aic_read_hit_rate(%)", CSV_L2_CACHE},
+    {"aic_l2_cache_hit_rate(%)", CSV_L2_CACHE},
+    {"aic_main_mem_read_bw(GB/s)", CSV_MEMORY},
+    {"aic_l0a_read_bw(GB/s)", CSV_MEMORY_L0},
+    {"aiv_ub_read_bw_vector(GB/s)", CSV_MEMORY_UB},
+    {"aic_ub_read_bw_vector(GB/s)", CSV_MEMORY_UB},
+    {"aic_cube_wait_ratio", CSV_CONFLICTS},
+    {"Current Freq", CSV_BASIC_INFO},
+    {"instr", CSV_SIMULATED_INSTRUCTIONS},
+    {"code", CSV_SIMULATED_LINES},
+};
+
+enum csv_kind csv_kind_by_header(const char *path)
+{
+    static const char *const known[] = {"block_id",     "aic_time(us)", "aic_l2_cache_hit_rate(%)",
+                                        "Current Freq", "call_count",   NULL};
+    AUTO_CSV csv = NULL;
+    struct error ignored;
+    /* The whole-application profiler has the same counters, with a row for each task. */
+    if (!csv_open(path, known, &csv, &ignored) || csv_find_column(csv, "Task Type") != CSV_NO_COLUMN ||
+        csv_find_column(csv, "Duration(us)") != CSV_NO_COLUMN || csv_find_column(csv, "Task ID") != CSV_NO_COLUMN)
+        return CSV_OTHER;
+    for (size_t i = 0; i < ARRAY_SIZE(header_rows); i++)
+        if (csv_find_column(csv, header_rows[i].column) != CSV_NO_COLUMN)
+            return header_rows[i].kind;
+    return CSV_OTHER;
+}
+
+/* Two tables of one kind are of two launches, so a renamed one joins the others only if it is alone of its kind. */
+static void adopt_renamed(struct launch_files *files)
+{
+    size_t counts[CSV_OTHER + 1] = {0};
+    AUTO_FREE enum csv_kind *kinds = xcalloc(files->csvs.count, sizeof(*kinds));
+    for (size_t i = 0; i < files->csvs.count; i++) {
+        const struct csv_file *file = &files->csvs.items[i];
+        kinds[i] = file->kind == CSV_OTHER ? csv_kind_by_header(file->path) : file->kind;
+        counts[kinds[i]]++;
+    }
+    for (enum csv_kind kind = 0; kind < CSV_OTHER; kind++)
+        if (counts[kind] > 1)
+            return;
+    for (size_t i = 0; i < files->csvs.count; i++) {
+        struct csv_file *file = &files->csvs.items[i];
+        if (file->kind == CSV_OTHER && kinds[i] <= CSV_BASIC_INFO)
+            file->plain_name = arena_format(&files->arena, "%s.csv", csv_kind_names[kinds[i]]);
+        file->kind = kinds[i];
+    }
 }
 
 static void add_csv(struct launch_files *files, const char *path)
@@ -102,6 +160,7 @@ void launch_files_find(const char *path, struct launch_files *out)
     out->bin = out->bin ? out->bin : out->sourceless_bin;
     AUTO_FREE char *folder = out->trace ? path_resolve(NULL, path) : NULL;
     out->trace_is_simulated = folder && text_equal(path_name(folder), "simulator");
+    adopt_renamed(out);
     VECTOR_SORT(&out->csvs, compare_csv_files);
     VECTOR_SORT(&out->cores, compare_paths);
 }

@@ -30,6 +30,8 @@ extern const char *const csv_kind_names[CSV_BASIC_INFO + 1];
 /* The length of a CSV file's name without stamp and suffix; 0 for any other name. */
 size_t csv_stem_length(const char *name);
 enum csv_kind csv_kind_of(const char *name);
+/* For a file that was renamed. */
+enum csv_kind csv_kind_by_header(const char *path);
 
 struct csv_file {
     enum csv_kind kind;

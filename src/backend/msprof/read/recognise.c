@@ -14,7 +14,7 @@ static bool is_result_file(const char *path)
 {
     const char *name = path_name(path);
     if (csv_stem_length(name))
-        return csv_kind_of(name) != CSV_OTHER;
+        return csv_kind_of(name) != CSV_OTHER || csv_kind_by_header(path) != CSV_OTHER;
     return text_matches(name, MEMORY_INFO_GLOB) || text_equal(name, "visualize_data.bin") || bin_recognise(path) ||
            msprof_log_recognise(path);
 }

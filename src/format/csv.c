@@ -154,6 +154,15 @@ size_t csv_find_column(const struct csv *csv, const char *name)
     return CSV_NO_COLUMN;
 }
 
+char *csv_column_key(const struct csv *csv, size_t column)
+{
+    struct strbuf key = {0};
+    const char *name = csv_column_name(csv, column);
+    for (int next; (next = next_significant(&name));)
+        strbuf_add_char(&key, (char)next);
+    return strbuf_detach(&key);
+}
+
 static bool repeats_header(const struct csv *csv)
 {
     for (size_t i = 0; i < csv->columns.count; i++)

@@ -24,6 +24,8 @@ size_t csv_column_count(const struct csv *csv);
 const char *csv_column_name(const struct csv *csv, size_t column);
 /* Compares letters, digits and `%` only, in any case. CSV_NO_COLUMN if absent. */
 size_t csv_find_column(const struct csv *csv, const char *name);
+/* Those parts of its name, in lower case, for matching by pattern. The caller frees it. */
+char *csv_column_key(const struct csv *csv, size_t column);
 
 /* Moves to the next row that is neither empty nor the header again. False at the end or on an error: `csv_finish` tells
  * which. */

@@ -22,7 +22,7 @@ table_of() {
 }
 
 bench() {
-    need_packages chromium >&2
+    need_packages chromium python3 >&2
     need_node_modules >&2
     local rows=$((1000000 * SCALE)) own_ms own_mib
     table_of $rows

@@ -41,6 +41,15 @@ test_a_percentage_describes_the_shape_that_takes_the_time() {
     assert_kernel "$OUT" k '[.type, m("duration_us", "pipe_mte2_pct", "pipe_vector_pct")]' '["ai_core",2,90,null]'
 }
 
+test_columns_are_known_however_their_names_are_retyped() {
+    record run "${MIXED[@]}"
+    summarise "$TABLE"
+    jq -c .kernels "$OUT" >expected
+    sed '1 { s/_/ /g; s/(/（/g; s/)/）/g; s/.*/\U&/ }' "$TABLE" >retyped.csv
+    summarise retyped.csv
+    assert_json "$OUT" .kernels "$(cat expected)"
+}
+
 test_the_same_launches_count_once() {
     record run_ascend_pt 'blur 14' 'blur 12'
     cp "$TABLE" "${TABLE%1.csv}9.csv"
@@ -179,6 +188,17 @@ JSON
         assert_lacks "$file" private-host
         assert_lacks "$file" 02-00-5E
     done
+}
+
+test_the_host_in_the_name_of_torchs_folder_is_left_out() {
+    local folder=private_host_77_20260101000000123_ascend_pt
+    mkdir -p $folder/ASCEND_PROFILER_OUTPUT
+    printf '%s\n%s\n%s' "$TORCH_HEADER" a,a,AI_CORE,1.5,2,0,1 a,a,AI >$folder/ASCEND_PROFILER_OUTPUT/kernel_details.csv
+    expect 0 msopprof-collect report $folder -o page.html
+    assert_lacks page.html private_host
+    summarise .
+    assert_lacks "$OUT" private_host
+    assert_json "$OUT" '[.name, .status]' '["77_20260101000000123_ascend_pt","partial"]'
 }
 
 test_it_is_never_compared_silently_with_msprof_op() {

@@ -1,11 +1,13 @@
 #include "lib/unit.h"
 
+#include "base/file.h"
 #include "base/strbuf.h"
 #include "format/csv.h"
 #include "format/csv_rows.h"
 
 #include <iconv.h>
 #include <math.h>
+#include <stdlib.h>
 
 /* "name=time|" for each row, or the error. */
 static const char *read_bytes(const char *bytes, size_t length)
@@ -144,6 +146,41 @@ TEST(a_cut_row_can_be_told)
     assert_contains(err.message, "cut.csv:4: byte 20: too short");
 }
 
+static char *describe_first_row(const char *text)
+{
+    struct error err;
+    AUTO_CLOSE int descriptor = file_open(unit_text_file("row.csv", text), &err);
+    AUTO_CSV_ROWS rows = {0};
+    csv_rows_start(&rows, descriptor, ',');
+    struct strbuf cells = {0};
+    if (!csv_rows_next(&rows))
+        return NULL;
+    VECTOR_EACH (cell, &rows.cells)
+        strbuf_format(&cells, "<%s|%zu|%d>", rows.text.data + cell->start, cell->length, cell->quoted);
+    strbuf_format(&cells, "%zu", rows.filled_count);
+    return strbuf_detach(&cells);
+}
+
+/* A whole line is split in one go, and a file's unfinished last line cell by cell. */
+TEST(a_row_has_the_same_cells_with_and_without_its_line_break)
+{
+    static const char *const parts[] = {
+        ",",    ",", ",",        "1.5",
+        "N/A",  " ", "\t",       "\"a,\"\"b\"",
+        "\"\"", "!", "\xC2\xA0", ",\"a quoted cell, long enough to reach from one block of 64 bytes past the next\","};
+    unsigned random = 1;
+    for (int row = 0; row < 400; row++) {
+        AUTO_STRBUF line = {0};
+        strbuf_add(&line, row % 2 ? "x" : "\"x\",");
+        for (int part = 0; part < row % 40; part++)
+            strbuf_add(&line, parts[(size_t)rand_r(&random) % ARRAY_SIZE(parts)]);
+        AUTO_FREE char *unfinished = describe_first_row(line.data);
+        strbuf_add(&line, row % 3 ? "\n" : "\r\n");
+        AUTO_FREE char *whole = describe_first_row(line.data);
+        assert_string_equal(whole ? whole : "refused", unfinished ? unfinished : "refused");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -156,6 +193,7 @@ int main(void)
         cmocka_unit_test(what_is_no_table_is_refused_with_the_cause),
         cmocka_unit_test(a_row_reads_the_same_wherever_a_read_ends),
         cmocka_unit_test(a_cut_row_can_be_told),
+        cmocka_unit_test(a_row_has_the_same_cells_with_and_without_its_line_break),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -150,10 +150,27 @@ TEST(only_a_baseline_is_overwritten_and_only_when_it_differs)
     assert_false(baseline_write(unit_text_file("presets.json", "{\"version\": 3}"), profile, NULL, NULL, &err));
 }
 
+TEST(a_spread_is_that_of_the_sorted_values_in_whatever_order_they_come)
+{
+    enum { PRIME = 101, STEP = 37, COPIES = 3 };
+    for (size_t count = 1; count < PRIME; count++) {
+        double values[PRIME];
+        size_t filled = 0;
+        for (size_t i = 0; i < PRIME; i++)
+            if (i * STEP % PRIME < count)
+                values[filled++] = floor((double)(i * STEP % PRIME) / COPIES);
+        const size_t middles[] = {(count - 1) / 2 / COPIES, count / 2 / COPIES};
+        struct spread spread = spread_of(values, count);
+        assert_true(spread.median == (double)(middles[0] + middles[1]) / 2);
+        assert_true(spread.minimum == 0 && spread.maximum == floor((double)(count - 1) / COPIES));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_summary_reads_back_as_itself),
+        cmocka_unit_test(a_spread_is_that_of_the_sorted_values_in_whatever_order_they_come),
         cmocka_unit_test(baselines_from_two_folders_are_the_same_and_small),
         cmocka_unit_test(a_profile_does_not_differ_from_its_own_baseline),
         cmocka_unit_test(a_baseline_finds_its_lines_after_they_moved_and_all_their_costs_changed),

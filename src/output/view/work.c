@@ -27,6 +27,15 @@ void view_first_and_waits(struct page *page, const struct kernel *kernel)
     double wait_us = metric_spread(metric_find(&kernel->metrics, "wait_us")).median;
     if (kernel->launch_count < 2 || isnan(first_us))
         return;
+    if (page->format == PAGE_HTML) {
+        struct page_table table = {.columns = {{COLUMN("", WORDS)}, {COLUMN("", NUMBER)}}, .as_figures = true};
+        page_row(page, &table, CELLS(cell_words("First launch"), cell_quantity(&page->arena, first_us, "us", NULL)));
+        if (!isnan(wait_us))
+            page_row(page, &table,
+                     CELLS(cell_words("Wait before each"), cell_quantity(&page->arena, wait_us, "us", NULL)));
+        page_table(page, &table);
+        return;
+    }
     struct cell waits = {.glue = "; "};
     if (!isnan(wait_us))
         waits.text =

@@ -1,5 +1,7 @@
 #include "backend/msprof_task/read/columns.h"
 
+#include "base/text.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -32,9 +34,8 @@ bool task_table_open(const char *path, struct task_table *out, struct error *err
             out->columns[i] = csv_find_column(out->csv, column_names[i][1]);
     }
     for (size_t i = 0; i < csv_column_count(out->csv); i++) {
-        const char *name = csv_column_name(out->csv, i);
-        out->has_two_core_kinds |=
-            !strncasecmp(name, "aiv_", strlen("aiv_")) || !strncasecmp(name, "Mix", strlen("Mix"));
+        AUTO_FREE char *key = csv_column_key(out->csv, i);
+        out->has_two_core_kinds |= text_starts_with(key, "aiv") || text_starts_with(key, "mixblock");
     }
     return out->columns[TASK_NAME] != CSV_NO_COLUMN ||
            fail(err, ERROR_INPUT, "%s has no column 'Op Name' or 'Name'; use the file as the profiler wrote it", path);

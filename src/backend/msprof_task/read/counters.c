@@ -15,16 +15,16 @@ static const double OUTLAST_MARGIN_US = 1;
 static const double HIGHEST_RATIO = 1.1;
 
 struct column_rule {
-    const char *glob; /* of the name in lower case, without the core's prefix, `_exe` or spaces */
+    const char *glob; /* of the column's key, without the core's prefix or `exe` */
     const char *metric;
     enum counter_role role;
     double scale;
 };
 
 #define PIPE(column, unit)                                                                                             \
-    {column "_ratio", "pipe_" unit "_pct", COUNTER_PIPE, 100},                                                         \
+    {column "ratio", "pipe_" unit "_pct", COUNTER_PIPE, 100},                                                          \
     {                                                                                                                  \
-        column "_time(us)", "pipe_" unit "_us", COUNTER_LARGEST, 1                                                     \
+        column "timeus", "pipe_" unit "_us", COUNTER_LARGEST, 1                                                        \
     }
 
 static const struct column_rule rules[] = {
@@ -35,22 +35,22 @@ static const struct column_rule rules[] = {
     PIPE("mte2", "mte2"),
     PIPE("mte3", "mte3"),
     PIPE("fixpipe", "fixpipe"),
-    {"icache_miss_rate", "icache_miss_pct", COUNTER_LARGEST, 100},
-    {"cube_fops", "cube_operations", COUNTER_SUM, 1},
-    {"vector_fops", "vector_operations", COUNTER_SUM, 1},
-    {"read_main_memory_datas(kb)", "dram_read_bytes", COUNTER_SUM, 1024},
-    {"write_main_memory_datas(kb)", "dram_write_bytes", COUNTER_SUM, 1024},
-    {"vec_bankgroup_cflt_ratio", "vector_conflict_pct", COUNTER_SUM, 100},
-    {"vec_bank_cflt_ratio", "vector_conflict_pct", COUNTER_SUM, 100},
-    {"vec_resc_cflt_ratio", "vector_conflict_pct", COUNTER_SUM, 100},
-    {"r[01]_read_cache_hit", "l2_read_hit_pct", COUNTER_HITS, 1},
-    {"r[01]_read_cache_miss_allocate", "l2_read_hit_pct", COUNTER_MISSES, 1},
-    {"read_local_l2_hit", "l2_read_hit_pct", COUNTER_HITS, 1},
-    {"read_local_l2_miss", "l2_read_hit_pct", COUNTER_MISSES, 1},
-    {"read_local_l2_victim", "l2_read_hit_pct", COUNTER_MISSES, 1},
-    {"write_cache_hit", "l2_write_hit_pct", COUNTER_HITS, 1},
-    {"write_cache_miss_allocate", "l2_write_hit_pct", COUNTER_MISSES, 1},
-    {"*_bw*(gb/s)", NULL, COUNTER_LARGEST, 1},
+    {"icachemissrate", "icache_miss_pct", COUNTER_LARGEST, 100},
+    {"cubefops", "cube_operations", COUNTER_SUM, 1},
+    {"vectorfops", "vector_operations", COUNTER_SUM, 1},
+    {"readmainmemorydataskb", "dram_read_bytes", COUNTER_SUM, 1024},
+    {"writemainmemorydataskb", "dram_write_bytes", COUNTER_SUM, 1024},
+    {"vecbankgroupcfltratio", "vector_conflict_pct", COUNTER_SUM, 100},
+    {"vecbankcfltratio", "vector_conflict_pct", COUNTER_SUM, 100},
+    {"vecresccfltratio", "vector_conflict_pct", COUNTER_SUM, 100},
+    {"r[01]readcachehit", "l2_read_hit_pct", COUNTER_HITS, 1},
+    {"r[01]readcachemissallocate", "l2_read_hit_pct", COUNTER_MISSES, 1},
+    {"readlocall2hit", "l2_read_hit_pct", COUNTER_HITS, 1},
+    {"readlocall2miss", "l2_read_hit_pct", COUNTER_MISSES, 1},
+    {"readlocall2victim", "l2_read_hit_pct", COUNTER_MISSES, 1},
+    {"writecachehit", "l2_write_hit_pct", COUNTER_HITS, 1},
+    {"writecachemissallocate", "l2_write_hit_pct", COUNTER_MISSES, 1},
+    {"*bw*gbs", NULL, COUNTER_LARGEST, 1},
 };
 
 static void remove_all(char *text, const char *part)
@@ -59,13 +59,16 @@ static void remove_all(char *text, const char *part)
         memmove(at, at + strlen(part), strlen(at + strlen(part)) + 1);
 }
 
-/* "bandwidth_main_mem_read_gb_per_s" for "main_mem_read_bw(gb/s)"; NULL for a name that is no plain word. */
-static const char *name_bandwidth(struct arena *arena, char *column)
+/* "bandwidth_main_mem_read_gb_per_s" for "aic_main_mem_read_bw(GB/s)"; NULL for a name that is no plain word. */
+static const char *name_bandwidth(struct arena *arena, const char *column)
 {
-    remove_all(column, "_bw");
-    remove_all(column, "(gb/s)");
-    bool is_word = !column[strspn(column, "abcdefghijklmnopqrstuvwxyz0123456789_")];
-    return is_word ? arena_format(arena, "bandwidth_%s_gb_per_s", column) : NULL;
+    AUTO_FREE char *whole = text_fold_name(column, '_');
+    whole[strspn(whole, "abcdefghijklmnopqrstuvwxyz0123456789_")] = '\0';
+    const char *path = whole + (text_matches(whole, "ai[cv]_*") ? strlen("aic_") : 0);
+    if (!strstr(path, "_bw"))
+        return NULL;
+    remove_all(whole, "_bw");
+    return arena_format(arena, "bandwidth_%s_gb_per_s", path);
 }
 
 static void add_column(struct counter_columns *out, struct arena *arena, struct counter_column column, const char *name)
@@ -87,11 +90,10 @@ void counter_columns_find(const struct csv *csv, struct arena *arena, struct cou
     if (out->cycles[0] == CSV_NO_COLUMN)
         out->cycles[0] = csv_find_column(csv, "total_cycles");
     for (size_t i = 0; i < csv_column_count(csv); i++) {
-        AUTO_FREE char *whole = text_fold_name(csv_column_name(csv, i), '_');
-        remove_all(whole, "_exe");
-        remove_all(whole, " ");
-        bool is_vector = text_starts_with(whole, "aiv_");
-        char *name = whole + (is_vector || text_starts_with(whole, "aic_") ? strlen("aic_") : 0);
+        AUTO_FREE char *key = csv_column_key(csv, i);
+        remove_all(key, "exe");
+        bool is_vector = text_starts_with(key, "aiv");
+        const char *name = key + (is_vector || text_starts_with(key, "aic") ? strlen("aic") : 0);
         const struct column_rule *rule = rules;
         while (rule < rules + ARRAY_SIZE(rules) && !text_matches(name, rule->glob))
             rule++;
@@ -102,7 +104,7 @@ void counter_columns_find(const struct csv *csv, struct arena *arena, struct cou
                                               .role = rule->role,
                                               .scale = rule->scale,
                                               .is_ratio = rule->scale == 100};
-        add_column(out, arena, column, rule->metric ? rule->metric : name_bandwidth(arena, name));
+        add_column(out, arena, column, rule->metric ? rule->metric : name_bandwidth(arena, csv_column_name(csv, i)));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "backend/msprof_task/read/counters.h"
 #include "backend/msprof_task/read/shape.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "profile/kernel_name.h"
 
@@ -9,12 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
-
 /* Past the listed launches, the sample grows by this many each time that the run grows e-fold. */
 enum { SAMPLE_RATE = 2000, SAMPLE_FLOOR_PER_SHAPE = 4, SPELLING_LIMIT = 4 * TASK_KERNEL_LIMIT };
-
-static const double LONGEST_US = 1e12;
 
 static const struct {
     const char *glob;
@@ -213,7 +210,7 @@ static void read_task(struct table_reader *reader)
         task.device = (int16_t)reader->device;
     task.group = find_group(reader, name);
     list->groups.items[task.group].row_count++;
-    if (!(task.duration_us > 0 && task.duration_us < LONGEST_US)) {
+    if (!(task.duration_us > 0 && task.duration_us < TASK_LONGEST_US)) {
         task_kernel_of(list, &task)->untimed_count++;
         return;
     }
@@ -233,6 +230,16 @@ static bool row_is_whole(const struct task_table *table)
     return false;
 }
 
+/* Problems reach summaries and reports, and a folder's name may hold the host's. */
+static void add_problem(struct task_list *list, const char *path, const char *message)
+{
+    const char *found = strstr(message, path);
+    if (found)
+        strvec_format(&list->problems, "%.*s%s", (int)(found - message), message, found + (path_name(path) - path));
+    else
+        strvec_push(&list->problems, message);
+}
+
 /* Fails only at a limit: a fault in the file is one of the list's problems. */
 static bool read_table(struct table_reader *reader, const char *path, struct error *err)
 {
@@ -241,7 +248,7 @@ static bool read_table(struct table_reader *reader, const char *path, struct err
     task_table_close(&reader->table);
     reader->table = (struct task_table){0};
     if (!task_table_open(path, &reader->table, &why)) {
-        strvec_push(&list->problems, why.message);
+        add_problem(list, path, why.message);
         return true;
     }
     counter_columns_find(reader->table.csv, &list->arena, &reader->counters);
@@ -253,69 +260,8 @@ static bool read_table(struct table_reader *reader, const char *path, struct err
                         list->tasks.count > TASK_LIMIT ? "20,000,000 launches" : "50,000 distinct kernels");
     }
     if (!csv_finish(reader->table.csv, &why))
-        strvec_push(&list->problems, why.message);
+        add_problem(list, path, why.message);
     return true;
-}
-
-static int compare_tasks(const void *left, const void *right)
-{
-    const struct task *a = left;
-    const struct task *b = right;
-    if (a->start_ns != b->start_ns)
-        return COMPARE(a->start_ns, b->start_ns);
-    if (a->device != b->device)
-        return COMPARE(a->device, b->device);
-    if (a->duration_us != b->duration_us)
-        return COMPARE(a->duration_us, b->duration_us);
-    return a->stream != b->stream ? COMPARE(a->stream, b->stream) : COMPARE(a->table, b->table);
-}
-
-/* Within one table, only a start to the nanosecond shows that two rows are one launch: a spreadsheet rounds. */
-static bool is_same_launch(const struct task_list *list, const struct task *a, const struct task *b)
-{
-    return a->start_ns == b->start_ns && a->duration_us == b->duration_us && a->device == b->device &&
-           a->stream == b->stream && task_kernel_of(list, a) == task_kernel_of(list, b) &&
-           (a->table != b->table || a->start_ns % 1000);
-}
-
-static void put_in_order(struct task_list *list)
-{
-    struct task *tasks = list->tasks.items;
-    bool is_sorted = true;
-    list->has_times = true;
-    for (size_t i = 0; i < list->tasks.count; i++) {
-        list->has_times &= tasks[i].start_ns != TIME_UNKNOWN;
-        is_sorted &= !i || tasks[i - 1].start_ns < tasks[i].start_ns || compare_tasks(&tasks[i - 1], &tasks[i]) <= 0;
-    }
-    if (!list->has_times)
-        return;
-    if (!is_sorted)
-        VECTOR_SORT(&list->tasks, compare_tasks);
-    size_t kept = 1;
-    for (size_t i = 1; i < list->tasks.count; i++)
-        if (!is_same_launch(list, &tasks[kept - 1], &tasks[i]))
-            tasks[kept++] = tasks[i];
-    list->tasks.count = kept;
-}
-
-/* A device's first task has waited for nothing, though the table says 0. A table without waits has them derived. */
-static void settle_waits(struct task_list *list)
-{
-    struct {
-        bool has_started;
-        int64_t end_ns;
-    } devices[TASK_DEVICE_LIMIT + 1] = {0};
-    VECTOR_EACH (task, &list->tasks) {
-        __auto_type device = &devices[task->device + 1];
-        task_kernel_of(list, task)->row_count++;
-        if (!device->has_started || task->wait_us < 0 || task->wait_us >= LONGEST_US)
-            task->wait_us = NAN;
-        else if (isnan(task->wait_us) && list->has_times)
-            task->wait_us = fmax(0, (double)(task->start_ns - device->end_ns) / 1e3);
-        device->has_started = true;
-        if (list->has_times && task_end_ns(task) > device->end_ns)
-            device->end_ns = task_end_ns(task);
-    }
 }
 
 bool task_list_read(struct task_list *list, const struct strvec *tables, const struct launch_filter *filter,
@@ -336,8 +282,7 @@ bool task_list_read(struct task_list *list, const struct strvec *tables, const s
                     list->kernels.count    ? "no launch with a duration"
                     : list->nameless_count ? "only nameless tasks"
                                            : "no launch");
-    put_in_order(list);
-    settle_waits(list);
+    task_list_put_in_order(list);
     return true;
 }
 

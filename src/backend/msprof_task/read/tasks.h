@@ -14,6 +14,7 @@ enum {
 };
 
 #define NO_SAMPLE UINT32_MAX
+#define TASK_LONGEST_US 1e12
 
 /* A kernel, or a kind of communication. */
 struct task_kernel {
@@ -72,6 +73,8 @@ struct task_list {
  * A launch that several tables hold is kept once. */
 bool task_list_read(struct task_list *list, const struct strvec *tables, const struct launch_filter *filter,
                     struct error *err);
+/* Its last step: sorts the tasks, drops repeats, and sets the waits and each kernel's count. */
+void task_list_put_in_order(struct task_list *list);
 void task_list_release(struct task_list *list);
 
 static inline struct task_kernel *task_kernel_of(const struct task_list *list, const struct task *task)

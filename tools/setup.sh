@@ -42,6 +42,8 @@ package_row() {
     ip) echo 'type ip|iproute2|iproute' ;;
     qemu-aarch64) echo 'type qemu-aarch64|qemu-user|qemu-user' ;;
     aarch64-cc) echo 'can_link aarch64-linux-gnu-gcc -static|gcc-aarch64-linux-gnu libc6-dev-arm64-cross|gcc-aarch64-linux-gnu' ;;
+    perf) echo 'perf --version|linux-perf|perf' ;;
+    addr2line) echo 'type addr2line|binutils|binutils' ;;
     npm) echo 'type npm|nodejs npm|nodejs npm' ;;
     *) echo "type $1|$1|$1" ;;
     esac

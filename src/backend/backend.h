@@ -64,9 +64,10 @@ struct build_rules {
 
 struct backend {
     const char *name;
-    const char *title;    /* for people */
-    bool is_default;      /* on the command line */
-    bool is_host_default; /* for a CMake target with no device code */
+    const char *title;          /* for people */
+    const char *ranking_caveat; /* optional: a sentence for under a table that ranks its cases */
+    bool is_default;            /* on the command line */
+    bool is_host_default;       /* for a CMake target with no device code */
     const struct build_rules *build;
     const struct platform *platform;    /* the hardware that it profiles, for the diagnosis */
     const char *const *absent_features; /* optional: those that it can never give, ending with NULL */

@@ -64,10 +64,41 @@ static double count_wander_pct(const struct comparison *comparison, const struct
     return is_count && base->median > 0 ? 100 * (base->maximum - base->minimum) / base->median : 0;
 }
 
+/* How far a side's time may be off, by its own account; 0 if it does not say. */
+static double stated_error_pct(const struct profile *profile, const char *kernel_name)
+{
+    double error = 0;
+    VECTOR_EACH (kernel, &profile->kernels)
+        if (!kernel_name || profile->kernels.count == 1 || text_equal((*kernel)->name, kernel_name))
+            error = fmax(error, metric_spread(metric_find(&(*kernel)->metrics, "duration_error_pct")).median);
+    return error;
+}
+
+/* NULL unless the two sides' errors could put the change on the other side of the limit. A change that is within the
+ * limit passes if the errors are too, or every change near the limit would need more runs. */
+static const char *judge_by_error(struct comparison *comparison, struct limit_check *check)
+{
+    const struct rule *rule = check->rule;
+    double error = hypot(stated_error_pct(comparison->base, check->subject.kernel),
+                         stated_error_pct(comparison->current, check->subject.kernel));
+    double excess = check->change.change_pct * (rule->kind == RULE_RISE ? 1 : -1) - rule->bound;
+    if (!rule_is_on_work(comparison, rule) || !(fabs(excess) < error) ||
+        (check->outcome == OUTCOME_PASSED && error <= rule->bound))
+        return NULL;
+    check->outcome = OUTCOME_INCONCLUSIVE;
+    return arena_format(&comparison->arena,
+                        ", but the change may be off by %s; measure for longer, on a quieter machine, or with 4 or "
+                        "more repeats a side",
+                        figure_rounded(error, "%").text);
+}
+
 /* A program that works until the clock stops it gives about the same count however slow it gets, so a count that
  * wanders by more than the limit cannot pass either. */
 static const char *judge_untested(struct comparison *comparison, struct limit_check *check)
 {
+    const char *too_rough = judge_by_error(comparison, check);
+    if (too_rough)
+        return too_rough;
     double wander = count_wander_pct(comparison, check);
     double excess = fabs(check->change.change_pct) - check->rule->bound;
     bool unsettled = check->outcome == OUTCOME_EXCEEDED ? excess < WANDER_FACTOR * wander : wander > check->rule->bound;

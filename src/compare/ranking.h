@@ -56,7 +56,8 @@ struct ranking {
 /* Copies what it needs. `profile` is NULL for a case that gave none. A case of a project is ranked only within
  * its group; results that are no cases were named together, and so are ranked together. */
 void ranking_add(struct ranking *ranking, const struct ranking_case *about, const struct profile *profile);
-#define RANKING_WANDERS "its count differs from run to run; give the program a fixed amount of work"
+#define RANKING_WANDERS                                                                                                \
+    "its count differs from run to run; give the program a fixed amount of work, or use BACKEND perf"
 /* Whether its total is a count that differs too much between repeats to be ranked. */
 bool ranking_count_wanders(const struct profile *profile);
 /* Whether two rows share a group, a back end, a chip and a metric. */

@@ -252,11 +252,14 @@ double kernel_cost_per_launch(const struct kernel *kernel, double cost)
 
 double kernel_total_line_cost(const struct profile *profile, const struct kernel *kernel)
 {
-    if (!profile->exact && !text_equal(profile->line_cost_unit, "samples"))
+    bool is_time = text_equal(profile->line_cost_unit, "us");
+    if (!profile->exact && !is_time && !text_equal(profile->line_cost_unit, "samples"))
         return 0;
     double total = kernel->omitted_line_cost;
     VECTOR_EACH (line, &kernel->lines)
         total += line->cost;
+    if (is_time)
+        return fmax(total, metric_spread(metric_find(&kernel->metrics, "cpu_time_us")).median);
     if (!text_equal(profile->line_cost_unit, profile->main_metric))
         return total;
     /* Code with no line table has a cost too. */

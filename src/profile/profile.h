@@ -131,7 +131,7 @@ struct profile {
     struct arena arena;
     const char *backend;
     const char *main_metric;    /* what kernels are ranked and gated by; lower is better */
-    const char *line_cost_unit; /* "instructions", "cycles", "samples" */
+    const char *line_cost_unit; /* "instructions", "cycles", "samples", or "us" of CPU time */
     bool exact;                 /* counts repeat exactly, so any difference is real */
 
     VECTOR(struct kernel *) kernels;

@@ -56,6 +56,33 @@ int main(int count, char **words)
 C
 }
 
+# make_filler ROUNDS: a program whose function `kernel` spends its time in the C++ library's inlined code, which line 6
+# calls, by way of a function of its own that is inlined too.
+make_filler() {
+    compile_cpp filler "-DROUNDS=$1" <<'CPP'
+#include <numeric>
+#include <vector>
+static inline double add_up(const std::vector<double> &values, double sum)
+{
+    asm volatile("" ::: "memory");
+    return std::accumulate(values.begin(), values.end(), sum);
+}
+KERNEL double kernel(const std::vector<double> &values)
+{
+    double sum = 0;
+    for (int i = 0; i < ROUNDS; i++)
+        sum = add_up(values, sum);
+    return sum;
+}
+int main() { return kernel(std::vector<double>(2000, 1)) < 0; }
+CPP
+}
+
+assert_filler_lines() {
+    assert_summary '.kernels[0].hot_lines | [(.[0].file | split("/")[-1]), .[0].line, .[0].cost > 0.8 * (map(.cost) | add)]' \
+        '["filler.cpp",6,true]'
+}
+
 # annotated_costs DUMP EVENT: "function cost" lines, sorted, as callgrind_annotate sees them.
 annotated_costs() {
     callgrind_annotate --auto=no --threshold=100 "--show=$2" --show-percs=no "$1" | perl -ne '

@@ -33,6 +33,7 @@ test_profile_prints_the_count_and_the_line_and_leaves_the_build_alone() {
     assert_json $summary '.kernels[0] | [.name, .hot_lines[0].file, .hot_lines[0].line]' \
         "[\"matmul_naive\",\"matmul.c\",$line]"
     assert_statuses naive=ok,tiled=ok
+    assert_contains printed 'ranks instructions not time'
     assert_contains build/profiles/index.html 'naive/report.html"'
     assert_contains build/profiles/naive/report.html matmul_naive
     expect 0 msopprof-collect verify build/profiles/naive.tar.zst

@@ -22,6 +22,8 @@ static const struct option_row option_rows[] = {
 const struct backend callgrind_backend = {
     .name = "callgrind",
     .title = "Valgrind callgrind",
+    .ranking_caveat =
+        "Callgrind ranks instructions, not time, and fewer can take longer; BACKEND perf ranks by the clock.",
     .is_host_default = true,
     .build = &callgrind_build_rules,
     .absent_features = callgrind_absent_features,

@@ -157,6 +157,8 @@ bool callgrind_invoke(const struct job *job, const struct pass *pass, const char
     /* On aarch64 a skipped stub's frame is never left, which would lose the return of every function that uses one. */
     if (callgrind_needs_addresses(job))
         strvec_push_all(argv, "--dump-instr=yes", "--skip-plt=no", NULL);
+    else if (pass->blocks & BLOCK_BIT(BLOCK_SOURCE))
+        strvec_push(argv, "--dump-instr=yes");
     if (pass->role == PASS_DISCOVERY && job->capture->kernel_name)
         strvec_push(argv, "--separate-threads=yes");
     if (pass->role != PASS_DISCOVERY && !add_measuring_options(job, argv, err))

@@ -72,10 +72,10 @@ static void judge_threads(const struct costs *all, const bool *chosen, const boo
         return;
     }
     AUTO_FREE char *busiest = filter_list_candidates(workers, 3);
-    AUTO_FREE char *text =
-        xasprintf("worker threads ran %" PRIu64 " instructions that are not counted, as a kernel is counted on its own "
-                  "thread only; use one thread (OMP_NUM_THREADS=1), or give --kernel-name what the workers run: %s",
-                  elsewhere, busiest);
+    AUTO_FREE char *text = xasprintf(
+        "worker threads ran %" PRIu64 " instructions that are not counted, as a kernel is counted on its own "
+        "thread only; use one thread (OMP_NUM_THREADS=1), or give --kernel-name what the workers run: %s" OR_TIME_IT,
+        elsewhere, busiest);
     if (shares_out || costs_has_function(all, signalling, reached) || workers_may_serve(workers, selection))
         doubt_undercount(selection, text);
     else
@@ -96,12 +96,12 @@ static void judge_children(const struct costs *all, const bool *reached, struct 
         if (forks && (selection->averaged || kernel->unwatched.calls))
             callgrind_selection_doubt(selection,
                                       "the program forks, and calls made before that are counted once more in each "
-                                      "child; profile a run with one process");
+                                      "child; profile a run with one process" OR_TIME_IT);
     }
     if (habit_starts_processes(all, reached) || costs_has_function(all, signalling, reached))
         doubt_undercount(selection, "the kernel starts or waits for another process, whose work is not counted as its "
                                     "own; give --kernel-name what that process runs, with --callgrind-children yes if "
-                                    "it is another program");
+                                    "it is another program" OR_TIME_IT);
 }
 
 void elsewhere_judge(const struct costs *all, const bool *chosen, const struct costs *workers,

@@ -5,6 +5,9 @@
 
 #include <stdint.h>
 
+/* Ends the remedy for what cannot be counted, but can be timed. */
+#define OR_TIME_IT "; or time it with BACKEND perf (--backend perf)"
+
 struct call_tally {
     long calls;
     uint64_t instructions;

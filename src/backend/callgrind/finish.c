@@ -1,6 +1,7 @@
 /* What is done to a run's folder once Valgrind has ended. */
 #include "backend/callgrind/callgrind.h"
 
+#include "backend/callgrind/read/inlined.h"
 #include "backend/callgrind/read/tally.h"
 #include "backend/kit/snapshot.h"
 #include "base/path.h"
@@ -42,16 +43,28 @@ static bool discard_unwanted_launches(const struct callgrind_selection *selectio
     return true;
 }
 
-static bool keep_sources(const struct job *job, const dump_set *dumps, const char *folder, struct error *err)
+static void read_dumps(const dump_set *dumps, struct costs *costs)
 {
-    AUTO_COSTS costs = {.wants_lines = true};
     VECTOR_EACH (dump, dumps) {
         /* Damage is for the judge to report. */
         struct error ignored;
         struct dump_outcome outcome;
         if (dump->path)
-            dump_read(dump->path, &costs, &outcome, &ignored);
+            dump_read(dump->path, costs, &outcome, &ignored);
     }
+}
+
+static bool keep_calling_lines(const struct job *job, const dump_set *dumps, const char *folder, struct error *err)
+{
+    AUTO_COSTS costs = {.wants_rows = true};
+    read_dumps(dumps, &costs);
+    return inlined_write(job, &costs, folder, err);
+}
+
+static bool keep_sources(const struct job *job, const dump_set *dumps, const char *folder, struct error *err)
+{
+    AUTO_COSTS costs = {.wants_lines = true};
+    read_dumps(dumps, &costs);
     AUTO_STRVEC sources = {0};
     costs_rank_files(&costs, &sources);
     return snapshot_take(job, &sources, folder, err);
@@ -72,5 +85,6 @@ bool callgrind_finish(const struct job *job, const struct pass *pass, const char
         if (!discard_unwanted_launches(selection, &dumps, err) || !tallied)
             return false;
     }
-    return !(pass->blocks & BLOCK_BIT(BLOCK_SOURCE)) || keep_sources(job, &dumps, run_folder, err);
+    return !(pass->blocks & BLOCK_BIT(BLOCK_SOURCE)) ||
+           (keep_calling_lines(job, &dumps, run_folder, err) && keep_sources(job, &dumps, run_folder, err));
 }

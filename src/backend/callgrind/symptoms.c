@@ -16,10 +16,10 @@ enum { STDERR_LIMIT_BYTES = 1 << 20 };
 
 static const struct symptom symptoms[] = {
     {"unhandled instruction bytes: 0x62", "the program uses AVX-512, which Valgrind cannot run",
-     "build for -march=x86-64-v3 or lower, not -march=native", .effect = SYMPTOM_HOPELESS},
+     "build for -march=x86-64-v3 or lower, not -march=native" OR_TIME_IT, .effect = SYMPTOM_HOPELESS},
     {"valgrind: Unrecognised instruction",
-     "the program uses an instruction that Valgrind cannot run, such as SVE or AMX", "build without -march=native",
-     .effect = SYMPTOM_HOPELESS},
+     "the program uses an instruction that Valgrind cannot run, such as SVE or AMX",
+     "build without -march=native" OR_TIME_IT, .effect = SYMPTOM_HOPELESS},
     {"Possibly corrupted debuginfo file", DWARF_CAUSE, DWARF_FIX, .effect = SYMPTOM_HOPELESS},
     {"ASan runtime does not come first", SANITIZER_CAUSE, SANITIZER_FIX, .effect = SYMPTOM_HOPELESS},
     {"Shadow memory range interleaves", SANITIZER_CAUSE, SANITIZER_FIX, .effect = SYMPTOM_HOPELESS},

@@ -39,7 +39,8 @@ static uint64_t time_of(const struct process_record *record, size_t name_offset)
 {
     const char *bytes = (const char *)record;
     size_t size = record->header.size;
-    size_t at = size > name_offset ? name_offset + (strnlen(bytes + name_offset, size - name_offset) / 8 + 2) * 8 : size;
+    size_t at =
+        size > name_offset ? name_offset + (strnlen(bytes + name_offset, size - name_offset) / 8 + 2) * 8 : size;
     uint64_t time = 0;
     if (at + sizeof(time) <= size)
         memcpy(&time, bytes + at, sizeof(time));

@@ -1,5 +1,6 @@
 #include "output/view/view.h"
 
+#include "backend/backend.h"
 #include "base/figure.h"
 #include "base/text.h"
 #include "profile/wording.h"
@@ -151,6 +152,17 @@ static void show_title(struct page *page, const struct ranking *ranking)
     page_section(page, (struct page_section){SECTION_TITLE, "Profiles", .tags = CELLS(cell_words(cases.text), failed)});
 }
 
+static void show_caveats(struct page *page, const struct ranking *ranking)
+{
+    for (const struct backend *const *backend = backends; *backend; backend++) {
+        bool is_used = false;
+        VECTOR_EACH (row, &ranking->rows)
+            is_used |= text_equal(row->backend, (*backend)->name);
+        if (is_used && (*backend)->ranking_caveat)
+            page_say(page, LINE_ASIDE, STYLE_FAINT, "%s", (*backend)->ranking_caveat);
+    }
+}
+
 void view_ranking(struct page *page, const struct ranking *ranking)
 {
     struct ranking_date latest = latest_date(ranking);
@@ -171,4 +183,5 @@ void view_ranking(struct page *page, const struct ranking *ranking)
         "Lower is better. Each case shows the total of its measured launches, and the kernel that costs it most. Cases "
         "are ranked only within a group, on one back end and chip. The spread is the range of the repeats, as a share "
         "of the median. Each row is as its case last ended, and is dated by its measurement.");
+    show_caveats(page, ranking);
 }

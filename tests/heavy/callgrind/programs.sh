@@ -149,4 +149,18 @@ test_the_verdict_tells_a_cache_bound_kernel_from_a_tiled_one() {
     assert_summary '.kernels[0].limiter.verdict' 'instruction bound (simulated)'
 }
 
+test_an_inlined_system_header_is_shown_at_the_users_line() {
+    make_filler 200
+    profile 0 filler
+    assert_filler_lines
+    profile 0 filler --kernel-name kernel
+    assert_filler_lines
+    assert_summary '.kernels[0] | ([.hot_lines[].file] | unique | length), (([.hot_lines[].cost] | add) == .metrics.instructions.median)' \
+        $'1\ntrue'
+    expect 0 msopprof-collect pack out --output out.tar.zst
+    rm -r filler filler.cpp out
+    expect 0 msopprof-collect show out.tar.zst --all
+    assert_contains "$OUT" 'std::accumulate(values.begin()'
+}
+
 run_tests "$@"

@@ -33,10 +33,12 @@ static void compare_with_discovery(const struct dump_reading *reading, const str
     if ((selection->reads_clock || selection->threaded) &&
         fabs((double)now - (double)before) > DRIFT_LIMIT * (double)before)
         reading_doubt(reading, "%s, as its work depends on %s", text,
-                      selection->threaded ? "other threads; run it on one thread"
+                      selection->threaded ? "other threads; run it on one thread" OR_TIME_IT
                                           : "the clock; give it a fixed number of iterations");
     else
-        profile_warn(reading->profile, "%s, so its counts are not exact", text);
+        profile_warn(reading->profile,
+                     "%s, so its counts are not exact; to gate on time instead, use BACKEND perf (--backend perf)",
+                     text);
 }
 
 static void add_total(const struct dump_reading *reading, const struct selected_kernel *chosen,

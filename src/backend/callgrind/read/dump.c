@@ -1,6 +1,9 @@
 #include "backend/callgrind/read/dump.h"
 
 #include "backend/callgrind/read/dump_words.h"
+#include "backend/callgrind/read/inlined.h"
+#include "backend/kit/user_lines.h"
+#include "base/path.h"
 #include "base/strvec.h"
 #include "base/text.h"
 #include "format/lines.h"
@@ -26,6 +29,7 @@ struct dump_parser {
     struct costs *costs;
     struct dump_outcome *outcome;
     struct dump_names names;
+    struct inlined_lines inlined;
     uint32_t unknown_name;
 
     size_t position_count;
@@ -96,6 +100,20 @@ static void add_call(struct dump_parser *parser, uint64_t instructions)
     parser->call = (struct dump_call){.callee = NO_FUNCTION};
 }
 
+/* Line 0 is none. */
+static struct calling_line find_line(const struct dump_parser *parser, struct costs_function *function)
+{
+    const struct calling_line *caller = inlined_find(&parser->inlined, parser->object, parser->place.address);
+    if (!caller) {
+        bool has_line = parser->file != parser->unknown_name && parser->place.line - 1 < INT32_MAX;
+        return (struct calling_line){parser->file, has_line ? (uint32_t)parser->place.line : 0};
+    }
+    /* Callgrind gives a function the file of its first instruction. */
+    if (function->file && source_is_system(function->file))
+        function->file = parser->costs->names.keys.items[caller->file].bytes;
+    return *caller;
+}
+
 static expectation read_cost(struct dump_parser *parser, const char *text)
 {
     struct counts cost;
@@ -106,12 +124,11 @@ static expectation read_cost(struct dump_parser *parser, const char *text)
     struct costs *costs = parser->costs;
     struct costs_function *function = &costs->functions.items[parser->function];
     const struct dump_call *call = &parser->call;
-    bool has_line = parser->file != parser->unknown_name && parser->place.line - 1 < INT32_MAX;
-    uint32_t line = has_line ? (uint32_t)parser->place.line : 0;
+    const struct calling_line at = find_line(parser, function);
     parser->outcome->cut = true;
     if (costs->wants_rows)
-        *VECTOR_PUSH(&costs->rows) = (struct costs_row){parser->function,      call->callee, parser->file, line,
-                                                        parser->place.address, call->target, call->count,  cost};
+        *VECTOR_PUSH(&costs->rows) = (struct costs_row){parser->function,      call->callee, at.file,     at.line,
+                                                        parser->place.address, call->target, call->count, cost};
     /* The outermost level's calls hold the cost of the deeper ones. */
     if (!parser->recursive && !call->nests)
         function->inclusive += cost.of[EVENT_INSTRUCTIONS];
@@ -121,8 +138,8 @@ static expectation read_cost(struct dump_parser *parser, const char *text)
     }
     counts_add(&function->self, &cost);
     counts_add(&parser->part_total, &cost);
-    if (costs->wants_lines && line && cost.of[EVENT_INSTRUCTIONS])
-        costs_add_line(costs, parser->file, line, &cost);
+    if (costs->wants_lines && at.line && cost.of[EVENT_INSTRUCTIONS])
+        costs_add_line(costs, at.file, at.line, &cost);
     return NULL;
 }
 
@@ -285,7 +302,11 @@ bool dump_read(const char *path, struct costs *costs, struct dump_outcome *out, 
                                  .call.callee = NO_FUNCTION};
     parser.unknown_name = (uint32_t)intern_add_text(&costs->names, "???");
     parser.object = parser.callee_object = parser.function_file = parser.file = parser.unknown_name;
+    AUTO_FREE char *folder = path_parent(path);
+    if (costs->wants_lines || costs->wants_rows)
+        inlined_load(folder, &costs->names, &parser.inlined);
     bool sound = read_lines(&parser, lines, path, err);
+    inlined_release(&parser.inlined);
     dump_names_release(&parser.names);
     return sound;
 }

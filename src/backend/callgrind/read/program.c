@@ -77,10 +77,10 @@ static const struct counted_process *choose_processes(const struct dump_reading 
         VECTOR_EACH (process, processes)
             process->counts = process == busiest;
         reading_doubt(reading, "the program forks, and only its busiest process is counted; give "
-                               "--kernel-name the function that does the work, which is counted in each");
+                               "--kernel-name the function that does the work, which is counted in each" OR_TIME_IT);
     } else if (!busiest->is_own && busiest->starts_processes) {
         reading_doubt(reading, "the program starts other programs, and only the busiest is counted; profile "
-                               "the one that does the work, or give --kernel-name a function");
+                               "the one that does the work, or give --kernel-name a function" OR_TIME_IT);
     } else if (processes->count > 1) {
         profile_warn(reading->profile,
                      "%zu processes ran, and %zu %s counted; the system's own programs are taken for wrappers",
@@ -109,15 +109,15 @@ static void judge_habits(const struct dump_reading *reading, const struct costs 
         reading_doubt(reading, "%s", calibration);
     if (reading->findings->skips_children && habit_starts_processes(costs, NULL) && !reading->report->flaw)
         reading_doubt(reading, "the program starts other programs, which are not counted; add "
-                               "--callgrind-children yes, or give --kernel-name a function");
+                               "--callgrind-children yes, or give --kernel-name a function" OR_TIME_IT);
     if (costs_has_function(costs, threading, NULL)) {
         profile->exact = false;
         profile_warn(profile, "the program has worker threads, so its counts vary from run to run; gate on a run with "
-                              "one thread");
+                              "one thread" OR_TIME_IT);
     } else if (reading->findings->without_startup && habit_reads_clock(costs)) {
         profile->exact = false;
         profile_warn(profile, "the program reads the clock, so its counts may vary from run to run; give --kernel-name "
-                              "a function that does not");
+                              "a function that does not" OR_TIME_IT);
     }
 }
 

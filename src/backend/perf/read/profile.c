@@ -93,8 +93,8 @@ static void measure_function(const struct timed_pass *pass, struct profile *prof
     /* Starting a process takes the system about this long, and no function is to blame for that. */
     const double start_us = 3000;
     double queued_us = fmax(timings_median(&pass->timed, TIMING_QUEUED).value, 0);
-    double unseen_us = fmax(wall.value - queued_us, cpu.value) - tally->total * sample_us;
-    if (unseen_us > start_us + 2 * NOTABLE_PART * wall.value)
+    double whole_us = fmax(wall.value - queued_us, cpu.value);
+    if (whole_us - tally->total * sample_us > start_us + 2 * NOTABLE_PART * whole_us)
         profile_warn(profile,
                      "much of the program's time goes to waiting or to the system, and none of that is in the "
                      "figure of %s; leave --kernel-name out to time the whole program",

@@ -10,14 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CANDIDATE_LIMIT = 12 };
-
-struct sampled_thread {
-    bool runs_kernel;
-    bool is_first; /* of its process */
-    bool was_inside;
-    double others_then; /* the samples of threads that never run the kernel, up to its last one */
-};
+enum { CANDIDATE_LIMIT = 12, SILENT_PERIODS = 3 };
 
 static const char *name_function(const struct script_function *function, struct arena *arena)
 {
@@ -27,15 +20,26 @@ static const char *name_function(const struct script_function *function, struct 
     return arena_copy(arena, signature ? signature : function->symbol);
 }
 
+/* A compiler makes the body of an OpenMP region a function of its own, which is all that a worker's stack shows. */
+static enum kernel_fit fit_function(const char *symbol, const char *wanted)
+{
+    const char *region = strstr(symbol, "._omp_");
+    region = region ? region : strstr(symbol, ".omp_outlined");
+    AUTO_FREE char *owner =
+        xstrndup(symbol, region && !strstr(wanted, region) ? (size_t)(region - symbol) : strlen(symbol));
+    AUTO_FREE char *signature = kernel_name_demangle(owner);
+    return text_equal(symbol, UNKNOWN_SYMBOL) ? KERNEL_FIT_NONE
+                                              : kernel_name_fit(signature ? signature : owner, wanted);
+}
+
 /* Only the best fits count, so that `add` does not also mean the standard library's. */
-static void mark_matches(const struct script *script, const struct sample_tally *tally, const char *wanted,
-                         bool *chosen)
+static void mark_matches(const struct script *script, const char *wanted, bool *chosen)
 {
     size_t count = script->functions.count;
     AUTO_FREE unsigned *ranks = xcalloc(count, sizeof(*ranks));
     unsigned best = 0;
     for (size_t i = 0; i < count; i++) {
-        ranks[i] = kernel_name_fit(tally->functions.items[i].name, wanted);
+        ranks[i] = fit_function(script->functions.items[i].symbol, wanted);
         if (ranks[i] && object_is_own(script->functions.items[i].object))
             ranks[i] += KERNEL_FIT_EXACT;
         best = ranks[i] > best ? ranks[i] : best;
@@ -45,13 +49,13 @@ static void mark_matches(const struct script *script, const struct sample_tally 
 }
 
 /* For each sample, how many of its frames lie in the kernel: up to the outermost match. The caller frees the array. */
-static size_t *find_depths(const struct script *script, const struct sample_tally *tally, const char *filter)
+static size_t *find_depths(const struct script *script, const char *filter)
 {
     AUTO_FREE bool *chosen = xcalloc(script->functions.count, sizeof(*chosen));
     AUTO_STRVEC alternatives = {0};
     strvec_split(&alternatives, filter, strstr(filter, "operator|") ? "" : "|");
     VECTOR_EACH (wanted, &alternatives)
-        mark_matches(script, tally, *wanted, chosen);
+        mark_matches(script, *wanted, chosen);
     size_t *depths = xcalloc(script->samples.count, sizeof(*depths));
     VECTOR_EACH (sample, &script->samples)
         for (size_t i = 0; i < sample->frame_count; i++)
@@ -76,28 +80,30 @@ static bool reaches_start(const struct script *script, const struct script_sampl
     return false;
 }
 
-/* A thread that waits gives no samples. Where it was last seen in the kernel, or is next, the work that helpers did
- * meanwhile may be the kernel's. */
-static double count_delegated(const struct script *script, const size_t *depths)
+/* A thread that waits gives no samples. If a process's first thread falls silent, and was last seen in the kernel or is
+ * next, what threads that never run the kernel do meanwhile may be its work. Another process counts only if that thread
+ * is seen again, since it may be the next step of a script. */
+static double count_delegated(const struct script *script, const size_t *depths, double period_us)
 {
-    AUTO_INTERN numbers = {0};
-    AUTO_FREE struct sampled_thread *threads = xcalloc(script->samples.count, sizeof(*threads));
-    VECTOR_EACH (sample, &script->samples) {
-        struct sampled_thread *thread = &threads[intern_add(&numbers, &sample->thread, sizeof(sample->thread))];
-        thread->runs_kernel |= depths[sample - script->samples.items] > 0;
-        thread->is_first = sample->thread == sample->process;
-        thread->others_then = NAN;
-    }
-    double others = 0;
+    AUTO_INTERN runners = {0};
+    VECTOR_EACH (sample, &script->samples)
+        if (depths[sample - script->samples.items])
+            intern_add(&runners, &sample->thread, sizeof(sample->thread));
+    const struct script_sample *leader = NULL;
+    bool was_inside = false;
+    double pending = 0;
     double delegated = 0;
     VECTOR_EACH (sample, &script->samples) {
-        struct sampled_thread *thread = &threads[intern_find(&numbers, &sample->thread, sizeof(sample->thread))];
-        bool inside = depths[sample - script->samples.items] > 0;
-        others += !thread->runs_kernel;
-        if (thread->is_first && (inside || thread->was_inside) && others > thread->others_then)
-            delegated += others - thread->others_then;
-        thread->was_inside = inside;
-        thread->others_then = others;
+        bool is_runner = intern_find(&runners, &sample->thread, sizeof(sample->thread)) != INTERN_ABSENT;
+        if (is_runner && sample->thread == sample->process) {
+            bool inside = depths[sample - script->samples.items] > 0;
+            delegated += leader && leader->thread == sample->thread && (inside || was_inside) ? pending : 0;
+            pending = 0;
+            leader = sample;
+            was_inside = inside;
+        } else if (!is_runner && leader && 1e6 * (sample->seconds - leader->seconds) > SILENT_PERIODS * period_us) {
+            *(was_inside && sample->process == leader->process ? &delegated : &pending) += 1;
+        }
     }
     return delegated;
 }
@@ -142,7 +148,7 @@ static bool fail_to_match(const struct script *script, const char *kernel_name, 
     count_functions(script, tally);
     for (size_t i = 0; i < script->functions.count; i++)
         if (!object_is_own(script->functions.items[i].object) ||
- text_matches_any(script->functions.items[i].symbol, unnamable))
+            text_matches_any(script->functions.items[i].symbol, unnamable))
             tally->functions.items[i].own = -1;
     VECTOR_SORT(&tally->functions, by_falling_count);
     AUTO_STRBUF candidates = {0};
@@ -163,11 +169,12 @@ static int by_time(const void *left, const void *right)
     return (a->seconds > b->seconds) - (a->seconds < b->seconds);
 }
 
-static bool keep_kernel(struct script *script, const char *kernel_name, struct sample_tally *out, struct error *err)
+static bool keep_kernel(struct script *script, const char *kernel_name, double period_us, struct sample_tally *out,
+                        struct error *err)
 {
     VECTOR_SORT(&script->samples, by_time);
-    AUTO_FREE size_t *depths = find_depths(script, out, kernel_name);
-    out->delegated = count_delegated(script, depths);
+    AUTO_FREE size_t *depths = find_depths(script, kernel_name);
+    out->delegated = count_delegated(script, depths, period_us);
     size_t kept = 0;
     for (size_t i = 0; i < script->samples.count; i++) {
         if (!depths[i]) {
@@ -194,7 +201,7 @@ bool selection_apply(struct script *script, const char *kernel_name, double peri
                                              arena_copy(arena, path_name(function->object)), 0, kernel_name ? 0 : NAN};
         *ARENA_PUSH(arena, &out->functions) = row;
     }
-    if (kernel_name && !keep_kernel(script, kernel_name, out, err))
+    if (kernel_name && !keep_kernel(script, kernel_name, period_us, out, err))
         return false;
     out->threads = kernel_name ? count_threads(script, period_us) : 0;
     out->selected = (double)script->samples.count;

@@ -67,6 +67,34 @@ MsOpProfCollect
   ``COLLECTOR_ARGS <flag>...``
     More flags for ``msopprof-collect collect``. They win over the keywords.
 
+.. command:: msopprof_sweep
+
+  Add a sweep, and a target ``profile-<name>`` that measures its shapes and tunes its parameters::
+
+    msopprof_sweep(<name> <keywords of msopprof_collect>
+      [PARAMETER <NAME> <value>...]... [PARAMETERS_FROM <file.csv>]
+      [TUNE <NAME> <value>...]... [BUDGET <n>] [SEED <n>]
+      [WHERE <expression>] [DEFINITIONS <MACRO=value>...] [REFERENCE <sweep>]
+      [FLOPS <expression>] [BYTES <expression>])
+
+  ``@NAME@`` stands for a value in arguments, environment, inputs, steps, the kernel name, ``VARIANT`` and
+  ``DEFINITIONS``. Expressions are C's, over bare names.
+
+  ``PARAMETER <NAME> <value>...``, ``PARAMETERS_FROM <file.csv>``
+    The shapes: every combination of these values and of the file's rows.
+  ``TUNE <NAME> <value>...``
+    A parameter whose best value is looked for, for each shape.
+  ``BUDGET <n>``, ``SEED <n>``
+    Search with this many points a shape. Without it, every point is measured.
+  ``WHERE <expression>``
+    Leaves out the points for which it is 0.
+  ``DEFINITIONS <MACRO=value>...``
+    Macros for the program and for the project's libraries that it uses.
+  ``REFERENCE <sweep>``
+    Another sweep, to give each shape's speed-up over.
+  ``FLOPS <expression>``, ``BYTES <expression>``
+    The useful work of a point, for TFLOP/s and GB/s.
+
 Cache variables:
 
 ``MSOPPROF_TARGET_NAME``
@@ -97,11 +125,11 @@ if(NOT _MSOPPROF_NESTED)
   _msopprof_write_environment_file()
 endif()
 
-# See the top of this file.
-function(msopprof_collect name)
+# The part of the two public functions that needs their variables. `command` is the caller's name.
+macro(_msopprof_add command)
+  set(_msopprof_command ${command})
   # A list would lose empty words and split or merge others, so each word gets a variable of its own.
-  set(word_count ${ARGC})
-  foreach(index RANGE 0 ${ARGC} 1)
+  foreach(index RANGE 0 ${word_count} 1)
     string(CONCAT word_${index} "${ARGV${index}}")
   endforeach()
   # auto.cmake calls on behalf of other directories.
@@ -117,4 +145,16 @@ function(msopprof_collect name)
   _msopprof_write_case_file("${target}")
   _msopprof_add_case_target("${target}")
   _msopprof_finish_later()
+endmacro()
+
+# See the top of this file.
+function(msopprof_collect name)
+  set(word_count ${ARGC})
+  _msopprof_add(msopprof_collect)
+endfunction()
+
+# See the top of this file.
+function(msopprof_sweep name)
+  set(word_count ${ARGC})
+  _msopprof_add(msopprof_sweep)
 endfunction()

@@ -25,6 +25,9 @@ endforeach()
 
 target_compile_definitions(metric_test PRIVATE "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
 
+add_executable(search_replay bench/search_replay.c)
+target_link_libraries(search_replay PRIVATE msopprof_core)
+
 # fuzz/run.sh links these with libFuzzer. They are compiled here too, for the compiler's warnings and for clang-tidy.
 file(GLOB fuzz_targets CONFIGURE_DEPENDS "fuzz/*_fuzz.c")
 add_library(fuzz_targets OBJECT ${fuzz_targets})

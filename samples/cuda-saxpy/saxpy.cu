@@ -6,10 +6,17 @@
 #include <string>
 #include <vector>
 
-constexpr int THREADS_PER_BLOCK = 256;
-constexpr int BLOCKS = 1024;
+#ifndef ELEMENT_COUNT
+#define ELEMENT_COUNT 4194304
+#endif
+#ifndef THREADS_PER_BLOCK
+#define THREADS_PER_BLOCK 256
+#endif
+
+constexpr int COUNT = ELEMENT_COUNT;
 constexpr int ITEMS_PER_THREAD = 16;
-constexpr int COUNT = BLOCKS * THREADS_PER_BLOCK * ITEMS_PER_THREAD;
+constexpr int BLOCKS = COUNT / (THREADS_PER_BLOCK * ITEMS_PER_THREAD);
+static_assert(COUNT % (THREADS_PER_BLOCK * ITEMS_PER_THREAD) == 0, "each block takes a whole share");
 constexpr int LAUNCHES = 5;
 
 __global__ void saxpy_strided(float a, const float *x, float *y)

@@ -34,12 +34,16 @@ static void say_who_holds(int descriptor, const char *subject)
     char *rest = note;
     long pid = pread(descriptor, note, sizeof(note) - 1, 0) > 0 ? strtol(note, &rest, 10) : 0;
     if (pid <= 0) {
-        message_note("waiting for %s, held by another process", subject);
+        message_waiting("waiting for %s, held by another process", subject);
         return;
     }
     const struct passwd *user = getpwuid((uid_t)strtol(rest, &rest, 10));
-    message_note("waiting for %s, held by pid %ld of %s, working in %s", subject, pid,
-                 user ? user->pw_name : "another user", text_trim(rest));
+    AUTO_FREE char *own_folder = getcwd(NULL, 0);
+    const char *folder = text_trim(rest);
+    /* The workers of one sweep wait for each other all the time. */
+    (text_equal(folder, own_folder) ? message_note
+                                    : message_waiting)("waiting for %s, held by pid %ld of %s, working in %s", subject,
+                                                       pid, user ? user->pw_name : "another user", folder);
 }
 
 /* The note is a courtesy to waiters: failing to write it loses nothing. The file is not emptied first, because ext4

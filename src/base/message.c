@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 static char current_label[128];
+static struct strbuf *held_warnings;
 
 static void print_line(const char *tag, const char *format, va_list arguments) __attribute__((format(printf, 2, 0)));
 
@@ -26,6 +27,15 @@ void message_note(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
+    if (!held_warnings)
+        print_line("", format, arguments);
+    va_end(arguments);
+}
+
+void message_waiting(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
     print_line("", format, arguments);
     va_end(arguments);
 }
@@ -34,8 +44,18 @@ void message_warning(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    print_line("warning: ", format, arguments);
+    if (held_warnings) {
+        strbuf_vformat(held_warnings, format, arguments);
+        strbuf_add_char(held_warnings, '\n');
+    } else {
+        print_line("warning: ", format, arguments);
+    }
     va_end(arguments);
+}
+
+void message_hold(struct strbuf *warnings)
+{
+    held_warnings = warnings;
 }
 
 void message_set_label(const char *label)

@@ -213,7 +213,7 @@ static double keep_heartbeat(struct process *process)
         strbuf_format(&line, "%s: pid %d still running after %.0f s", process->label, process->result.pid, elapsed);
         if (process->timeout_seconds > 0)
             strbuf_format(&line, " (limit %.0f s)", process->timeout_seconds);
-        message_note("%s", line.data);
+        message_waiting("%s", line.data);
         AUTO_FCLOSE FILE *log = process->progress_path ? fopen(process->progress_path, "ae") : NULL;
         if (log)
             fprintf(log, "%s\n", line.data);

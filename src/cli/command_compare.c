@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/sweeps.h"
 #include "output/export/export.h"
 #include "output/view/view.h"
 #include "result/result.h"
@@ -45,6 +46,8 @@ static bool run(const struct arguments *arguments, struct error *err)
         return fail(err, ERROR_USAGE, "compare takes two results, BASE and NEW, but was given %zu", paths->count);
     if (!rule_parse_all(&options->limits, &rules, err))
         return false;
+    if (sweep_result_is_at(paths->items[0]) || sweep_result_is_at(paths->items[1]))
+        return compare_sweeps(arguments, &rules, err);
     AUTO_RESULTS list = {0};
     const struct result_options reading = {.profiler = options->profiler, .declared = &options->declared};
     if (!result_open_one(paths->items[1], &reading, &list, err))

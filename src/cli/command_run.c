@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "suite/suite.h"
+#include "sweep/targets.h"
 
 static const struct option_row rows[] = {
     OPTION_TEXT("all", struct suite_request, all, "DIR", "run every case whose file is in this folder"),
@@ -17,13 +17,13 @@ static bool run(const struct arguments *arguments, struct error *err)
     request.case_files = arguments->operands;
     if (!request.all == !request.case_files.count || (request.worker && request.case_files.count != 1))
         return fail(err, ERROR_USAGE, "name the cases: run %s", arguments->command->usage);
-    return suite_run(&request, err);
+    return request.worker ? suite_run(&request, err) : targets_run(&request, err);
 }
 
 const struct command run_command = {
     .name = "run",
     .usage = "CASE_FILE... | --all DIR",
-    .summary = "Profile cases of msopprof_collect(); the CMake targets call this.",
+    .summary = "Profile cases of msopprof_collect() and msopprof_sweep(); the CMake targets call this.",
     .words = WORDS_OPERANDS,
     COMMAND_OPTIONS(rows, struct suite_request),
     .run = run,

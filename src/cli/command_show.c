@@ -1,6 +1,7 @@
 #include "base/json.h"
 #include "base/message.h"
 #include "cli/command.h"
+#include "cli/sweeps.h"
 #include "output/export/export.h"
 #include "output/view/view.h"
 #include "profile/kernel_name.h"
@@ -154,6 +155,9 @@ static bool run(const struct arguments *arguments, struct error *err)
     enum format format = arguments->format;
     if (!paths->count)
         return fail(err, ERROR_USAGE, "name a result: a collection, its archive, a summary or a profiler's output");
+    if (sweep_result_is_at(paths->items[0]))
+        return options->kernel ? fail(err, ERROR_INPUT, "a sweep has no kernels; name a winner's folder, below best/")
+                               : show_sweeps(arguments, options->all, err);
     json_auto_t *table = exported_ranking_open(paths->items[0]);
     if (table)
         return show_recorded(arguments, err);

@@ -100,6 +100,12 @@ void build_tree_list_cases(const struct build_tree *tree, struct strvec *out)
     strvec_split(out, names ? names : "", ";");
 }
 
+void build_tree_list_sweeps(const struct build_tree *tree, struct strvec *out)
+{
+    const char *names = records_get(&tree->records, "sweeps");
+    strvec_split(out, names ? names : "", ";");
+}
+
 const struct build_target *build_tree_find(const struct build_tree *tree, const char *name)
 {
     size_t index = intern_find_text(&tree->target_names, name);

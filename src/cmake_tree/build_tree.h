@@ -65,6 +65,8 @@ void build_tree_release(struct build_tree *tree);
 
 /* Appends the names of its cases. */
 void build_tree_list_cases(const struct build_tree *tree, struct strvec *out);
+/* Likewise of its sweeps, which have case files too. */
+void build_tree_list_sweeps(const struct build_tree *tree, struct strvec *out);
 /* NULL for a target that no case uses, or that the project does not build. */
 const struct build_target *build_tree_find(const struct build_tree *tree, const char *name);
 /* Appends `program`, which may be NULL, and the targets that it and `needs` use. Beside a program, other executables

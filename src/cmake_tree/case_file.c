@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-static void read_commands(const struct records *records, const char *keyword, command_list *out)
+void case_file_read_commands(const struct records *records, const char *keyword, command_list *out)
 {
     AUTO_FREE char *begin = xasprintf("%s_BEGIN", keyword);
     struct strvec *command = NULL;
@@ -50,8 +50,8 @@ bool case_file_read(const struct build_tree *tree, const char *name, struct case
     records_get_all(records, "VARIANT", &out->variant);
     records_get_all(records, "LIMITS", &out->limits);
     records_get_all(records, "setting", &out->settings);
-    read_commands(records, "SETUP", &out->setup);
-    read_commands(records, "VERIFY", &out->verify);
+    case_file_read_commands(records, "SETUP", &out->setup);
+    case_file_read_commands(records, "VERIFY", &out->verify);
 
     AUTO_STRVEC environment = {0};
     records_get_all(records, "ENVIRONMENT", &environment);
@@ -65,7 +65,7 @@ const char *case_file_keyword(const struct case_file *file, const char *keyword)
     return records_get(&file->records, keyword);
 }
 
-static void release_commands(command_list *list)
+void case_file_release_commands(command_list *list)
 {
     VECTOR_EACH (command, list)
         strvec_release(command);
@@ -79,8 +79,8 @@ void case_file_release(struct case_file *file)
     strvec_release(&file->variant);
     strvec_release(&file->limits);
     strvec_release(&file->settings);
-    release_commands(&file->setup);
-    release_commands(&file->verify);
+    case_file_release_commands(&file->setup);
+    case_file_release_commands(&file->verify);
     records_release(&file->records);
     *file = (struct case_file){0};
 }

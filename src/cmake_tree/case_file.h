@@ -35,3 +35,7 @@ bool case_file_read(const struct build_tree *tree, const char *name, struct case
 /* The value of a keyword that takes one, or NULL. */
 const char *case_file_keyword(const struct case_file *file, const char *keyword);
 void case_file_release(struct case_file *file);
+
+/* Appends the commands of SETUP or VERIFY, or the lists of any other keyword that may be repeated like them. */
+void case_file_read_commands(const struct records *records, const char *keyword, command_list *out);
+void case_file_release_commands(command_list *list);

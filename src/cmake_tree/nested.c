@@ -30,7 +30,9 @@ struct nested_tree *nested_find(struct nested_set *set, const struct nested_spec
         hasher_add_text(&hasher, *variable);
     AUTO_STRBUF root = {0};
     strbuf_format(&root, "%s/nested/%s", set->parent->folder, spec->with_lines ? "lines" : "plain");
-    if (spec->variables->count)
+    if (spec->name)
+        strbuf_format(&root, "-%s", spec->name);
+    else if (spec->variables->count)
         strbuf_format(&root, "-%.12s", hasher_finish(&hasher).hex);
 
     VECTOR_EACH (nested, &set->trees)
@@ -178,7 +180,10 @@ static bool configure(const struct nested_set *set, const struct nested_tree *ne
         return false;
     AUTO_FREE char *cache_stamp_path = path_join(nested->root, "cache.stamp");
     AUTO_FREE char *inputs_stamp_path = path_join(nested->root, "inputs.stamp");
-    struct digest cache_stamp = hash_bytes(strbuf_text(&cache), cache.length);
+    AUTO_HASHER hasher = {0};
+    hasher_add_text(&hasher, strbuf_text(&cache));
+    fingerprint_add_texts(&hasher, &nested->variables);
+    struct digest cache_stamp = hasher_finish(&hasher);
     struct digest inputs_stamp = nested_stamps_of_inputs(set->parent, nested->source_root, nested->root);
     bool same_cache = fingerprint_is_saved(cache_stamp_path, &cache_stamp);
     if (same_cache && fingerprint_is_saved(inputs_stamp_path, &inputs_stamp))

@@ -12,6 +12,7 @@
 struct nested_spec {
     const struct strvec *variables; /* NAME=VALUE */
     bool with_lines;
+    const char *name; /* optional: of a tree that is not shared, and takes one set of variables after another */
 };
 
 struct nested_tree {

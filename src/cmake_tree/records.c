@@ -44,6 +44,31 @@ void records_get_all(const struct records *records, const char *key, struct strv
             strvec_push(out, record->value);
 }
 
+void records_add(struct records *records, const char *key, const char *value)
+{
+    struct record record = {arena_copy(&records->arena, key), arena_copy(&records->arena, value)};
+    *ARENA_PUSH(&records->arena, &records->list) = record;
+}
+
+void records_add_all(struct records *records, const char *key, const struct strvec *values)
+{
+    VECTOR_EACH (value, values)
+        records_add(records, key, *value);
+}
+
+bool records_write(const char *path, const struct records *records, struct error *err)
+{
+    AUTO_WRITER writer = {0};
+    if (!file_writer_open(&writer, path, 0600, err))
+        return false;
+    VECTOR_EACH (record, &records->list) {
+        if (strstr(record->value, RECORD_END))
+            return fail(err, ERROR_INPUT, "a value of %s holds the control character 0x1e; remove it", record->key);
+        fprintf(writer.stream, "%s=%s" RECORD_END, record->key, record->value);
+    }
+    return file_writer_commit(&writer, err);
+}
+
 void records_release(struct records *records)
 {
     arena_release(&records->arena);

@@ -14,8 +14,7 @@ enum { OUTPUT_READ_LIMIT_BYTES = 64 << 20 };
 static const struct digest any_state = {"any"};
 static const struct digest no_state = {"doubted"};
 
-/* By its content, or else by when it was written: for a large one, or one that cannot be read. */
-static struct digest state_of(const struct watch *watch, const struct named_file *file, bool as_output)
+struct digest watch_state_of(const struct watch *watch, const struct named_file *file, bool as_output)
 {
     struct digest content;
     struct error ignored;
@@ -75,7 +74,7 @@ void watch_begin(struct watch *watch, const struct journal *journal)
     for (size_t i = 0; i < watch->named.files.count; i++) {
         const struct named_file *file = &watch->named.files.items[i];
         if (file->stamp.size_bytes && intern_find_text(&known, file->key) == INTERN_ABSENT)
-            watch->histories[i].before = state_of(watch, file, false);
+            watch->histories[i].before = watch_state_of(watch, file, false);
     }
 }
 
@@ -91,7 +90,7 @@ static void note_write(struct watch *watch, const struct named_file *earlier, co
                        enum writer writer, struct file_history *history)
 {
     const char *build_root = watch->request->build.build_root;
-    bool changed = *history->before.hex && !text_equal(history->before.hex, state_of(watch, file, false).hex);
+    bool changed = *history->before.hex && !text_equal(history->before.hex, watch_state_of(watch, file, false).hex);
     bool is_scratch = writer == WRITER_STEPS && file->is_local && build_root && path_below(build_root, file->path);
     history->written = true;
     /* An editor, `sed -i` and configure_file() put a new file in the place of one that they have read. */
@@ -181,7 +180,7 @@ static bool is_own_output(const struct watch *watch, const struct own_outputs *o
 {
     return intern_find_text(&own->keys, file->key) != INTERN_ABSENT &&
            (has_state(own, file, any_state) || !file->stamp.size_bytes || was_left_by(watch, file, WRITER_PROGRAM) ||
-            was_left_by(watch, file, WRITER_STEPS) || has_state(own, file, state_of(watch, file, true)));
+            was_left_by(watch, file, WRITER_STEPS) || has_state(own, file, watch_state_of(watch, file, true)));
 }
 
 /* Programs that share a folder for their outputs would else make each other stale for ever. */
@@ -199,7 +198,7 @@ static struct output_file describe_output(const struct watch *watch, size_t inde
     const struct file_history *history = &watch->histories[index];
     if (history->doubted || history->replaced)
         return (struct output_file){xstrdup(file->key), history->doubted ? no_state : any_state};
-    return (struct output_file){xstrdup(file->key), state_of(watch, file, true)};
+    return (struct output_file){xstrdup(file->key), watch_state_of(watch, file, true)};
 }
 
 struct digest watch_digest(const struct watch *watch, const struct journal *journal, const struct digest *fingerprint,
@@ -216,7 +215,7 @@ struct digest watch_digest(const struct watch *watch, const struct journal *jour
                 *VECTOR_PUSH(outputs) = describe_output(watch, i);
         } else if (file->naming != NAMED_AS_INPUT && !is_neighbours_output(watch, &own, file)) {
             hasher_add_text(&hasher, file->key);
-            hasher_add_text(&hasher, state_of(watch, file, false).hex);
+            hasher_add_text(&hasher, watch_state_of(watch, file, false).hex);
         }
     }
     return watch->has_doubt ? (struct digest){""} : hasher_finish(&hasher);

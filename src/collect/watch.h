@@ -39,4 +39,6 @@ void watch_update(struct watch *watch, enum writer writer);
  * fingerprint say what earlier runs left. `outputs` may be NULL; it gets what a new record should say. */
 struct digest watch_digest(const struct watch *watch, const struct journal *journal, const struct digest *fingerprint,
                            output_file_list *outputs);
+/* By its content, or else by when it was written: for a large one, or one that cannot be read. */
+struct digest watch_state_of(const struct watch *watch, const struct named_file *file, bool as_output);
 void watch_release(struct watch *watch);

@@ -49,6 +49,11 @@ bool measure_check(const struct suite_case *which, bool *up_to_date, struct erro
     return collect_check(complete_request(which, &words, &files), up_to_date, err);
 }
 
+bool measure_identify(const struct suite_case *which, struct identity *identity, struct error *err)
+{
+    return identity_find(identity, complete_request(which, &identity->step_words, &identity->step_files), err);
+}
+
 static bool lock_working_folder(const struct case_program *program, struct lock *lock, struct error *err)
 {
     const char *folder = program->request->program.app_cwd;

@@ -6,14 +6,16 @@
 
 #include <math.h>
 
-static void add_duration(struct strbuf *out, double seconds)
+void progress_add_time_left(struct strbuf *out, double seconds)
 {
+    strbuf_add(out, "; about ");
     if (seconds < 90)
         strbuf_format(out, "%.0f s", ceil(seconds));
     else if (seconds < 90 * 60)
         strbuf_format(out, "%.0f min", seconds / 60);
     else
         strbuf_format(out, "%.1f h", seconds / 3600);
+    strbuf_add(out, " left");
 }
 
 void progress_case_ended(struct suite_progress *progress, const char *name, const char *status, bool worked)
@@ -25,9 +27,7 @@ void progress_case_ended(struct suite_progress *progress, const char *name, cons
     if (worked && left_count) {
         /* The cases to come are taken to need work as often as those so far. */
         double elapsed_seconds = clock_seconds() - progress->started_seconds;
-        strbuf_add(&line, "; about ");
-        add_duration(&line, elapsed_seconds / (double)progress->ended_count * (double)left_count);
-        strbuf_add(&line, " left");
+        progress_add_time_left(&line, elapsed_seconds / (double)progress->ended_count * (double)left_count);
     }
     message_note("%s", line.data);
 }

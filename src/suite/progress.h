@@ -1,8 +1,7 @@
 /* One line for each case that ends: n of N, how it went, and the time left once that is known. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/strbuf.h"
 
 /* Set `total` and `started_seconds`; the rest starts zeroed. */
 struct suite_progress {
@@ -12,3 +11,5 @@ struct suite_progress {
 };
 
 void progress_case_ended(struct suite_progress *progress, const char *name, const char *status, bool worked);
+/* "; about 3 min left". */
+void progress_add_time_left(struct strbuf *out, double seconds);

@@ -89,7 +89,7 @@ static bool open_cases(struct suite_run *suite, struct error *err)
     return true;
 }
 
-static size_t precedence(enum error_kind kind)
+size_t suite_precedence(enum error_kind kind)
 {
     static const enum error_kind order[] = {ERROR_INPUT, ERROR_ABORTED, ERROR_USAGE, ERROR_LIMIT, ERROR_UNJUDGED};
     size_t place = 0;
@@ -101,7 +101,7 @@ static size_t precedence(enum error_kind kind)
 static void note_failure(struct suite_run *suite, const struct suite_case *which, const struct error *failure)
 {
     strvec_push(&suite->failed_names, which->name);
-    if (precedence(failure->kind) < precedence(suite->failure.kind))
+    if (suite_precedence(failure->kind) < suite_precedence(suite->failure.kind))
         suite->failure = *failure;
     /* A lone case's failure is the command's own. */
     if (suite->cases.count > 1)

@@ -15,3 +15,5 @@ struct suite_request {
 
 /* Carries on after a case fails, and then fails with the first of the statuses 1, 3, 2, 4, 5 that any case gave. */
 bool suite_run(const struct suite_request *request, struct error *err);
+/* Its place in that order; ERROR_NONE comes last. */
+size_t suite_precedence(enum error_kind kind);

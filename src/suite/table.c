@@ -108,6 +108,30 @@ static void add_as_last_ended(const struct build_tree *tree, const char *name, s
         table_add(ranking, &which, &outcome, opened.results.items[0].profile);
 }
 
+/* A sweep has no one figure, so its row only tells how it last ended, and leads to its page. */
+static void add_sweep(const struct build_tree *tree, const char *name, struct ranking *ranking)
+{
+    AUTO_CASE_FILE file = {0};
+    struct case_outcome outcome;
+    struct error ignored;
+    if (!case_file_read(tree, name, &file, &ignored))
+        return;
+    const struct suite_case which = from_cmake_describe(&file);
+    if (!case_outcome_read(&which, &outcome))
+        return;
+    AUTO_FREE char *link = xasprintf("%s/sweep.html", name);
+    outcome.error.message[strcspn(outcome.error.message, "\n")] = '\0';
+    const struct ranking_case about = {
+        .name = name,
+        .group = "sweeps",
+        .status = outcome.error.kind ? table_status(&outcome, NULL) : "ok",
+        .reason = outcome.error.kind ? outcome.error.message : NULL,
+        .link = outcome.measured ? link : NULL,
+        .failed = outcome.error.kind != ERROR_NONE,
+    };
+    ranking_add(ranking, &about, NULL);
+}
+
 bool table_refresh(const struct build_tree *tree, struct error *err)
 {
     AUTO_LOCK lock = {0};
@@ -118,6 +142,10 @@ bool table_refresh(const struct build_tree *tree, struct error *err)
     build_tree_list_cases(tree, &names);
     VECTOR_EACH (name, &names)
         add_as_last_ended(tree, *name, &ranking);
+    AUTO_STRVEC sweeps = {0};
+    build_tree_list_sweeps(tree, &sweeps);
+    VECTOR_EACH (name, &sweeps)
+        add_sweep(tree, *name, &ranking);
     ranking_finish(&ranking);
     return write_files(tree, &ranking, err);
 }

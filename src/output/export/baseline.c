@@ -95,7 +95,7 @@ static json_t *reduce_kernel(const json_t *full, const struct profile *profile, 
     return kernel;
 }
 
-static json_t *make_baseline(const struct profile *profile, const rule_list *rules)
+json_t *baseline_from_profile(const struct profile *profile, const rule_list *rules)
 {
     json_auto_t *full = summary_from_profile(profile);
     json_t *baseline = json_object();
@@ -148,15 +148,14 @@ static void add_value(struct strbuf *out, json_t *value, int depth)
 }
 
 /* A baseline that a merge left broken is still one. */
-static bool may_replace(const struct strbuf *content)
+static bool may_replace(const struct strbuf *content, const char *schema)
 {
     struct error ignored = {0};
     json_auto_t *old = NULL;
     if (json_read_bytes(strbuf_text(content), content->length, "", &old, &ignored))
-        return text_equal(json_get_text(old, "schema"), SUMMARY_SCHEMA) ||
-               (json_is_object(old) && !json_object_size(old));
+        return text_equal(json_get_text(old, "schema"), schema) || (json_is_object(old) && !json_object_size(old));
     const char *text = strbuf_text(content);
-    return strspn(text, " \t\r\n") == content->length || (strstr(text, "\"schema\"") && strstr(text, SUMMARY_SCHEMA));
+    return strspn(text, " \t\r\n") == content->length || (strstr(text, "\"schema\"") && strstr(text, schema));
 }
 
 bool baseline_write(const char *path, const struct profile *profile, const rule_list *rules, bool *changed,
@@ -164,7 +163,12 @@ bool baseline_write(const char *path, const struct profile *profile, const rule_
 {
     if (!profile_is_sound(profile))
         return fail(err, ERROR_UNJUDGED, "not accepted, since the result is in doubt: %s", profile->doubts.items[0]);
-    json_auto_t *baseline = make_baseline(profile, rules);
+    json_auto_t *baseline = baseline_from_profile(profile, rules);
+    return baseline_write_document(path, baseline, changed, err);
+}
+
+bool baseline_write_document(const char *path, json_t *baseline, bool *changed, struct error *err)
+{
     AUTO_STRBUF text = {0};
     add_value(&text, baseline, 0);
     strbuf_add_char(&text, '\n');
@@ -172,7 +176,7 @@ bool baseline_write(const char *path, const struct profile *profile, const rule_
     AUTO_STRBUF old = {0};
     if (path_exists(path) && !file_read(path, FILE_LIMIT_BYTES, &old, err))
         return false;
-    if (!may_replace(&old))
+    if (!may_replace(&old, json_get_text(baseline, "schema")))
         return fail(err, ERROR_INPUT, "%s is not a baseline, so it was left alone; remove it or name another file",
                     path);
     bool differs = !text_equal(strbuf_text(&old), text.data);

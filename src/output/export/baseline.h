@@ -11,3 +11,6 @@
  * overwritten, and a profile in doubt is refused with ERROR_UNJUDGED. */
 bool baseline_write(const char *path, const struct profile *profile, const rule_list *rules, bool *changed,
                     struct error *err);
+/* Its two halves. The second replaces only a file with the document's schema. */
+json_t *baseline_from_profile(const struct profile *profile, const rule_list *rules);
+bool baseline_write_document(const char *path, json_t *baseline, bool *changed, struct error *err);

@@ -92,9 +92,14 @@ struct cell cell_bar_pair(double base, double current, double scale)
     return (struct cell){.kind = CELL_BAR_PAIR, .value = current / scale, .base = base / scale};
 }
 
+struct cell cell_bar_cut(double fraction, bool estimated)
+{
+    return (struct cell){.kind = CELL_BAR_CUT, .value = fraction, .estimated = estimated};
+}
+
 bool cell_is_empty(const struct cell *cell)
 {
-    if (cell->kind == CELL_BAR || cell->kind == CELL_BAR_PAIR)
+    if (cell->kind == CELL_BAR || cell->kind == CELL_BAR_PAIR || cell->kind == CELL_BAR_CUT)
         return isnan(cell->value) && !(cell->base > 0);
     return !cell->text || !*cell->text;
 }

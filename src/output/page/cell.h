@@ -6,7 +6,17 @@
 #include "profile/metric.h"
 
 enum style { STYLE_PLAIN, STYLE_STRONG, STYLE_FAINT, STYLE_GOOD, STYLE_BAD, STYLE_WARNING, STYLE_ACCENT };
-enum cell_kind { CELL_WORDS, CELL_CODE, CELL_TAG, CELL_QUANTITY, CELL_CHANGE, CELL_SHIFT, CELL_BAR, CELL_BAR_PAIR };
+enum cell_kind {
+    CELL_WORDS,
+    CELL_CODE,
+    CELL_TAG,
+    CELL_QUANTITY,
+    CELL_CHANGE,
+    CELL_SHIFT,
+    CELL_BAR,
+    CELL_BAR_PAIR,
+    CELL_BAR_CUT
+};
 
 struct cell {
     const char *text; /* NULL is empty; a bar has none */
@@ -65,5 +75,7 @@ struct cell cell_shift(struct arena *arena, double base, double current, double 
 struct cell cell_bar(enum style style, double fraction);
 /* Two bars, as parts of `scale`. For a column that only HTML has. */
 struct cell cell_bar_pair(double base, double current, double scale);
+/* A whole bar whose end, `fraction` of it, is marked as what could go. Likewise only for HTML. */
+struct cell cell_bar_cut(double fraction, bool estimated);
 
 bool cell_is_empty(const struct cell *cell);

@@ -106,6 +106,9 @@ static void add_cell(struct strbuf *out, const struct cell *cell)
         add_bar(out, cell->base, " base");
         add_bar(out, cell->value, "");
         break;
+    case CELL_BAR_CUT:
+        add_bar(out, 1 - cell->value, cell->estimated ? " cut unsure" : " cut");
+        break;
     case CELL_BAR:
         if (!cell_is_empty(cell))
             add_bar(out, cell->value, cell->style == STYLE_WARNING ? " hot" : "");
@@ -218,6 +221,20 @@ static void add_legend(struct strbuf *out, struct cells cells)
     strbuf_add(out, "</p>\n");
 }
 
+static void add_parts(struct strbuf *out, struct cells cells)
+{
+    strbuf_add(out, "<div class=\"parts\" aria-hidden=\"true\">");
+    VECTOR_EACH (cell, &cells)
+        strbuf_format(out, "<i style=\"flex-grow:%.1f\"></i>", 100 * cell->value);
+    strbuf_add(out, "</div><p class=\"legend\">");
+    VECTOR_EACH (cell, &cells) {
+        html_add(out, "<span title=\"%s\"><i></i>", cell->text);
+        add_quantity(out, 100 * cell->value, "%", false);
+        html_add(out, " %s</span>", cell->text);
+    }
+    strbuf_add(out, "</p>\n");
+}
+
 static const char *paragraph_class(const struct page_line *line)
 {
     if (line->role == LINE_HEADLINE)
@@ -239,6 +256,8 @@ static void add_line(struct page *page, const struct page_line *line)
         add_answer(out, line->cells);
     } else if (line->role == LINE_LEGEND) {
         add_legend(out, line->cells);
+    } else if (line->role == LINE_PARTS) {
+        add_parts(out, line->cells);
     } else {
         html_add(out, "<p class=\"%s%s\">", paragraph_class(line), tones[line->style]);
         add_cells(out, line->cells, NULL);

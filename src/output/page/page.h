@@ -73,6 +73,7 @@ enum line_role {
     LINE_ASIDE,    /* from here on, only in HTML */
     LINE_GAP,      /* stands in for what is not known */
     LINE_LEGEND,   /* names the two bars of a pair */
+    LINE_PARTS,    /* one bar, of which each cell names a part and has its fraction as `value` */
 };
 
 struct page_line {

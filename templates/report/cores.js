@@ -144,7 +144,7 @@ function corePipesCard(cores) {
             [...cores].sort((a, b) => (b.timeUs ?? 0) - (a.timeUs ?? 0)),
             10,
         ),
-        note('The slowest core is first. A pipe’s share is of that core’s own time.'),
+        note('How busy each pipe was, as the profiler gives it. The slowest core is first.'),
     );
 }
 

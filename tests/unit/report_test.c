@@ -251,7 +251,9 @@ TEST(the_index_ranks_cases_and_links_only_to_relative_paths)
     ranking_add(&ranking,
                 &(struct ranking_case){.name = "broken", .reason = "<b>no", .failed = true, .log = "<i>first\nlast"},
                 NULL);
-    ranking_add(&ranking, &(struct ranking_case){.name = "slow", .link = "javascript:a #b\"/report.html"}, slow);
+    ranking_add(&ranking,
+                &(struct ranking_case){.name = "slow", .status = "partial", .link = "javascript:a #b\"/report.html"},
+                slow);
     ranking_add(&ranking, &(struct ranking_case){.name = "fast", .link = "fast/report.html"}, fast);
     ranking_finish(&ranking);
     struct error err = {0};
@@ -269,7 +271,8 @@ TEST(the_index_ranks_cases_and_links_only_to_relative_paths)
                                            "width:25.0%",
                                            "href=\"./javascript%3Aa%20%23b%22/report.html\"",
                                            ">4×",
-                                           "width:100.0%"};
+                                           "width:100.0%",
+                                           "<span class=\"tag warning\">partial"};
     for (size_t i = 0; i < ARRAY_SIZE(in_order); i++) {
         assert_contains(at, in_order[i]);
         at = strstr(at, in_order[i]);

@@ -310,7 +310,7 @@ static void add_note(struct strbuf *out, size_t column_count, const struct page_
     html_add(out, "<tr class=\"reason\"><td colspan=\"%s\" class=\"prose\">%s", figure_plain((double)column_count).text,
              row->note);
     if (row->log_path) {
-        strbuf_add_char(out, ' ');
+        strbuf_add(out, " · ");
         add_cell(out, &(struct cell){"Log", .path = row->log_path});
     }
     /* Line by line, since each text is cut at a label's length. */

@@ -81,6 +81,8 @@ static void show_kernel_list(struct page *page, const struct comparison *compari
             continue;
         struct cell outcome = matched ? cell_change(&page->arena, kernel->main.change_pct, "%", BETTER_LOWER)
                                       : (struct cell){kernel->base ? "missing" : "new", .kind = CELL_TAG};
+        if (!comparison->base)
+            outcome.text = NULL;
         outcome.style = comparison_blames(comparison, kernel) ? STYLE_BAD : STYLE_PLAIN;
         add_change_row(page, &table, kernel->name, &kernel->main, outcome);
     }

@@ -16,11 +16,12 @@ char *gap_line(const struct result *result, const char *feature)
     const json_t *collected = json_object_get(profile->provenance, "features");
     const char *reason = json_get_text(profile->gaps, feature);
     reason = reason && *reason ? reason : json_get_text(collected, feature);
-    if (!result_can_have(result, feature))
+    bool names_fix = reason && strchr(reason, ';');
+    if (!result_can_have(result, feature) && !names_fix)
         return sentence(reason ? reason : "this back end cannot measure it",
                         " It takes another back end; `msopprof-collect doctor` lists those that work here.");
-    /* A collection's reason is about a feature that was asked for. One that goes on past its cause names the fix. */
-    if (reason && (collected || result->summary_only || strchr(reason, ';')))
+    /* A collection's reason is about a feature that was asked for. */
+    if (reason && (collected || result->summary_only || names_fix))
         return sentence(reason, "");
     if (result_explain_absence(result, feature))
         return sentence(result_explain_absence(result, feature), "");

@@ -75,6 +75,31 @@ test('a ROCm trace shows the kernel and the copies of its CSV files', async () =
     );
 });
 
+test('a ROCm counter is drawn in steps, on the timeline’s clock', async () => {
+    // The trace opens with a later kernel than its earliest. From that one, the counter is set at 1 ms and at 3 ms.
+    const script = [
+        'process 7',
+        'kernel 8000000 1000000 1 1 256 64 k',
+        'kernel 5000000 1000000 1 2 256 64 k',
+        'counter 6000000 1 ALLOCATE BYTES',
+        'counter 8000000 2 ALLOCATE BYTES',
+        '',
+    ];
+    writeFileSync('counted.pftrace', execFileSync(`${TOOLS}/pftrace`, ['7'], { input: script.join('\n') }));
+    const reader = await shared.open('counted.pftrace');
+    await reader.show('timeline');
+    const corners = (await reader.page.locator('.curve').getAttribute('d'))
+        .slice(1)
+        .split('L')
+        .map((corner) => corner.split(' ').map(Number));
+    const [left, right] = await reader.page.$eval('.chart .grid', ({ x1, x2 }) => [x1.baseVal.value, x2.baseVal.value]);
+    assert.deepEqual(
+        corners.map(([x]) => Number(((4 * (x - left)) / (right - left)).toFixed(2))),
+        [1, 3, 3, 4],
+    );
+    assert.deepEqual([corners[0][1], corners[2][1]], [corners[1][1], corners[3][1]]);
+});
+
 test('a kernel of 10,000 launches charts those listed and offers the slowest', async () => {
     const launches = Array.from(
         { length: 10000 },

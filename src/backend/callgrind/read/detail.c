@@ -157,6 +157,9 @@ bool callgrind_load_detail(const struct detail_source *source, struct detail *ou
     }
     if (out->wanted & DETAIL_FACTS)
         add_facts(out, origin);
+    if ((out->wanted & DETAIL_FACTS) && origin->calls > 1)
+        detail_note(out, "%ld calls were counted together: source lines, memory paths and raw data are their sums",
+                    origin->calls);
     add_source(out, &costs, source->path);
     bool has_caches = !((EVENTS_ACCESSES | EVENTS_L1_MISSES | EVENTS_LL_MISSES) & ~costs.events);
     if (has_caches && (out->wanted & DETAIL_MEMORY_PATHS))

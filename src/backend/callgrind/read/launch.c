@@ -55,11 +55,11 @@ void reading_note_cuts(const struct dump_reading *reading, const struct dump_sum
     }
 }
 
-static struct launch_origin *copy_origin(struct arena *arena, const struct dump_sum *sum)
+static struct launch_origin *copy_origin(struct arena *arena, const struct dump_sum *sum, long calls)
 {
     struct launch_origin *origin = arena_allocate(arena, sizeof(*origin));
     *origin = (struct launch_origin){arena_copy(arena, sum->header->creator), arena_copy(arena, sum->header->caches),
-                                     sum->scope};
+                                     sum->scope, calls};
     if (!sum->scope.roots)
         return origin;
     text_list roots = {0};
@@ -81,7 +81,7 @@ struct launch *reading_add_launch(const struct dump_reading *reading, struct ker
     const struct detail_source source = {.load = callgrind_load_detail,
                                          .path = arena_copy(&profile->arena, folder),
                                          .key = arena_copy(&profile->arena, sum->file_names.data),
-                                         .data = copy_origin(&profile->arena, sum)};
+                                         .data = copy_origin(&profile->arena, sum, calls)};
     *ARENA_PUSH(&profile->arena, &launch->sources) = source;
     return launch;
 }

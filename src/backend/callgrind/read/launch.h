@@ -19,6 +19,7 @@ struct launch_origin {
     const char *creator;
     const char *caches;
     struct scope scope;
+    long calls; /* above 1 where they were counted together */
 };
 
 struct dump_reading {

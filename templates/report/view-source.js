@@ -154,7 +154,8 @@ function sourceBrowser(scope, source) {
         requestAnimationFrame(() => {
             const row = /** @type {HTMLElement} */ (frame.querySelector('tr.chosen'));
             frame.scrollTop = row.offsetTop - frame.clientHeight / 2;
-            if (asked !== undefined && document.activeElement === document.body) row.focus({ preventScroll: true });
+            if (asked !== undefined && !document.activeElement?.matches('select, [role=tab]'))
+                row.focus({ preventScroll: true });
         });
         return line[0];
     }

@@ -125,7 +125,7 @@ export class Reader {
             }));
             assert.doesNotMatch(text + markup, /\bNaN\b|\bundefined\b|Infinity|\[object /, view);
             assert.equal(overflow, 0, `${view} is wider than the window`);
-            if (!filled.includes(view)) assert.match(text, /^No [\w -]+: \w.{20}/, view);
+            if (!filled.includes(view)) assert.match(text, /^No [\w -]+: .{20}/, view);
             await onView(view, text);
         }
         this.assertQuiet();

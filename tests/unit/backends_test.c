@@ -34,14 +34,19 @@ static struct findings findings_of(const char *backend)
     return findings_new(backend_find(backend, &err)->findings);
 }
 
-#define RUN "'callgrind_run': {'conditions': {'chip': 'x86_64'}, 'warning': 'it crashed'}"
+#define RUN                                                                                                            \
+    "'callgrind_run': {'conditions': {'chip': 'x86_64'}, 'by_address': false, "                                        \
+    "'without_startup': false, 'skips_children': false, 'warning': 'it crashed'}"
 #define SELECTION                                                                                                      \
     "'callgrind_selection': {'kernels': [{'name': 'f', 'symbol': 'f(int)', 'functions': ['f(int)'], 'calls': 9, "      \
-    "'first': 2, 'count': 3}], 'toggles': ['f*'], 'dumps': ['*f*'], 'averaged': false, 'threaded': true, "             \
-    "'repeatable': false, 'undercount': 'workers', 'notes': ['a note']}"
+    "'instructions': 0, 'first': 2, 'count': 3}], 'toggles': ['f*'], 'dumps': ['*f*'], 'averaged': false, "            \
+    "'threaded': true, "                                                                                               \
+    "'repeatable': false, 'sifted': false, 'reads_clock': false, 'undercount': 'workers', 'notes': ['a note']}"
 #define AVERAGED                                                                                                       \
-    "'callgrind_selection': {'kernels': [{'name': 'g', 'symbol': 'g', 'functions': ['g'], 'calls': 20000}], "          \
-    "'toggles': ['g'], 'dumps': ['g'], 'averaged': true, 'threaded': false, 'repeatable': true, 'notes': []}"
+    "'callgrind_selection': {'kernels': [{'name': 'g', 'symbol': 'g', 'functions': ['g'], 'calls': 20000, "            \
+    "'instructions': 0}], "                                                                                            \
+    "'toggles': ['g'], 'dumps': ['g'], 'averaged': true, 'threaded': false, 'repeatable': true, 'sifted': false, "     \
+    "'reads_clock': false, 'notes': []}"
 
 TEST(callgrinds_findings_keep_their_keys_and_what_a_later_pass_does_not_say)
 {

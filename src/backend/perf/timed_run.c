@@ -15,6 +15,22 @@
 
 enum { CANNOT_START_STATUS = 127 };
 
+struct run_start {
+    double queued_us;
+    double seconds;
+};
+
+/* How long the first thread of a process has been ready with no processor free. It may have ended, if it is not
+ * yet reaped. */
+static double read_queued_us(pid_t process)
+{
+    AUTO_FREE char *path = xasprintf("/proc/%ld/schedstat", (long)process);
+    AUTO_STRBUF text = {0};
+    struct error ignored;
+    const char *second = file_read(path, 256, &text, &ignored) ? strchr(strbuf_text(&text), ' ') : NULL;
+    return second ? strtod(second, NULL) / 1e3 : (double)NAN;
+}
+
 /* The child tells when it starts the program, so that the fork is not timed; and then why, if it could not. */
 static _Noreturn void become_program(const struct timed_run_spec *spec, const int go[2], int report)
 {
@@ -24,22 +40,13 @@ static _Noreturn void become_program(const struct timed_run_spec *spec, const in
     signal(SIGXFSZ, SIG_DFL);
     if (dup2(spec->output_descriptor, STDOUT_FILENO) >= 0 && dup2(spec->error_descriptor, STDERR_FILENO) >= 0 &&
         read(go[0], &byte, 1) == 0) {
-        double now = clock_seconds();
+        struct run_start now = {.queued_us = read_queued_us(getpid())};
+        now.seconds = clock_seconds();
         if (write(report, &now, sizeof(now)) > 0)
             execv(spec->argv[0], spec->argv);
     }
     int cause = errno;
     _exit(write(report, &cause, sizeof(cause)) > 0 ? CANNOT_START_STATUS : EXIT_FAILURE);
-}
-
-/* How long the first thread of a process that has ended, but is not yet reaped, was ready with no processor free. */
-static double read_queued_us(pid_t process)
-{
-    AUTO_FREE char *path = xasprintf("/proc/%ld/schedstat", (long)process);
-    AUTO_STRBUF text = {0};
-    struct error ignored;
-    const char *second = file_read(path, 256, &text, &ignored) ? strchr(strbuf_text(&text), ' ') : NULL;
-    return second ? strtod(second, NULL) / 1e3 : (double)NAN;
 }
 
 static double microseconds(struct timeval time)
@@ -81,7 +88,7 @@ bool timed_run(const struct timed_run_spec *spec, struct timing *out, int *retur
     close(report[1]);
     close(go[0]);
     close(go[1]);
-    double started = NAN;
+    struct run_start started;
     double ended = NAN;
     if (child > 0 && !reap(child, out, &ended, return_code, err))
         return false;
@@ -90,6 +97,7 @@ bool timed_run(const struct timed_run_spec *spec, struct timing *out, int *retur
     if (read(reports, &started, sizeof(started)) != (ssize_t)sizeof(started) ||
         read(reports, &cause, sizeof(cause)) > 0)
         return fail(err, ERROR_ABORTED, "cannot start %s: %s", spec->argv[0], strerror(cause));
-    out->wall_us = round((ended - started) * 1e7) / 10;
+    out->wall_us = round((ended - started.seconds) * 1e7) / 10;
+    out->queued_us = round(out->queued_us - started.queued_us);
     return true;
 }

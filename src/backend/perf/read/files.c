@@ -39,13 +39,19 @@ bool timed_pass_read(const char *folder, struct timed_pass *out, struct error *e
     return sample_tally_read(tally_path, &out->tally, err);
 }
 
+bool timed_pass_has_time(const struct timed_pass *pass)
+{
+    return pass->timed.runs.count > 1;
+}
+
 /* Time in the system gives no samples, so they cover only a part of the CPU time. The kernel's own split between the
  * two goes by ticks, which a short program may never see. */
 double timed_pass_sample_us(const struct timed_pass *pass)
 {
     const struct sample_tally *tally = &pass->tally;
     double covered = (tally->total + tally->lost) * pass->sampled.period_us / timings_sum(&pass->sampled, TIMING_CPU);
-    return tally->total > 0 ? fmin(covered, 1) * timings_median(&pass->timed, TIMING_CPU).value / tally->total : 0;
+    const struct timings *runs = timed_pass_has_time(pass) ? &pass->timed : &pass->sampled;
+    return tally->total > 0 ? fmin(covered, 1) * timings_median(runs, TIMING_CPU).value / tally->total : 0;
 }
 
 char *timed_pass_describe_failure(const struct timed_pass *pass)

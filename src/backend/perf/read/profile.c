@@ -14,6 +14,8 @@ enum { FEWEST_KERNEL_SAMPLES = 35 };
 /* A part of a figure, beyond which what disturbs it is worth telling. */
 static const double NOTABLE_PART = 0.1;
 static const double NOTABLE_ERROR_PCT = 3;
+/* Even an idle processor takes a moment to wake. */
+static const double WAKE_UP_US = 200;
 /* Cold caches alone can add this much to a first run. */
 static const double COLD_START_US = 200e3;
 
@@ -23,7 +25,7 @@ static void warn_of_timing(const struct timings *timed, struct profile *profile)
     if (wall.error_pct > NOTABLE_ERROR_PCT)
         profile_warn(profile, "the program's time did not become steady, so a small difference means nothing (see "
                               "duration_error_pct); raise --perf-seconds, or use a quieter machine");
-    if (timings_median(timed, TIMING_QUEUED).value > NOTABLE_PART * wall.value)
+    if (timings_median(timed, TIMING_QUEUED).value > NOTABLE_PART * wall.value + WAKE_UP_US)
         profile_warn(profile, "the program had to wait for a processor, which lengthens its time: the machine is busy, "
                               "or the program has more threads than there are processors");
     if (timed->first_wall_us > 3 * wall.value + COLD_START_US)
@@ -150,9 +152,9 @@ bool perf_read_pass(const struct timed_pass *pass, const struct native *native, 
     struct kernel *kernel = profile_kernel(profile, is_function ? pass->kernel_name : pass->program, NULL);
     kernel->type = is_function ? "function" : "program";
     struct launch *launch = kernel_add_launch(profile, kernel, 0, -1);
-    if (is_function)
+    if (timed_pass_has_time(pass) && is_function)
         measure_function(pass, profile, &launch->measures);
-    else
+    else if (timed_pass_has_time(pass))
         measure_program(&pass->timed, profile, &launch->measures);
     bool wants_lines = native->blocks & BLOCK_BIT(BLOCK_SOURCE);
     *ARENA_PUSH(&profile->arena, &launch->sources) = (struct detail_source){

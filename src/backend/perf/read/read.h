@@ -37,6 +37,8 @@ struct timed_pass {
 
 /* files.c */
 bool timed_pass_read(const char *folder, struct timed_pass *out, struct error *err);
+/* False for a pass that gives only lines: its one plain run serves only to choose the period of sampling. */
+bool timed_pass_has_time(const struct timed_pass *pass);
 /* What one sample stands for in the CPU time of a run that is not sampled. */
 double timed_pass_sample_us(const struct timed_pass *pass);
 /* How the first run that failed ended, or NULL. The caller frees it. */

@@ -219,7 +219,8 @@ function(_msopprof_check_arguments)
   endforeach()
   if(DEFINED arg_COMPONENT AND NOT DEFINED arg_INSTALLED)
     _msopprof_refuse("COMPONENT names what to install. Add INSTALLED, or remove it")
-  elseif(DEFINED arg_relative_limit AND NOT DEFINED arg_BASELINE)
+  elseif(DEFINED arg_relative_limit AND NOT DEFINED arg_BASELINE AND _msopprof_command STREQUAL "msopprof_sweep")
+    # A case can be judged against another commit instead.
     _msopprof_refuse("the limit ${arg_relative_limit} is relative to a baseline. Add BASELINE <summary.json>, "
                      "or write an absolute limit such as METRIC:max=120")
   endif()

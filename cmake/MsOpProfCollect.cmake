@@ -57,7 +57,8 @@ MsOpProfCollect
   ``GROUP <name>``
     Cases of one group are ranked against each other.
   ``BASELINE <summary.json>``, ``LIMITS <rule>...``
-    The gate. The file is relative to the current source directory.
+    The gate. The file is relative to the current source directory. With ``MSOPPROF_AGAINST=<revision>`` in the
+    environment of the build, the limits are judged against that revision, and no file is needed.
   ``ARCHIVE tar.zst|tar.gz|zip|none``
     The archive's format. The default is ``tar.zst``.
   ``TIMEOUT <seconds>``

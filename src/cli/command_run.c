@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "history/tracker.h"
 #include "sweep/targets.h"
 
 static const struct option_row rows[] = {
@@ -8,6 +9,7 @@ static const struct option_row rows[] = {
                   "also print the figures as CTest reads them"),
     OPTION_FLAG("worker", struct suite_request, worker, "measure one case for another run, which builds and gates it"),
     OPTION_TEXT("device", struct suite_request, device, "N", "the worker's device"),
+    OPTION_INTEGER("repeat", struct suite_request, repeat, "N", 1, 1000, "measure N times, whatever the case says"),
     {0},
 };
 
@@ -17,7 +19,7 @@ static bool run(const struct arguments *arguments, struct error *err)
     request.case_files = arguments->operands;
     if (!request.all == !request.case_files.count || (request.worker && request.case_files.count != 1))
         return fail(err, ERROR_USAGE, "name the cases: run %s", arguments->command->usage);
-    return request.worker ? suite_run(&request, err) : targets_run(&request, err);
+    return request.worker ? tracker_run(&request, err) : targets_run(&request, err);
 }
 
 const struct command run_command = {

@@ -6,6 +6,7 @@
 
 struct project {
     struct build_tree tree;
+    struct strvec cache; /* see cache_read */
     struct nested_set nested;
     struct provenance_memory provenance;
     bool variants_built; /* by the process that started this one, perhaps on another machine */

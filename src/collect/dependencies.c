@@ -215,6 +215,8 @@ const char *dependencies_refuse_reuse(const struct dependencies *dependencies)
         return "--no-reuse-existing was given";
     if (request->build.steps.failed_last_time)
         return "its setup or its checks failed last time";
+    if (request->run.goes_on)
+        return NULL;
     if (!request->program.inputs.count && executable_is_interpreted(dependencies->resolved->job.program.path))
         return "a script or interpreter is reused only when its inputs are declared";
     return dependencies->refusal;

@@ -54,6 +54,7 @@ struct run_request {
     bool clean;
     bool strict;
     bool dry_run;
+    bool goes_on; /* no flag: this process has just measured it, so what may be unknown of its inputs cannot matter */
 };
 
 /* The program built again with line tables. It gives lines, and never a figure. */

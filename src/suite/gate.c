@@ -7,6 +7,15 @@
 #include "output/html/report.h"
 #include "output/view/view.h"
 
+#include <stdlib.h>
+
+/* What a result is judged by. */
+struct basis {
+    const struct profile *profile; /* NULL if there is none */
+    const char *label;             /* NULL for a baseline */
+    const rule_list *rules;
+};
+
 static bool read_rules(const struct suite_case *which, rule_list *rules, struct error *err)
 {
     return rule_parse_all(&which->limits, rules, err) || fail_within(err, "LIMITS");
@@ -27,15 +36,16 @@ static bool write_page(const struct suite_case *which, const struct result *resu
 }
 
 /* A summary is enough for the verdict. The explanation quotes source lines, so it needs the whole collection. */
-static bool explain(const struct suite_case *which, const struct result *result, const struct profile *base,
-                    const rule_list *rules, struct error *err)
+static bool explain(const struct suite_case *which, const struct result *result, const struct basis *basis,
+                    struct error *err)
 {
     AUTO_RESULTS opened = {0};
     AUTO_COMPARISON comparison = {0};
     if (result->summary_only && !result_open_one(which->collection_root, &(struct result_options){0}, &opened, err))
         return false;
     const struct result *whole = result->summary_only ? opened.results.items : result;
-    comparison_make(&comparison, base, whole->profile, rules);
+    comparison_make(&comparison, basis->profile, whole->profile, basis->rules);
+    comparison.base_label = basis->label ? basis->label : comparison.base_label;
     comparison.current_label = which->name;
     putchar('\n');
     AUTO_PAGE screen = page_open(stdout, PAGE_TEXT);
@@ -45,38 +55,85 @@ static bool explain(const struct suite_case *which, const struct result *result,
     return write_page(which, whole, &comparison, err);
 }
 
+static bool conclude(const struct suite_case *which, const struct result *result, const struct basis *basis,
+                     struct error *err)
+{
+    AUTO_COMPARISON comparison = {0};
+    comparison_make(&comparison, basis->profile, result->profile, basis->rules);
+    if (comparison_gate(&comparison, err)) {
+        message_note("[%s] %s%s%s%s %s", which->name, basis->label ? "Against " : "", basis->label ? basis->label : "",
+                     basis->label ? ": " : "", comparison.headline, comparison.figures ? comparison.figures : "");
+        VECTOR_EACH (note, &comparison.notes)
+            message_note("[%s] Note: %s", which->name, *note);
+        return true;
+    }
+    struct error why = {0};
+    if (!explain(which, result, basis, &why))
+        message_warning("%s: %s", which->name, why.message);
+    return false;
+}
+
+bool gate_judge_against(const struct suite_case *which, const struct result *result, const struct profile *base,
+                        const char *label, struct error *err)
+{
+    AUTO_RULES rules = {0};
+    return read_rules(which, &rules, err) && conclude(which, result, &(struct basis){base, label, &rules}, err);
+}
+
+/* It borrows the rules. Free its `items`. */
+static rule_list list_absolute(const rule_list *rules)
+{
+    rule_list absolute = {0};
+    VECTOR_EACH (rule, rules)
+        if (!rule_is_relative(rule))
+            *VECTOR_PUSH(&absolute) = *rule;
+    return absolute;
+}
+
+bool gate_judge_alone(const struct suite_case *which, const struct result *result, struct error *err)
+{
+    AUTO_RULES rules = {0};
+    if (!read_rules(which, &rules, err))
+        return false;
+    rule_list absolute = list_absolute(&rules);
+    bool passed = !absolute.count || conclude(which, result, &(struct basis){.rules = &absolute}, err);
+    free(absolute.items);
+    return passed;
+}
+
+static bool judge_without_file(const struct suite_case *which, const struct result *result, const rule_list *rules,
+                               struct error *err)
+{
+    /* Accepting, the usual way out, would be refused. */
+    if (!profile_is_sound(result->profile))
+        return fail(err, ERROR_UNJUDGED, "the result is in doubt: %s", result->profile->doubts.items[0]);
+    AUTO_COMPARISON comparison = {0};
+    comparison_make(&comparison, NULL, result->profile, rules);
+    if (comparison.verdict == OUTCOME_EXCEEDED)
+        return conclude(which, result, &(struct basis){.rules = rules}, err);
+    return fail(err, ERROR_UNJUDGED, "the baseline %s does not exist; build the target %s to write it", which->baseline,
+                which->accept_target);
+}
+
 bool gate_judge(const struct suite_case *which, const struct result *result, struct error *err)
 {
     AUTO_RULES rules = {0};
     AUTO_RESULTS baselines = {0};
     if (!read_rules(which, &rules, err))
         return false;
-    if (!which->baseline && !rules.count)
-        return true;
-    bool has_baseline = which->baseline && path_exists(which->baseline);
-    if (has_baseline &&
-        !result_open_one(which->baseline, &(struct result_options){.prefer_summary = true}, &baselines, err))
-        return false;
-
-    const struct profile *base = has_baseline ? baselines.results.items[0].profile : NULL;
-    AUTO_COMPARISON comparison = {0};
-    comparison_make(&comparison, base, result->profile, &rules);
-    /* Accepting, the usual way out, would be refused. */
-    if (which->baseline && !has_baseline && !profile_is_sound(result->profile))
-        return fail(err, ERROR_UNJUDGED, "the result is in doubt: %s", result->profile->doubts.items[0]);
-    if (which->baseline && !has_baseline && comparison.verdict != OUTCOME_EXCEEDED)
-        return fail(err, ERROR_UNJUDGED, "the baseline %s does not exist; build the target %s to write it",
-                    which->baseline, which->accept_target);
-    if (comparison_gate(&comparison, err)) {
-        message_note("[%s] %s %s", which->name, comparison.headline, comparison.figures ? comparison.figures : "");
-        VECTOR_EACH (note, &comparison.notes)
-            message_note("[%s] Note: %s", which->name, *note);
-        return true;
-    }
-    struct error why = {0};
-    if (!explain(which, result, base, &rules, &why))
-        message_warning("%s: %s", which->name, why.message);
-    return false;
+    if (which->baseline && !path_exists(which->baseline))
+        return judge_without_file(which, result, &rules, err);
+    if (which->baseline)
+        return result_open_one(which->baseline, &(struct result_options){.prefer_summary = true}, &baselines, err) &&
+               conclude(which, result, &(struct basis){baselines.results.items[0].profile, .rules = &rules}, err);
+    AUTO_STRBUF unchecked = {0};
+    VECTOR_EACH (rule, &rules)
+        if (rule_is_relative(rule))
+            strbuf_add_item(&unchecked, " ", rule->text);
+    if (unchecked.length)
+        message_warning("%s: %s was not checked; set MSOPPROF_AGAINST=<revision>, or give the case a BASELINE",
+                        which->name, unchecked.data);
+    return gate_judge_alone(which, result, err);
 }
 
 /* NULL if there is none that can be read. */
@@ -111,19 +168,15 @@ bool gate_knows_count_wanders(const struct suite_case *which, const struct profi
 static bool check_absolute_limits(const struct suite_case *which, const struct profile *profile, const rule_list *rules,
                                   struct error *err)
 {
-    AUTO_FREE struct rule *items = xcalloc(rules->count, sizeof(*items));
-    rule_list absolute = {.items = items};
-    VECTOR_EACH (rule, rules)
-        if (!rule_is_relative(rule))
-            items[absolute.count++] = *rule;
+    rule_list absolute = list_absolute(rules);
     AUTO_COMPARISON comparison = {0};
     comparison_make(&comparison, NULL, profile, &absolute);
-    if (comparison_gate(&comparison, err))
-        return true;
+    bool passed = comparison_gate(&comparison, err);
     struct error why = {0};
-    if (!explain(which, &(struct result){.summary_only = true}, NULL, &absolute, &why))
+    if (!passed && !explain(which, &(struct result){.summary_only = true}, &(struct basis){.rules = &absolute}, &why))
         message_warning("%s: %s", which->name, why.message);
-    return fail_within(err, "accepting does not lift a max or min limit");
+    free(absolute.items);
+    return passed || fail_within(err, "accepting does not lift a max or min limit");
 }
 
 bool gate_accept(const struct suite_case *which, const struct profile *profile, struct error *err)

@@ -8,8 +8,13 @@
 #define GATE_PAGE_SUFFIX ".changes.html"
 
 /* Prints the verdict. If a limit fails or cannot be judged, it also prints and draws what changed, and fails with
- * ERROR_LIMIT or ERROR_UNJUDGED. A case with neither keyword passes. */
+ * ERROR_LIMIT or ERROR_UNJUDGED. A case with neither keyword passes, and one with no BASELINE is judged alone. */
 bool gate_judge(const struct suite_case *which, const struct result *result, struct error *err);
+/* The same with `base` in place of the baseline. `label` names it. */
+bool gate_judge_against(const struct suite_case *which, const struct result *result, const struct profile *base,
+                        const char *label, struct error *err);
+/* The same by its `max` and `min` limits only. */
+bool gate_judge_alone(const struct suite_case *which, const struct result *result, struct error *err);
 /* Whether the case must be measured again before its counts can be accepted as exact: they were taken once, and its
  * baseline does not have the same. */
 bool gate_needs_second_count(const struct suite_case *which, const struct profile *profile);

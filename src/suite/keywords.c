@@ -82,9 +82,12 @@ bool keywords_parse(const struct suite_settings *settings, const struct case_fil
     if (case_file_keyword(file, "STRICT"))
         strvec_push(&flags, "--strict");
     records_get_all(&file->records, "COLLECTOR_ARGS", &flags);
+    if (settings->repeat > 0)
+        strvec_format(&flags, "--repeat=%ld", settings->repeat);
     if (settings->fresh)
         strvec_push(&flags, "--no-reuse-existing");
     strvec_format(&flags, "--output=%s", file->collection_root);
+    request->run.goes_on = settings->goes_on;
     request->environment.device_pool = &settings->devices;
     return request_parse(request, &flags, NULL, err);
 }

@@ -128,6 +128,8 @@ static bool start(struct pool *pool, size_t slot_index, size_t index, struct err
     strvec_push_all(&argv, "run", "--worker", pool->client->cases[index].file, NULL);
     if (slot->device)
         strvec_format(&argv, "--device=%s", slot->device);
+    if (settings->repeat > 0)
+        strvec_format(&argv, "--repeat=%ld", settings->repeat);
     const struct process_spec spec = {
         .argv = &argv,
         .stdout_path = PROCESS_INHERIT,

@@ -3,43 +3,53 @@
 #include "base/message.h"
 #include "result/result.h"
 
-struct recounting {
+struct lone_case {
     struct project *project;
-    struct suite_settings settings; /* borrows all but its launcher */
+    const struct suite_settings *settings;
     const struct case_file *file;
-    struct case_outcome outcome;
+    struct case_outcome *outcome;
 };
 
-static void recounting_release(struct recounting *recounting)
+static bool measure_lone(const struct pool_task *task, struct case_outcome *outcome, void *context, struct error *err)
 {
-    strvec_release(&recounting->settings.launcher);
-    case_outcome_release(&recounting->outcome);
-}
-
-static bool measure_again(const struct pool_task *task, struct case_outcome *outcome, void *context, struct error *err)
-{
-    const struct recounting *recounting = context;
-    return from_cmake_measure(recounting->project, &recounting->settings, recounting->file, task, outcome, err);
+    const struct lone_case *lone = context;
+    return from_cmake_measure(lone->project, lone->settings, lone->file, task, outcome, err);
 }
 
 static bool keep_outcome(UNUSED size_t index, struct case_outcome *outcome, void *context, UNUSED struct error *err)
 {
-    struct recounting *recounting = context;
-    recounting->outcome = *outcome;
+    struct lone_case *lone = context;
+    *lone->outcome = *outcome;
     outcome->profile = NULL;
     return true;
 }
 
-static struct profile *take_profile(const struct suite_case *which, struct case_outcome *outcome, struct error *err)
+bool measure_in_pool(struct project *project, const struct suite_settings *settings, const struct case_file *file,
+                     struct case_outcome *outcome, struct error *err)
+{
+    AUTO_STRVEC launcher = {0};
+    /* A worker reads its settings from its environment, and has only this one commit to measure. */
+    if (settings->launcher.count) {
+        strvec_extend(&launcher, &settings->launcher);
+        strvec_push_all(&launcher, "env", "MSOPPROF_AGAINST=", settings->fresh ? "MSOPPROF_FRESH=1" : NULL, NULL);
+    }
+    struct suite_settings changed = *settings;
+    changed.launcher = launcher;
+    const struct suite_case which = from_cmake_describe(file);
+    struct lone_case lone = {project, &changed, file, outcome};
+    if (!pool_run(&(struct pool_client){&changed, &which, 1, measure_lone, keep_outcome, &lone}, err))
+        return false;
+    if (!outcome->measured)
+        *err = outcome->error;
+    return outcome->measured;
+}
+
+static struct profile *take_profile(const struct case_file *file, struct case_outcome *outcome, struct error *err)
 {
     AUTO_RESULTS opened = {0};
-    if (!outcome->measured) {
-        *err = outcome->error;
-        return NULL;
-    }
     if (outcome->profile)
         return STEAL(&outcome->profile);
-    return result_open_one(which->collection_root, &(struct result_options){0}, &opened, err)
+    return result_open_one(file->collection_root, &(struct result_options){0}, &opened, err)
                ? STEAL(&opened.results.items[0].profile)
                : NULL;
 }
@@ -47,23 +57,12 @@ static struct profile *take_profile(const struct suite_case *which, struct case_
 bool recount(struct project *project, const struct suite_settings *settings, const struct case_file *file,
              struct profile **profile, struct error *err)
 {
-    AUTO(recounting_release) struct recounting recounting = {project, *settings, file, {0}};
-    recounting.settings.fresh = true;
-    recounting.settings.launcher = (struct strvec){0};
-    /* A worker reads its settings from its environment. */
-    if (settings->launcher.count) {
-        strvec_extend(&recounting.settings.launcher, &settings->launcher);
-        strvec_push_all(&recounting.settings.launcher, "env", "MSOPPROF_FRESH=1", NULL);
-    }
-    const struct suite_case which = from_cmake_describe(file);
-    const struct pool_client client = {.settings = &recounting.settings,
-                                       .cases = &which,
-                                       .count = 1,
-                                       .measure = measure_again,
-                                       .ended = keep_outcome,
-                                       .context = &recounting};
-    message_note("[%s] measuring again, to see whether the counts are exact", which.name);
-    struct profile *second = pool_run(&client, err) ? take_profile(&which, &recounting.outcome, err) : NULL;
+    AUTO_OUTCOME outcome = {0};
+    struct suite_settings afresh = *settings;
+    afresh.fresh = true;
+    message_note("[%s] measuring again, to see whether the counts are exact", file->name);
+    struct profile *second =
+        measure_in_pool(project, &afresh, file, &outcome, err) ? take_profile(file, &outcome, err) : NULL;
     if (!second)
         return false;
     /* The first one's files are gone, so the second leads. */

@@ -9,6 +9,8 @@ struct suite_settings {
     struct strvec case_globs;
     struct strvec features;
     const char *preset;
+    bool goes_on; /* see run_request. No variable sets this or the next */
+    long repeat;  /* above 0, it replaces each case's own */
     struct strvec devices;
     long shard_number; /* from 1 */
     long shard_count;

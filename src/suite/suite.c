@@ -24,6 +24,7 @@ enum { FIRST_SCREEN_LIMIT = 6, FAILED_NAMES_LIMIT = 20 };
 
 struct suite_run {
     const struct suite_request *request;
+    const struct suite_hooks *hooks;
     struct project project;
     struct suite_settings settings;
     VECTOR(struct case_file) files;
@@ -86,6 +87,7 @@ static bool open_cases(struct suite_run *suite, struct error *err)
     VECTOR_EACH (file, &suite->files)
         *VECTOR_PUSH(&suite->cases) = from_cmake_describe(file);
     project->variants_built = request->worker;
+    suite->settings.repeat = request->repeat;
     return true;
 }
 
@@ -111,7 +113,7 @@ static void note_failure(struct suite_run *suite, const struct suite_case *which
 static bool measure(const struct pool_task *task, struct case_outcome *outcome, void *context, struct error *err)
 {
     struct suite_run *suite = context;
-    return from_cmake_measure(&suite->project, &suite->settings, &suite->files.items[task->index], task, outcome, err);
+    return suite->hooks->measure(&suite->files.items[task->index], task, outcome, suite->hooks->context, err);
 }
 
 /* NULL, with the reason in the outcome, if there is no current collection. */
@@ -128,12 +130,13 @@ static const struct profile *judge(struct suite_run *suite, const struct suite_c
     else if (!result_open_one(which->collection_root, &options, results, &outcome->error))
         return NULL;
     struct result *result = &results->results.items[results->results.count - 1];
+    const struct case_file *file = &suite->files.items[which - suite->cases.items];
     if (!suite->request->accept)
-        gate_judge(which, result, &outcome->error);
+        suite->hooks->judge(file, result, suite->hooks->context, &outcome->error);
     else if (!gate_needs_second_count(which, result->profile) ||
-             recount(&suite->project, &suite->settings, &suite->files.items[which - suite->cases.items],
-                     &result->profile, &outcome->error))
+             recount(&suite->project, &suite->settings, file, &result->profile, &outcome->error))
         gate_accept(which, result->profile, &outcome->error);
+    suite->hooks->measured(file, result, outcome->up_to_date, suite->hooks->context);
     return result->profile;
 }
 
@@ -219,10 +222,10 @@ static void warn_of_idle_run(const struct suite_run *suite)
         message_warning("no case has a BASELINE, so none will be written");
 }
 
-bool suite_run(const struct suite_request *request, struct error *err)
+bool suite_run(const struct suite_request *request, const struct suite_hooks *hooks, struct error *err)
 {
-    AUTO(suite_release) struct suite_run suite = {.request = request};
-    if (!open_cases(&suite, err))
+    AUTO(suite_release) struct suite_run suite = {.request = request, .hooks = hooks};
+    if (!open_cases(&suite, err) || !hooks->begin(&suite.project, &suite.settings, hooks->context, err))
         return false;
     const struct pool_client client = {&suite.settings, suite.cases.items, suite.cases.count,
                                        measure,         case_ended,        &suite};
@@ -231,6 +234,6 @@ bool suite_run(const struct suite_request *request, struct error *err)
 
     warn_of_idle_run(&suite);
     suite.progress = (struct suite_progress){.total = suite.cases.count, .started_seconds = clock_seconds()};
-    return pool_run(&client, err) && conclude(&suite, err) &&
+    return pool_run(&client, err) && hooks->end(hooks->context, err) && conclude(&suite, err) &&
            (!suite.failed_names.count || fail_as_cases_did(&suite, err));
 }

@@ -3,6 +3,7 @@
 #include "base/message.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "history/tracker.h"
 #include "suite/from_cmake.h"
 #include "suite/table.h"
 #include "sweep/export.h"
@@ -236,7 +237,7 @@ bool targets_run(const struct suite_request *request, struct error *err)
     if (project_open(absolute, &targets.project, &told_by_suite))
         build_tree_list_sweeps(&targets.project.tree, &sweeps);
     if (!sweeps.count)
-        return suite_run(request, err);
+        return tracker_run(request, err);
     if (!suite_settings_read(&targets.settings, err) ||
         !(request->all ? choose_all : choose_named)(&targets, &sweeps, err))
         return false;
@@ -245,7 +246,7 @@ bool targets_run(const struct suite_request *request, struct error *err)
     struct suite_request cases = *request;
     struct error failure = {0};
     cases.case_files = targets.case_files;
-    if (targets.has_cases && suite_run(&cases, &failure))
+    if (targets.has_cases && tracker_run(&cases, &failure))
         failure = (struct error){0};
     if (failure.kind == ERROR_INTERRUPTED || !targets.sweeps.count)
         return fail_as_worst(&targets, failure, err);

@@ -29,6 +29,7 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
+          fetch-depth: 0
 
       - name: Install the collector
         env:
@@ -50,6 +51,9 @@ jobs:
           cmake --build build --parallel "$(nproc)"
 
       - name: Profile and gate
+        env:
+          # A pull request is judged against the branch that it is for, and a push against each case's BASELINE.
+          MSOPPROF_AGAINST: ${{ github.base_ref && format('origin/{0}', github.base_ref) || '' }}
         run: cmake --build build --target profile 2>&1 | tee profile.log
 
       - name: Post the summary

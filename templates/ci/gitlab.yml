@@ -12,6 +12,7 @@ profile:
   variables:
     # The archives hold your source text. "--without source" leaves it out.
     PACK_OPTIONS: ""
+    GIT_DEPTH: "0"
   before_script:
     - set -o pipefail
     - |
@@ -29,6 +30,8 @@ profile:
   script:
     - cmake -S . -B build -DCMAKE_BUILD_TYPE=Release
     - cmake --build build --parallel "$(nproc)"
+    # A merge request is judged against the commit that it builds on, and a push against each case's BASELINE.
+    - export MSOPPROF_AGAINST=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}}
     # The gate's status waits for the last line, so that the summary and the archives are made after a failure too.
     # In after_script, their own failures would not fail the job.
     - gate=0

@@ -6,7 +6,7 @@ CMAKE=${CMAKE:-cmake}
 GENERATOR=${GENERATOR:-Ninja}
 BINARY=build
 export ASCEND_HOME_PATH=$ROOT/tests/doubles/ascend-toolkit
-unset MSOPPROF_{CASES,FRESH,FEATURES,PRESET,DEVICES,SHARD,LAUNCHER,JOBS} MAKEFLAGS
+unset MSOPPROF_{CASES,FRESH,FEATURES,PRESET,DEVICES,SHARD,LAUNCHER,JOBS,AGAINST,HISTORY} MAKEFLAGS
 
 # For setup_file. The package is moved after it is installed, to a path with a space.
 install_package() {

@@ -44,7 +44,6 @@ test_contradictions_are_refused() {
     refused 'TARGET and COMMAND contradict' 'msopprof_collect(case TARGET demo COMMAND sh)'
     refused 'PRESET and FEATURES contradict' 'msopprof_collect(demo PRESET fast FEATURES source)'
     refused 'Add INSTALLED' 'msopprof_collect(demo COMPONENT runtime)'
-    refused 'Add BASELINE' 'msopprof_collect(demo LIMITS duration_us:+5%)'
     refused 'contradicts BACKEND ncu' 'msopprof_collect(demo BACKEND ncu SOC_VERSION Ascend910B1)'
     refused 'has the same BASELINE' 'msopprof_collect(demo BASELINE a.json)
         msopprof_collect(other TARGET demo BASELINE ./a.json)'

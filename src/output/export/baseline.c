@@ -158,6 +158,20 @@ static bool may_replace(const struct strbuf *content, const char *schema)
     return strspn(text, " \t\r\n") == content->length || (strstr(text, "\"schema\"") && strstr(text, schema));
 }
 
+static char *format_document(json_t *baseline)
+{
+    AUTO_STRBUF text = {0};
+    add_value(&text, baseline, 0);
+    strbuf_add_char(&text, '\n');
+    return strbuf_detach(&text);
+}
+
+char *baseline_text(const struct profile *profile, const rule_list *rules)
+{
+    json_auto_t *baseline = baseline_from_profile(profile, rules);
+    return format_document(baseline);
+}
+
 bool baseline_write(const char *path, const struct profile *profile, const rule_list *rules, bool *changed,
                     struct error *err)
 {
@@ -169,18 +183,15 @@ bool baseline_write(const char *path, const struct profile *profile, const rule_
 
 bool baseline_write_document(const char *path, json_t *baseline, bool *changed, struct error *err)
 {
-    AUTO_STRBUF text = {0};
-    add_value(&text, baseline, 0);
-    strbuf_add_char(&text, '\n');
-
+    AUTO_FREE char *text = format_document(baseline);
     AUTO_STRBUF old = {0};
     if (path_exists(path) && !file_read(path, FILE_LIMIT_BYTES, &old, err))
         return false;
     if (!may_replace(&old, json_get_text(baseline, "schema")))
         return fail(err, ERROR_INPUT, "%s is not a baseline, so it was left alone; remove it or name another file",
                     path);
-    bool differs = !text_equal(strbuf_text(&old), text.data);
+    bool differs = !text_equal(strbuf_text(&old), text);
     if (changed)
         *changed = differs;
-    return !differs || (tree_create_parent(path, err) && file_write(path, text.data, text.length, err));
+    return !differs || (tree_create_parent(path, err) && file_write(path, text, strlen(text), err));
 }

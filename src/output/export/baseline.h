@@ -5,6 +5,8 @@
 #include "compare/rule.h"
 #include "profile/profile.h"
 
+/* What `baseline_write` would write. The caller frees it. */
+char *baseline_text(const struct profile *profile, const rule_list *rules);
 /* The profile should have its detail, so that lines can be followed when they move. Metrics that do not repeat exactly
  * are left out, unless one of `rules` (which may be NULL) names them. The file's folder is created. A file that already
  * has this content is left alone; `changed` (which may be NULL) tells. A file that is not a summary is never

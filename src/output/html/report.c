@@ -1,5 +1,6 @@
 #include "output/html/report.h"
 
+#include "base/path.h"
 #include "output/html/frame.h"
 #include "output/html/parts.h"
 
@@ -47,6 +48,11 @@ bool report_write_index(const char *path, const struct ranking *ranking, struct 
     AUTO_PAGE page = page_open(NULL, PAGE_HTML);
     strbuf_add(&page.body, "<main class=\"stack\">\n");
     view_ranking(&page, ranking);
+    AUTO_FREE char *folder = path_parent(path);
+    AUTO_FREE char *history = path_join(folder, REPORT_HISTORY_PAGE);
+    if (path_is_file(history))
+        page_line(&page, LINE_FOOTER, STYLE_PLAIN, NULL,
+                  CELLS({"History: these cases from commit to commit", .path = REPORT_HISTORY_PAGE}));
     strbuf_add(&page.body, "</main>\n");
     return frame_write(path, "Profiles", &page, false, err);
 }

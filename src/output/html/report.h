@@ -5,6 +5,9 @@
 #include "compare/ranking.h"
 #include "result/result.h"
 
+/* Beside the index, which links to it if it is there. */
+#define REPORT_HISTORY_PAGE "history.html"
+
 /* A zeroed one asks for the whole result and no comparison. */
 struct report_options {
     const struct comparison *comparison; /* the page opens on it; may be NULL */

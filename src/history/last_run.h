@@ -1,0 +1,9 @@
+/* Each case's last sound result, and the line that says what has changed since. */
+#pragma once
+
+#include "cmake_tree/case_file.h"
+#include "result/result.h"
+
+/* Prints that line unless the case was up to date, and keeps `result`, which must be sound. Returns the text of its
+ * baseline, which the caller frees; or NULL. */
+char *last_run_update(const struct case_file *file, const struct result *result, bool up_to_date, struct error *err);

@@ -49,6 +49,14 @@ typedef VECTOR(struct group_change) group_change_list;
 typedef VECTOR(struct metric_change) metric_change_list;
 typedef VECTOR(struct cost_change) cost_change_list;
 
+/* What became of the findings. The lists are empty unless the kernel's cost really moved. */
+struct finding_outcome {
+    bool is_known;           /* both sides are sound, and can be compared */
+    double gain;             /* the baseline's cost over the new one */
+    finding_list resolved;   /* the baseline's, each with its estimate */
+    finding_list introduced; /* of a kernel that got slower */
+};
+
 /* Lists hold only what differs, with the largest move first. */
 struct kernel_change {
     const char *name;
@@ -61,6 +69,7 @@ struct kernel_change {
     metric_change_list metrics;
     cost_change_list lines;
     cost_change_list functions;
+    struct finding_outcome outcome;
     text_list explanation; /* a few sentences */
 };
 

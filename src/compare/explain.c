@@ -101,9 +101,6 @@ static void explain_shape(struct comparison *comparison, struct kernel_change *k
         say(comparison, kernel,
             arena_format(arena, "Its launches went from %ld to %ld; the figures are for one launch.",
                          base->launch_count, current->launch_count));
-    if (base->limiter.unit && current->limiter.unit && !text_equal(base->limiter.unit, current->limiter.unit))
-        say(comparison, kernel,
-            arena_format(arena, "The busiest unit was %s and is now %s.", base->limiter.unit, current->limiter.unit));
 }
 
 static void explain_by_shape(struct comparison *comparison, struct kernel_change *kernel)
@@ -162,4 +159,5 @@ void comparison_explain(struct comparison *comparison, struct kernel_change *ker
                         text_equal(whole->unit, "count") ? whole->name : whole->unit, change);
     }
     explain_shape(comparison, kernel);
+    comparison_close_loop(comparison, kernel, !overlaps);
 }

@@ -20,6 +20,8 @@ void comparison_conclude(struct comparison *comparison);
 /* Fills a matched pair's `lines` and `functions`. */
 void comparison_find_moves(struct comparison *comparison, struct kernel_change *kernel);
 void comparison_explain(struct comparison *comparison, struct kernel_change *kernel);
+/* Its last step: fills the kernel's `outcome`, and adds that to the explanation. `has_moved` is false for noise. */
+void comparison_close_loop(struct comparison *comparison, struct kernel_change *kernel, bool has_moved);
 
 /* The checks of a percentage on the main metric: of a matched kernel, of the total, and of what was not measured. */
 void judge_launches(struct comparison *comparison, const struct rule *rule, const struct kernel_change *kernel);

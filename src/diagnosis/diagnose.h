@@ -9,3 +9,7 @@
 
 /* Replaces each `diagnosis`, `advice` and `limiter`, and the rates of the useful work. */
 void diagnose_profile(struct profile *profile, const struct platform *platform);
+/* NULL if no finding has this rule. */
+const struct finding *diagnosis_find(const struct diagnosis *diagnosis, const char *rule);
+/* Whether this kernel has the figures to show the finding of another, so that its absence means something. */
+bool diagnosis_could_see(const struct kernel *kernel, const struct finding *finding);

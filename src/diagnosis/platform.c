@@ -10,3 +10,11 @@ const struct chip *platform_find_chip(const struct platform *platform, const cha
             return chip;
     return NULL;
 }
+
+const struct remedy *platform_find_remedy(const struct platform *platform, const char *name)
+{
+    for (const struct remedy *remedy = platform->remedies; remedy && remedy->name; remedy++)
+        if (text_equal(remedy->name, name))
+            return remedy;
+    return NULL;
+}

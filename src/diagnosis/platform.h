@@ -21,9 +21,13 @@ struct unit_row {
 enum core_kind { CORE_MATRIX, CORE_VECTOR, CORE_KIND_COUNT };
 
 struct core_kind_row {
-    const char *label;         /* "vector" */
-    const char *const *types;  /* globs of the types of kernel whose blocks run on it */
-    double operations_a_cycle; /* of one core, at the precision that `peak_precision` names */
+    const char *label;         /* "vector cores" */
+    const char *const *types;  /* globs of the types of kernel whose blocks run on them */
+    double fewest;             /* on any chip that is likely to be profiled */
+    const char *condition;     /* optional: the condition that holds their number, which overrules the chip's */
+    const char *unit;          /* optional, with the next two: the unit that does their arithmetic */
+    const char *operations;    /* the metric that counts it */
+    double operations_a_cycle; /* of one core, in FP16 */
 };
 
 /* A figure that is not known is 0. */
@@ -34,12 +38,14 @@ struct chip {
     double clock_mhz;
     double dram_gb_per_s;
     double l2_gb_per_s;
+    bool cores_vary; /* some that bear the name have fewer */
 };
 
 struct remedy {
     const char *name; /* a rule's, or that with `/variant` */
     const char *title;
     const char *fix;
+    const char *subject; /* optional: names the change where it would not help, "Double buffering" */
 };
 
 /* Each list ends with a zero row, and may be NULL. */
@@ -50,15 +56,20 @@ struct platform {
     double full_pct;           /* from here on a unit is the limit */
     double launch_bound_us;    /* a kernel this short is bound by its launch */
     double shortest_launch_us; /* no kernel is shorter */
-    double core_gb_per_s;      /* the least that one core of any of its chips can move */
+    double core_gb_per_s;      /* what one core can move, on the slowest of the chips */
     double lane_count;         /* threads that run in step */
+    const char *counters_hint; /* optional: how to get the units' figures, as a sentence */
 
     struct core_kind_row core_kinds[CORE_KIND_COUNT];
-    const char *peak_precision;
     const struct chip *chips;
+    const char *fallback_type; /* optional: the type of kernel that runs on a slow general processor instead */
+    const char *runtime_type;  /* optional: the type of the vendor's own kernels, which users cannot change */
 
-    const struct remedy *remedies; /* a rule that has none does not apply */
+    const char *const *allocator_functions; /* globs */
+    const struct remedy *remedies;          /* a rule that has none does not apply */
 };
 
 /* NULL if the name is NULL or unknown. */
 const struct chip *platform_find_chip(const struct platform *platform, const char *name);
+/* NULL if the platform has no words for it. */
+const struct remedy *platform_find_remedy(const struct platform *platform, const char *name);

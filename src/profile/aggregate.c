@@ -46,19 +46,6 @@ static void add_median(struct profile *profile, struct kernel *kernel, const str
     metric_add_sample(profile, &kernel->metrics, like->name, like->unit, spread_of(scratch, count).median);
 }
 
-static void pick_busiest_pipe(struct profile *profile, struct kernel *kernel)
-{
-    double highest = 0;
-    VECTOR_EACH (metric, &kernel->metrics) {
-        AUTO_FREE char *pipe = metric_pipe_name(metric->name);
-        if (pipe && metric_spread(metric).median > highest) {
-            highest = metric_spread(metric).median;
-            kernel->limiter.unit = arena_copy(&profile->arena, pipe);
-            kernel->limiter.percent = highest;
-        }
-    }
-}
-
 void profile_finish(struct profile *profile)
 {
     VECTOR_EACH (slot, &profile->kernels) {
@@ -75,8 +62,6 @@ void profile_finish(struct profile *profile)
             VECTOR_EACH (measure, &launch->measures)
                 if (!metric_find(&kernel->metrics, measure->name))
                     add_median(profile, kernel, measure, scratch);
-        if (!kernel->limiter.unit)
-            pick_busiest_pipe(profile, kernel);
     }
     profile_derive_totals(profile);
 }
@@ -132,6 +117,15 @@ static void merge_groups(struct profile *into, launch_group_list *groups, const 
     }
 }
 
+/* A cause that an earlier pass saw is not told twice. */
+static void merge_leads(struct profile *into, finding_list *leads, const finding_list *more)
+{
+    const finding_list earlier = *leads;
+    VECTOR_EACH (lead, more)
+        if (!finding_find_like(&earlier, lead))
+            *ARENA_PUSH(&into->arena, leads) = *lead;
+}
+
 static void merge_kernel(struct profile *into, struct kernel *kernel, struct kernel *more, long repeat, bool may_add)
 {
     kernel->type = kernel->type ? kernel->type : more->type;
@@ -139,10 +133,6 @@ static void merge_kernel(struct profile *into, struct kernel *kernel, struct ker
     kernel->grid = kernel->grid ? kernel->grid : more->grid;
     kernel->block_dim = kernel->block_dim >= 0 ? kernel->block_dim : more->block_dim;
     kernel->launch_count = kernel->launch_count ? kernel->launch_count : more->launch_count;
-    if (!kernel->limiter.unit) {
-        kernel->limiter.unit = more->limiter.unit;
-        kernel->limiter.percent = more->limiter.percent;
-    }
     if (!kernel->limiter.verdict)
         kernel->limiter.verdict = more->limiter.verdict;
     if (!kernel->itemised_count || (!kernel->lines.count && more->lines.count))
@@ -151,9 +141,11 @@ static void merge_kernel(struct profile *into, struct kernel *kernel, struct ker
         kernel->lines = more->lines;
     if (!kernel->functions.count)
         kernel->functions = more->functions;
-    VECTOR_EACH (advice, &more->advice)
+    VECTOR_EACH (remark, &more->remarks)
         if (!repeat)
-            text_list_add(into, &kernel->advice, *advice);
+            text_list_add(into, &kernel->remarks, *remark);
+    if (!repeat)
+        merge_leads(into, &kernel->leads, &more->leads);
     merge_metrics(into, &kernel->metrics, &more->metrics, repeat);
     if (may_add)
         merge_groups(into, &kernel->groups, &more->groups, repeat);

@@ -1,6 +1,7 @@
 #include "profile/diagnosis.h"
 
 #include "base/figure.h"
+#include "base/text.h"
 
 #include <math.h>
 
@@ -41,7 +42,15 @@ const char *finding_worth(struct arena *arena, const struct finding *finding)
 const char *finding_sentence(struct arena *arena, const struct finding *finding)
 {
     const char *worth = isnan(finding->gain) ? "" : arena_format(arena, " (up %s)", finding_worth(arena, finding));
-    const char *place = finding->file ? arena_format(arena, " (%s:%ld)", finding->file, finding->line) : "";
-    return arena_format(arena, "%s%s: %s%s%s%s.", finding->title, worth, finding->evidence, finding->fix ? "; " : "",
-                        finding->fix ? finding->fix : "", place);
+    const char *place = finding->file ? arena_format(arena, ", at %s:%ld", finding->file, finding->line) : "";
+    return arena_format(arena, "%s%s: %s%s%s%s.", finding->title, worth, finding->evidence, place,
+                        finding->fix ? "; " : "", finding->fix ? finding->fix : "");
+}
+
+struct finding *finding_find_like(const finding_list *list, const struct finding *finding)
+{
+    VECTOR_EACH (known, list)
+        if (text_equal(known->rule, finding->rule) && text_equal(known->title, finding->title))
+            return known;
+    return NULL;
 }

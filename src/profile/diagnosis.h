@@ -56,3 +56,5 @@ const char *finding_worth(struct arena *arena, const struct finding *finding);
 const char *gain_text(struct arena *arena, double gain);
 /* All of it in one sentence. */
 const char *finding_sentence(struct arena *arena, const struct finding *finding);
+/* The first in the list that asks for the same change, or NULL. */
+struct finding *finding_find_like(const finding_list *list, const struct finding *finding);

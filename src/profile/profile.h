@@ -81,9 +81,9 @@ struct function_cost {
     measure_list measures; /* its own */
 };
 
-/* What limits the kernel. */
+/* What limits the kernel, in short. The diagnosis sets it; before that, it holds only a profiler's own verdict. */
 struct limiter {
-    const char *unit; /* the busiest unit, as in `pipe_<unit>_pct` */
+    const char *unit; /* as in `pipe_<unit>_pct`; NULL unless one is nearly full */
     double percent;
     const char *verdict; /* a few words: "memory bound" */
 };
@@ -105,12 +105,12 @@ struct kernel {
     double omitted_line_cost;       /* of the cheaper lines that a summary left out; else 0 */
     VECTOR(struct function_cost) functions; /* likewise sorted */
     double omitted_function_cost;
-    struct limiter limiter;     /* profile_finish picks the busiest pipe if `unit` is NULL */
+    struct limiter limiter;
     const char *deeper_command; /* another tool's that would look inside it; the program's words must follow */
     text_list remarks;          /* the profiler's own, which fire for almost every kernel: for the details only */
     finding_list leads; /* a back end's own findings, each with its words; the diagnosis ranks them with the rest */
     struct diagnosis diagnosis;
-    text_list advice; /* a sentence for each of its findings; only the diagnosis writes it */
+    text_list advice; /* a sentence for each of its findings; then those of a released summary */
 };
 
 /* How often the program launched a kernel, whether or not those launches were measured. */

@@ -56,27 +56,19 @@ static void name_files(const struct kernel *own, const struct kernel *rebuilt)
     }
 }
 
-/* Advice ends with the action, after the evidence. */
-static const char *action_of(const char *advice)
+/* Where both runs saw the same cause, the one with lines can say where. */
+static void place_leads(const struct kernel *own, const struct kernel *rebuilt)
 {
-    const char *action = advice;
-    for (const char *stop = strstr(advice, ". "); stop; stop = strstr(stop + 1, ". "))
-        action = stop + 2;
-    return action;
+    VECTOR_EACH (lead, &own->leads) {
+        const struct finding *placed = finding_find_like(&rebuilt->leads, lead);
+        if (placed && !lead->file) {
+            lead->file = placed->file;
+            lead->line = placed->line;
+        }
+    }
 }
 
-/* Where both runs advise the same, the one with lines can say where. */
-static void sharpen_advice(const struct kernel *own, const struct kernel *rebuilt)
-{
-    VECTOR_EACH (advice, &own->advice)
-        VECTOR_EACH (sharper, &rebuilt->advice)
-            if (text_equal(action_of(*advice), action_of(*sharper))) {
-                *advice = *sharper;
-                break;
-            }
-}
-
-static void drop_figures(struct profile *pass, bool keeps_advice)
+static void drop_figures(struct profile *pass, bool keeps_remarks)
 {
     VECTOR_EACH (slot, &pass->kernels) {
         struct kernel *kernel = *slot;
@@ -85,8 +77,9 @@ static void drop_figures(struct profile *pass, bool keeps_advice)
         kernel->metrics.count = 0;
         kernel->functions.count = 0;
         kernel->limiter = (struct limiter){.percent = NAN};
-        if (!keeps_advice)
-            kernel->advice.count = 0;
+        kernel->leads.count = 0;
+        if (!keeps_remarks)
+            kernel->remarks.count = 0;
     }
     pass->metrics.count = 0;
     pass->warnings.count = 0;
@@ -114,7 +107,7 @@ void rebuilt_merge(struct profile *into, struct profile *pass, bool code_differs
         if (own)
             name_files(own, *kernel);
         if (own && !difference)
-            sharpen_advice(own, *kernel);
+            place_leads(own, *kernel);
     }
     drop_figures(pass, !difference);
     profile_merge(into, pass, 0, MERGE_SUPPLEMENT);

@@ -272,7 +272,6 @@ static bool read_diagnosis(struct profile *profile, const json_t *owner, struct 
            fail_within(err, "diagnosis");
 }
 
-/* The advice of a released summary, which has no diagnosis, is the profiler's. */
 static bool read_advice(struct profile *profile, const json_t *item, struct kernel *kernel, struct error *err)
 {
     if (!read_diagnosis(profile, item, &kernel->diagnosis, err))

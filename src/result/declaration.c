@@ -51,13 +51,16 @@ json_t *declaration_to_json(const struct declaration *declared)
                      json_text(declared->bytes));
 }
 
-/* In the table's spelling, so that it equals the name in results that have one. */
+/* In the table's spelling, so that it equals the name in results that have one. A result that names only a
+ * family keeps that as its chip, and so stays comparable with those for which nothing was declared. */
 static void name_chip(struct profile *profile, const struct platform *platform, const char *name)
 {
     const char *own = json_get_text(profile->conditions, "chip");
     const struct chip *chip = platform ? platform_find_chip(platform, name) : NULL;
     if (name && !own)
         json_put_text(profile->conditions, "chip", chip ? chip->name : name);
+    else if (chip && !platform_find_chip(platform, own) && text_starts_with(chip->name, own))
+        json_put_text(profile->conditions, "chip_model", chip->name);
     else if (name && !text_equal(own, name) && (!chip || chip != platform_find_chip(platform, own)))
         profile_warn(profile, "--chip %s is not used: the result names its own chip, %s", name, own);
 }

@@ -17,7 +17,7 @@ test_counters_become_metrics() {
     operator 'matmul 100 mix'
     collect 0 --preset standard
     assert_json $SUMMARY '.kernels[0] | [.type, .block_dim, .limiter.unit, .limiter.verdict, .hot_lines[0].line]' \
-        '["mix",4,"cube","memory bound",4]'
+        '["mix",4,"cube","compute bound",4]'
     # The vector cores' 75% for MTE2 is not averaged with the cube cores' 50%.
     assert_json $SUMMARY '.kernels[0].metrics | map_values(.median) | [.pipe_mte2_pct, .pipe_cube_us, .core_time_max_us,
         .core_time_mean_us, .dram_read_bytes, .l2_hit_pct, .instructions]' '[75,70,95,87.5,786432,75,2280]'

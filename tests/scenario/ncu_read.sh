@@ -25,9 +25,30 @@ test_a_report_gives_metrics_lines_and_ranked_advice() {
     # L1 was 90% busy in the half of the cycles in which an SM had work.
     assert_json "$OUT" .kernels[0].metrics.pipe_l1_pct.median 45
     assert_json "$OUT" '[.kernels[0].hot_lines[] | [.line, .cost]]' '[[3,70],[2,30]]'
-    assert_json "$OUT" '.kernels[0].advice[0]' 'UncoalescedGlobalAccess (estimated speed-up 40.5%): See "Source","Counters".'
-    assert_json "$OUT" '[.kernels[0].advice[1:][] | split(":")[0]]' \
-        '["HighPipeUtilization (estimated local speed-up 96.2%)","SOLBottleneck"]'
+    assert_json "$OUT" '[.kernels[0].diagnosis.findings[] | [.rule, .gain]]' '[["uncoalesced_access",1.681],["pipe_use",null]]'
+    assert_json "$OUT" '[.kernels[0].remarks[] | split(":")[0]] | sort' \
+        '["HighPipeUtilization (estimated local speed-up 96.2%)","SOLBottleneck","UncoalescedGlobalAccess (estimated speed-up 40.5%)"]'
+}
+
+# edited SED_SCRIPT: the double as ./ncu, with its output changed.
+edited() {
+    printf '#!/usr/bin/env bash\n%q "$@" | sed -E %q\n' "$NCU_DOUBLE" "$1" >ncu
+    chmod +x ncu
+}
+
+test_negligible_and_failed_rules_are_no_advice() {
+    capture a.ncu-rep '50000 0 add(float *)'
+    edited 's/"global","40.5"/"global","0.002"/; s/"SOLBottleneck","INF","[^"]*"/"Occupancy","ERR","a metric is missing"/'
+    expect 0 msopprof-collect show a.ncu-rep --profiler ./ncu --format json
+    assert_json "$OUT" '.kernels[0] | [.diagnosis.findings[].rule, (.remarks | length)]' '["pipe_use",1]'
+    assert_json "$OUT" '.warnings | map(test("rule Occupancy failed"))' '[true]'
+}
+
+test_a_unit_that_is_nearly_idle_is_not_the_limit() {
+    capture a.ncu-rep '3000 0 add(float *)'
+    edited 's/"81\.2[0-9]*"/"0.6"/; s/"20\.5"/"0.1"/'
+    expect 0 msopprof-collect show a.ncu-rep --profiler ./ncu
+    assert_contains "$OUT" 'Limited by    latency bound: no unit is nearly full'
 }
 
 test_a_collection_is_read_in_full_without_ncu() {
@@ -84,7 +105,7 @@ test_kernels_past_the_studied_ones_are_reported() {
     capture a.ncu-rep "${launches[@]}"
     expect 0 msopprof-collect show a.ncu-rep --profiler "$NCU_DOUBLE" --format json
     assert_json "$OUT" '[.kernels[] | select(.hot_lines == []) | .name] | sort' '["kernel_1()","kernel_2()"]'
-    assert_json "$OUT" '[.kernels[].advice | length] | unique' '[3]'
+    assert_json "$OUT" '[.kernels[].remarks | length] | unique' '[3]'
     assert_contains "$OUT" 'the 16 kernels that took longest, of 18'
 }
 

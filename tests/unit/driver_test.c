@@ -51,7 +51,7 @@ TEST(only_counters_passes_give_samples)
     assert_true(duration->samples.items[0] == 2 && duration->samples.items[1] == 5);
     assert_int_equal(kernel->launches.items[0].index, 2);
     assert_true(measure_get(&kernel->launches.items[0].measures, "duration_us") == 3);
-    assert_string_equal(kernel->limiter.unit, "cube");
+    assert_non_null(metric_find(&kernel->metrics, "pipe_cube_pct"));
 }
 
 TEST(a_named_file_is_found_wherever_it_lies_in_the_program)

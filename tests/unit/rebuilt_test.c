@@ -31,7 +31,8 @@ TEST(only_lines_come_from_the_rebuilt_program)
     measure_record(pass, &kernel->launches.items[0].measures, "instructions", 12);
     metric_record(pass, &kernel->metrics, "instructions", 12);
     metric_record(pass, &pass->metrics, "instructions", 12);
-    text_list_add(pass, &kernel->advice, "It is slow. Speed it up.");
+    text_list_add(pass, &kernel->remarks, "It is slow.");
+    *ARENA_PUSH(&pass->arena, &kernel->leads) = (struct finding){.rule = "stalls", .title = "Stall less"};
     profile_kernel(pass, "other", NULL);
     profile_doubt(pass, "it crashed");
     profile_count_launches(pass, "k", NULL, 9);
@@ -45,7 +46,7 @@ TEST(only_lines_come_from_the_rebuilt_program)
     assert_true(isnan(measure_get(&merged->launches.items[0].measures, "instructions")));
     assert_null(metric_find(&merged->metrics, "instructions"));
     assert_null(metric_find(&profile->metrics, "instructions"));
-    assert_int_equal(merged->advice.count + profile->doubts.count, 0);
+    assert_int_equal(merged->remarks.count + merged->leads.count + profile->doubts.count, 0);
     assert_false(profile->census.known);
 }
 
@@ -80,12 +81,14 @@ TEST(the_same_advice_is_given_once_with_its_line)
 {
     AUTO_PROFILE profile = shipped_run();
     struct profile *pass = run_of("k", 2, 100);
-    text_list *advice = &profile->kernels.items[0]->advice;
-    text_list_add(profile, advice, "Misses in k. Use tiles.");
-    text_list_add(pass, &pass->kernels.items[0]->advice, "Misses at k.c:7. Use tiles.");
+    finding_list *leads = &profile->kernels.items[0]->leads;
+    *ARENA_PUSH(&profile->arena, leads) = (struct finding){"cache_misses", "Use tiles", .evidence = "9% miss"};
+    *ARENA_PUSH(&pass->arena, &pass->kernels.items[0]->leads) =
+        (struct finding){"cache_misses", "Use tiles", .evidence = "8% miss", .file = "k.c", .line = 7};
     rebuilt_merge(profile, pass, false);
-    assert_int_equal(advice->count, 1);
-    assert_string_equal(advice->items[0], "Misses at k.c:7. Use tiles.");
+    assert_int_equal(leads->count, 1);
+    assert_string_equal(leads->items[0].evidence, "9% miss");
+    assert_int_equal(leads->items[0].line, 7);
 }
 
 int main(void)

@@ -1,5 +1,6 @@
 /* Valgrind's callgrind counts a host program's instructions. With a filter, a first run finds the functions. */
 #include "backend/callgrind/callgrind.h"
+#include "backend/kit/platforms/platforms.h"
 
 #include "backend/kit/snapshot.h"
 
@@ -25,6 +26,7 @@ const struct backend callgrind_backend = {
     .ranking_caveat =
         "Callgrind ranks instructions, not time, and fewer can take longer; BACKEND perf ranks by the clock.",
     .is_host_default = true,
+    .platform = &host_platform,
     .build = &callgrind_build_rules,
     .absent_features = callgrind_absent_features,
     .offer_is_stable = true,

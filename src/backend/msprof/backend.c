@@ -1,3 +1,4 @@
+#include "backend/kit/platforms/platforms.h"
 #include "backend/msprof/absence.h"
 #include "backend/msprof/msprof.h"
 
@@ -41,6 +42,7 @@ const struct backend msprof_backend = {
     .name = "msprof",
     .title = "Ascend msprof op",
     .is_default = true,
+    .platform = &ascend_platform,
     .build = &msprof_build_rules,
     .explain_absence = msprof_explain_absence,
     .option_rows = option_rows,

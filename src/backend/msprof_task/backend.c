@@ -1,6 +1,7 @@
 /* Huawei's whole-application msprof: one run of the program times every launch, and replays nothing. */
 #include "backend/msprof_task/msprof_task.h"
 
+#include "backend/kit/platforms/platforms.h"
 #include "base/text.h"
 
 #include <signal.h>
@@ -24,6 +25,7 @@ static enum file_class classify(UNUSED const char *path, const char *relative)
 const struct backend msprof_task_backend = {
     .name = "msprof-task",
     .title = "Ascend msprof, whole application",
+    .platform = &ascend_platform,
     .build = &msprof_task_build_rules,
     .absent_features = TEXT_LIST("occupancy", "roofline", "source", "warp-stall", "instruction-timeline",
                                  "timeline-detail", "kernel-scale", "onchip-memory"),

@@ -1,4 +1,5 @@
 /* NVIDIA Nsight Compute: one capture holds the sections of every feature, and `ncu --import` reads it. */
+#include "backend/kit/platforms/platforms.h"
 #include "backend/ncu/ncu.h"
 
 #include "backend/ncu/read/read.h"
@@ -22,6 +23,7 @@ static const struct option_row option_rows[] = {
 const struct backend ncu_backend = {
     .name = "ncu",
     .title = "NVIDIA Nsight Compute",
+    .platform = &cuda_platform,
     .build = &ncu_build_rules,
     .absent_features = TEXT_LIST("instruction-timeline", "timeline-detail", "kernel-scale", "onchip-memory"),
     .offer_is_stable = true,

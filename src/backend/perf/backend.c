@@ -1,4 +1,5 @@
 /* Real time for host code. Our own stopwatch times plain runs; Linux perf, if it is there, samples further ones. */
+#include "backend/kit/platforms/platforms.h"
 #include "backend/perf/perf.h"
 
 #include "backend/kit/snapshot.h"
@@ -17,6 +18,7 @@ static const struct option_row option_rows[] = {
 const struct backend perf_backend = {
     .name = "perf",
     .title = "The clock and Linux perf",
+    .platform = &host_platform,
     .build = &perf_build_rules,
     .absent_features = perf_absent_features,
     .times_host = true,

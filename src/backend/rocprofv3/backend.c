@@ -1,4 +1,5 @@
 /* AMD's rocprofv3: one run of the program gives one trace for each of its processes. */
+#include "backend/kit/platforms/platforms.h"
 #include "backend/rocprofv3/rocprofv3.h"
 
 #include "backend/rocprofv3/read/files.h"
@@ -28,6 +29,7 @@ static enum file_class rocprofv3_classify(const char *path, UNUSED const char *r
 const struct backend rocprofv3_backend = {
     .name = "rocprofv3",
     .title = "AMD rocprofv3",
+    .platform = &rocm_platform,
     .build = &rocprofv3_build_rules,
     .absent_features = TEXT_LIST("roofline", "source", "warp-stall", "instruction-timeline", "timeline-detail",
                                  "kernel-scale", "onchip-memory"),

@@ -75,6 +75,23 @@ static void put_text_hashes(json_t *rows, const struct profile *profile, const s
     }
 }
 
+/* The rules find the rest again in the metrics. What a back end found is kept by name, for `compare` to miss it. */
+static void put_leads(json_t *kernel, const json_t *full)
+{
+    json_auto_t *leads = json_array();
+    size_t index = 0;
+    json_t *finding = NULL;
+    json_array_foreach (json_object_get(json_object_get(full, "diagnosis"), "findings"), index, finding) {
+        if (!json_get_bool(finding, "from_profiler"))
+            continue;
+        json_t *lead = json_pack("{ss}", "evidence", "seen when it was accepted");
+        json_put_members(lead, finding, "rule", "title", "gain", "from_profiler", NULL);
+        json_array_append_new(leads, lead);
+    }
+    if (json_array_size(leads))
+        json_put(kernel, "diagnosis", json_pack("{sO}", "findings", leads));
+}
+
 /* Launches repeat what the metrics say, and advice quotes figures that are not exact. */
 static json_t *reduce_kernel(const json_t *full, const struct profile *profile, const rule_list *rules)
 {
@@ -92,6 +109,7 @@ static json_t *reduce_kernel(const json_t *full, const struct profile *profile, 
     if (json_object_get(full, "functions"))
         put_costliest(kernel, full, "functions", "omitted_function_cost", FUNCTION_LIMIT);
     json_put(kernel, "advice", json_array());
+    put_leads(kernel, full);
     return kernel;
 }
 

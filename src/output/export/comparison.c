@@ -72,6 +72,26 @@ static json_t *groups_to_json(const group_change_list *groups)
     return array;
 }
 
+static json_t *estimates_to_json(const finding_list *findings)
+{
+    json_t *array = json_array();
+    VECTOR_EACH (finding, findings)
+        json_array_append_new(array, json_pack("{so so so}", "rule", json_text(finding->rule), "title",
+                                               json_text(finding->title), "estimate", json_quantity(finding->gain)));
+    return array;
+}
+
+static json_t *outcome_to_json(const struct kernel_change *kernel)
+{
+    const struct finding_outcome *outcome = &kernel->outcome;
+    const struct diagnosis *now = &kernel->current->diagnosis;
+    return json_pack("{so so so so so sb so}", "gain", json_quantity(outcome->gain), "resolved",
+                     estimates_to_json(&outcome->resolved), "introduced", estimates_to_json(&outcome->introduced),
+                     "base_bound", json_text(bound_name(kernel->base->diagnosis.bound)), "bound",
+                     json_text(bound_name(now->bound)), "at_limit", now->at_limit, "findings",
+                     estimates_to_json(&now->findings));
+}
+
 static json_t *kernel_to_json(const struct kernel_change *kernel)
 {
     json_t *object = json_object();
@@ -81,6 +101,8 @@ static json_t *kernel_to_json(const struct kernel_change *kernel)
     json_put(object, "main", change_to_json(&kernel->main));
     json_put(object, "total", change_to_json(&kernel->total));
     json_put(object, "groups", groups_to_json(&kernel->groups));
+    if (kernel->outcome.is_known)
+        json_put(object, "diagnosis", outcome_to_json(kernel));
     json_put(object, "explanation", summary_texts(&kernel->explanation));
     json_put(object, "pipes", pipes_to_json(&kernel->pipes));
     json_put(object, "metrics", changes_to_json(&kernel->metrics));

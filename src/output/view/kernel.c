@@ -1,8 +1,8 @@
 #include "output/view/kernel.h"
 
 #include "base/figure.h"
-#include "base/path.h"
 #include "base/text.h"
+#include "output/view/findings.h"
 #include "output/view/gap.h"
 #include "output/view/work.h"
 #include "profile/source_text.h"
@@ -159,17 +159,24 @@ static bool show_rates(const struct screen *screen, const struct kernel *kernel,
     return rates.count > 0;
 }
 
+static void show_bound(struct page *page, const struct kernel *kernel)
+{
+    const struct limiter *limiter = &kernel->limiter;
+    struct cell unit = cell_words(limiter->unit);
+    bool is_busy_share =
+        limiter->unit && metric_find(&kernel->metrics, arena_format(&page->arena, "pipe_%s_pct", limiter->unit));
+    if (limiter->unit && !isnan(limiter->percent))
+        unit = cell_format(&page->arena, "%s, %.0f%% %s", limiter->unit, limiter->percent,
+                           is_busy_share ? "busy" : "of the cycles");
+    const char *verdict = kernel->diagnosis.verdict ? kernel->diagnosis.verdict : limiter->verdict;
+    page_line(page, LINE_ANSWER, STYLE_ACCENT, "Limited by", CELLS(unit, {verdict, .glue = ": ", .leads = true}));
+}
+
 /* HTML has a view of its own for the metrics, and so draws only those that are rates. */
-static void show_limiter(const struct screen *screen, const struct kernel *kernel)
+static void show_units(const struct screen *screen, const struct kernel *kernel)
 {
     struct page *page = screen->page;
     const struct limiter *limiter = &kernel->limiter;
-    struct cell unit = cell_words(limiter->unit);
-    if (limiter->unit && !isnan(limiter->percent))
-        unit = cell_format(&page->arena, "%s, %s busy", limiter->unit, figure_rounded(limiter->percent, "%").text);
-    page_card(page, "limiter", "What limits it");
-    page_line(page, LINE_ANSWER, STYLE_ACCENT, "Limited by",
-              CELLS(unit, {limiter->verdict, .glue = ": ", .leads = true}));
     bool has_pipes = show_rates(screen, kernel, pipe_rate);
     if (page->format != PAGE_HTML && (!has_pipes || screen->everything))
         view_metrics(page, &kernel->metrics, screen->result->profile->main_metric, screen->lengths->rows);
@@ -265,23 +272,35 @@ static void show_lines(const struct screen *screen, const struct ordered_kernel 
 static void show_advice(const struct screen *screen, const struct kernel *kernel)
 {
     struct page *page = screen->page;
-    size_t limit = screen->lengths->advice;
+    const struct diagnosis *diagnosis = &kernel->diagnosis;
     page_card(page, "wide advice", "What to try");
-    for (size_t i = 0; i < kernel->advice.count && i < limit; i++)
+    view_findings(page, diagnosis, screen->lengths->advice);
+    /* These are of an earlier release's summary. */
+    for (size_t i = diagnosis->findings.count; i < kernel->advice.count && i < screen->lengths->advice; i++)
         page_item(page, STYLE_ACCENT, "Try", "%s", kernel->advice.items[i]);
-    if (kernel->advice.count > limit)
-        page_line(page, LINE_ASIDE, STYLE_FAINT, NULL,
-                  CELLS({arena_format(&page->arena, "%zu more under Details", kernel->advice.count - limit),
-                         .anchor = "#view=details"}));
-    if (kernel->advice.count)
-        return;
-    const char *start = "";
-    if (kernel->lines.count)
-        start =
-            arena_format(&page->arena, " Start with the hottest line, in %s.", path_name(kernel->lines.items[0].file));
-    else if (kernel->limiter.unit)
-        start = arena_format(&page->arena, " Start with the work that keeps %s busy.", kernel->limiter.unit);
-    page_say(page, LINE_GAP, STYLE_FAINT, "The profiler gave no advice.%s", start);
+    if (!kernel->advice.count && !diagnosis->at_limit)
+        page_say(page, LINE_GAP, STYLE_FAINT, "There is no finding.");
+}
+
+static void show_remarks(const struct screen *screen, const struct kernel *kernel)
+{
+    if (screen->everything && screen->page->format != PAGE_HTML)
+        VECTOR_EACH (remark, &kernel->remarks)
+            page_item(screen->page, STYLE_FAINT, "Profiler", "%s", *remark);
+}
+
+/* On a page the findings come first, and the bound heads a card of its own. */
+static void show_diagnosis(const struct screen *screen, const struct kernel *kernel)
+{
+    struct page *page = screen->page;
+    if (page->format != PAGE_HTML)
+        show_bound(page, kernel);
+    show_advice(screen, kernel);
+    page_card(page, "limiter", "What limits it");
+    if (page->format == PAGE_HTML)
+        show_bound(page, kernel);
+    show_units(screen, kernel);
+    view_peaks(page, &kernel->diagnosis);
 }
 
 static struct cell count_tag(struct arena *arena, long count, const char *singular, const char *plural, bool html_only)
@@ -306,8 +325,8 @@ void view_kernel(const struct screen *screen, size_t number)
     page_section(screen->page, (struct page_section){SECTION_DECK, kernel->name, shape, "kernel",
                                                      arena_format(arena, "kernel=%zu", number)});
     show_cost(screen, entry);
-    show_limiter(screen, kernel);
+    show_diagnosis(screen, kernel);
     show_functions(screen, kernel);
     show_lines(screen, entry);
-    show_advice(screen, kernel);
+    show_remarks(screen, kernel);
 }

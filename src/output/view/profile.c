@@ -4,6 +4,7 @@
 #include "base/figure.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "output/view/findings.h"
 #include "output/view/kernel.h"
 #include "output/view/work.h"
 #include "profile/wording.h"
@@ -15,10 +16,10 @@ static const struct screen_lengths first_screen = {.listed_kernels = 15,
                                                    .rows = 6,
                                                    .functions = 6,
                                                    .lines = 6,
-                                                   .advice = 3,
+                                                   .advice = 4,
                                                    .program_metrics = 18};
 /* It shows one kernel at a time, and its script shows the rest of each list. */
-static const struct screen_lengths in_html = {SIZE_MAX, SIZE_MAX, 6, 8, HOT_LINE_COUNT, 3, SIZE_MAX};
+static const struct screen_lengths in_html = {SIZE_MAX, SIZE_MAX, 6, 8, HOT_LINE_COUNT, 4, SIZE_MAX};
 static const struct screen_lengths whole = {SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX};
 
 void view_title(struct page *page, const struct result *result)
@@ -123,6 +124,16 @@ static void show_deeper_command(const struct screen *screen)
     }
 }
 
+/* It comes before the kernels: where the device waits for the host, tuning one gains little. */
+static void show_program_findings(const struct screen *screen)
+{
+    const struct diagnosis *diagnosis = &screen->result->profile->diagnosis;
+    if (!diagnosis->findings.count)
+        return;
+    page_section(screen->page, (struct page_section){SECTION_TOPIC, "What to try in the program", .classes = "advice"});
+    view_findings(screen->page, diagnosis, SIZE_MAX);
+}
+
 static void show_program(const struct screen *screen)
 {
     const metric_list *metrics = &screen->result->profile->metrics;
@@ -134,6 +145,7 @@ static void show_program(const struct screen *screen)
     view_metrics(screen->page, metrics, screen->result->profile->main_metric, limit);
     if (count > limit)
         page_say(screen->page, LINE_SENTENCE, STYLE_FAINT, "And %zu more; show --all lists them.", count - limit);
+    view_peaks(screen->page, &screen->result->profile->diagnosis);
 }
 
 /* The first screen explains only the gap that leaves one of its own questions open. */
@@ -169,6 +181,7 @@ void view_profile(struct page *page, const struct result *result, const struct k
     if (is_html)
         page_warnings(page, cautions.items, cautions.count);
     view_work(page, profile);
+    show_program_findings(&screen);
     show_kernels(&screen);
     show_program(&screen);
     show_deeper_command(&screen);

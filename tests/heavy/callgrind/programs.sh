@@ -144,7 +144,7 @@ test_the_verdict_tells_a_cache_bound_kernel_from_a_tiled_one() {
     cc -O2 -g "$ROOT"/samples/host-matmul/*.c -o matmul
     profile 0 matmul --kernel-name matmul_naive
     assert_summary '.kernels[0].limiter.verdict' 'cache bound (simulated)'
-    assert_summary '.kernels[0].advice[0] | test("miss the L1 cache, [0-9]+% of them at matmul.c:[0-9]+")' true
+    assert_summary '.kernels[0].advice[0] | test("miss the L1 cache, [0-9]+% of them on one line, at .*matmul.c:[0-9]+")' true
     profile 0 matmul --kernel-name matmul_tiled --app-arg tiled
     assert_summary '.kernels[0].limiter.verdict' 'instruction bound (simulated)'
 }

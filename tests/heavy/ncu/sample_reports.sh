@@ -6,7 +6,7 @@ source "$(dirname "$0")/../../lib/harness.sh"
 source "$ROOT/tests/lib/real_ncu.sh"
 
 FIGURES='.kernels[0] | [.name, .grid, (.metrics | .duration_us, .pipe_sm_pct, .pipe_memory_pct, .occupancy_pct,
-    .l2_hit_pct, .stall_samples | .median), .limiter.verdict, (.advice | length), (.advice[0] | split(":")[0]),
+    .l2_hit_pct, .stall_samples | .median), .limiter.verdict, (.diagnosis.findings[0] | .rule, .gain),
     (.hot_lines[0] | "\(.file | split("/")[-1]):\(.line)", .cost)] | join("; ")'
 
 show() {
@@ -18,7 +18,7 @@ show() {
 test_uncoalesced_accesses() {
     show "$(sample_report addConstDouble3)"
     assert_json "$OUT" "$FIGURES" 'addConstDouble3(int, double3 *, double, double3 *); 4096x1x1; 89.856; 30.22; 88.35; '\
-'76.44; 66.58; 4895; memory bound; 11; UncoalescedGlobalAccess (estimated speed-up 64.67%); '\
+'76.44; 66.58; 4895; memory bound; uncoalesced_access; 2.83; '\
 'uncoalescedGlobalAccesses.cu:56; 1537'
     # The kernel adds three doubles in each of 1,048,576 threads.
     assert_json "$OUT" '.kernels[0].metrics | .fp64_gflop_per_s.median * .duration_us.median * 1000 / 3145728
@@ -31,14 +31,14 @@ test_double_precision_despite_a_locale_and_a_stray_configuration() {
     printf '[*ncu]\n--print-kernel-base = mangled\n' >config.ncu-cfg
     LC_ALL=de_DE.UTF-8 show "$(sample_report sobelDouble)"
     assert_json "$OUT" "$FIGURES" 'void Sobel<double>(uchar4 *, uchar4 *, int, int); 64x64x1; 628.032; 85.25; 1.97; '\
-'95.5; 57.64; 35548; compute bound; 12; SOLFPRoofline (estimated speed-up 80.72%); instructionMix.cu:78; 23378'
+'95.5; 57.64; 35548; compute bound; compute_work; 5.187; instructionMix.cu:78; 23378'
 }
 
 test_bank_conflicts_from_a_compressed_report() {
     HOME=$PWD "$REAL_NCU" --import "$(sample_report transposeCoalesced)" --export a.ncu-repz
     show a.ncu-repz
     assert_json "$OUT" "$FIGURES" 'transposeCoalesced(float *, float *, int, int); 256x256x1; 1420.832; 22.6; 90.23; '\
-'93.89; 50.04; 81376; memory bound; 8; UncoalescedSharedAccess (estimated speed-up 93.68%); '\
+'93.89; 50.04; 81376; memory bound; bank_conflicts; 15.823; '\
 'sharedBankConflicts.cu:88; 27795'
 }
 

@@ -48,7 +48,7 @@ test_pipe_figures_equal_an_independent_sum() {
 }
 
 test_uneven_blocks_are_pointed_out() {
-    check "$CASES/cube-spmm-2026-01" '.kernels[0] | [(.metrics.core_time_max_us.median | floor), (.advice[0] | test("evenly"))]' '[412,true]'
+    check "$CASES/cube-spmm-2026-01" '.kernels[0] | [(.metrics.core_time_max_us.median | floor), (.advice[0] | test("Even out"))]' '[412,true]'
 }
 
 test_a_mix_kernels_hit_rate_is_that_of_all_its_requests() {
@@ -110,10 +110,10 @@ test_a_hardware_capture_replays_through_collect() {
     assert_json $SUMMARY '.kernels[] | [.name, .block_dim, .metrics.duration_us.median]' '["FP32RMGemvAiv",20,269.179993]'
 }
 
-test_an_imported_console_log_keeps_its_advice() {
+test_an_imported_console_log_keeps_its_remarks() {
     need_recorded_data msprof/field
     expect 0 msopprof-collect import "$DATA/msprof/field/console-910c-success" --output out
-    assert_json out/summary.json '.kernels[0].advice | length' 2
+    assert_json out/summary.json '.kernels[0].remarks | length' 2
 }
 
 run_tests "$@"

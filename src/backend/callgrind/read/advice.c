@@ -1,10 +1,13 @@
-/* What the counts suggest. */
+/* Leads for the diagnosis, from what the profile does not keep: each line's misses, and each function's object. */
 #include "backend/callgrind/read/launch.h"
 
+#include "backend/kit/platforms/platforms.h"
+#include "base/figure.h"
 #include "base/path.h"
 #include "base/text.h"
 
-#include <stdlib.h>
+#include <math.h>
+#include <string.h>
 
 /* Shares of the estimated cycles. */
 #define WORTH_ADVICE 0.10
@@ -19,35 +22,31 @@ static const struct cost_cause {
     unsigned out_of;
     const char *verdict;
     const char *finding;
-    const char *remedy;
+    const char *remedy; /* the platform's */
 } causes[] = {
     {EVENTS_L1_DATA_MISSES, L1_MISS_CYCLES, EVENTS_ACCESSES, "cache bound (simulated)",
-     "of data accesses miss the L1 cache",
-     "Walk memory in the order it is laid out, or work on tiles that fit the cache."},
+     "of data accesses miss the L1 cache", "cache_misses"},
     {EVENTS_LL_DATA_MISSES, LL_MISS_CYCLES, EVENTS_ACCESSES, "memory bound (simulated)",
-     "of data accesses miss the last-level cache",
-     "Use data again while it is cached, or make it smaller. If these are first touches, measure a later launch."},
+     "of data accesses miss the last-level cache", "cache_misses/last"},
     {EVENTS_MISPREDICTIONS, MISPREDICTION_CYCLES, EVENTS_BRANCHES, "branch bound (simulated)",
-     "of branches are mispredicted",
-     "Sort the data, or compute both sides and select; real processors predict better than the simulation."},
+     "of branches are mispredicted, by a predictor simpler than a real one", "branch_misses"},
     {EVENT_BIT(EVENT_L1_FETCH_MISSES), L1_MISS_CYCLES, EVENT_BIT(EVENT_INSTRUCTIONS), "fetch bound (simulated)",
-     "of instruction fetches miss the L1 cache", "Inline and unroll less, so that the hot code fits the cache."},
+     "of instruction fetches miss the L1 cache", "icache_misses"},
 };
 
-struct weighed_cause {
-    const struct cost_cause *cause;
-    double share;
-};
-
-static int compare_shares(const void *left, const void *right)
+/* A model's cycles and a count of instructions bound no time, so a lead has a share and no gain. */
+static struct finding *add_lead(struct profile *profile, struct kernel *kernel, const char *name, const char *evidence,
+                                double share)
 {
-    const struct weighed_cause *a = left;
-    const struct weighed_cause *b = right;
-    return a->share != b->share ? (a->share < b->share ? 1 : -1) : (int)(a->cause - b->cause);
+    const struct remedy *remedy = platform_find_remedy(&host_platform, name);
+    const char *rule = arena_copy_bytes(&profile->arena, name, strcspn(name, "/"));
+    struct finding *lead = ARENA_PUSH(&profile->arena, &kernel->leads);
+    *lead = (struct finding){rule, remedy->title, evidence, remedy->fix, NAN, round(share * 1e3) / 1e3, .line = -1};
+    return lead;
 }
 
-/* ", 97% of them at a.c:12": the line with most of the events, or else the function. */
-static char *describe_worst_place(const struct costs *costs, unsigned events)
+/* The line with most of the events, or else the function. */
+static void add_worst_place(struct arena *arena, const struct costs *costs, unsigned events, struct finding *lead)
 {
     const struct costs_line *worst_line = NULL;
     const struct costs_function *worst_function = NULL;
@@ -63,68 +62,67 @@ static char *describe_worst_place(const struct costs *costs, unsigned events)
         if (counts_sum(&function->self, events) > function_count)
             function_count = counts_sum(&(worst_function = function)->self, events);
     double total = counts_sum(&costs->total, events);
-    if (worst_line && line_count >= function_count / 4)
-        return xasprintf(", %.0f%% of them at %s:%ld", 100 * line_count / total, path_name(worst_line->file),
-                         worst_line->number);
-    return worst_function ? xasprintf(", %.0f%% of them in %.120s", 100 * function_count / total, worst_function->name)
-                          : xstrdup("");
+    if (worst_line && line_count >= function_count / 4) {
+        lead->evidence =
+            arena_format(arena, "%s, %.0f%% of them on one line", lead->evidence, 100 * line_count / total);
+        lead->file = arena_copy(arena, worst_line->file);
+        lead->line = worst_line->number;
+    } else if (worst_function) {
+        lead->evidence = arena_format(arena, "%s, %.0f%% of them in %.120s", lead->evidence,
+                                      100 * function_count / total, worst_function->name);
+    }
 }
 
 static void advise_on_causes(struct profile *profile, struct kernel *kernel, const struct costs *costs)
 {
     const struct counts *total = &costs->total;
-    struct weighed_cause weighed[ARRAY_SIZE(causes)];
-    for (size_t i = 0; i < ARRAY_SIZE(causes); i++)
-        weighed[i] = (struct weighed_cause){&causes[i], causes[i].cycles * counts_sum(total, causes[i].events) /
-                                                            counts_estimate_cycles(total)};
-    sort_array(weighed, ARRAY_SIZE(weighed), sizeof(*weighed), compare_shares);
-    kernel->limiter.verdict =
-        weighed[0].share >= DOMINANT ? weighed[0].cause->verdict : "instruction bound (simulated)";
-    for (size_t i = 0; i < ARRAY_SIZE(weighed) && weighed[i].share >= WORTH_ADVICE; i++) {
-        const struct cost_cause *cause = weighed[i].cause;
-        if (counts_sum(total, cause->out_of) <= 0)
+    double highest = DOMINANT;
+    kernel->limiter.verdict = "instruction bound (simulated)";
+    for (const struct cost_cause *cause = causes; cause < causes + ARRAY_SIZE(causes); cause++) {
+        double share = cause->cycles * counts_sum(total, cause->events) / counts_estimate_cycles(total);
+        if (share >= highest) {
+            highest = share;
+            kernel->limiter.verdict = cause->verdict;
+        }
+        if (share < WORTH_ADVICE || counts_sum(total, cause->out_of) <= 0)
             continue;
-        AUTO_FREE char *place = describe_worst_place(costs, cause->events);
-        AUTO_FREE char *text = xasprintf("In the simulation, %.3g%% %s%s. %s",
-                                         100 * counts_sum(total, cause->events) / counts_sum(total, cause->out_of),
-                                         cause->finding, place, cause->remedy);
-        text_list_add(profile, &kernel->advice, text);
+        const char *evidence =
+            arena_format(&profile->arena, "for %.0f%% of the simulated cycles, %.3g%% %s", 100 * share,
+                         100 * counts_sum(total, cause->events) / counts_sum(total, cause->out_of), cause->finding);
+        add_worst_place(&profile->arena, costs, cause->events,
+                        add_lead(profile, kernel, cause->remedy, evidence, share));
     }
+}
+
+/* Code with no symbol is assembly, a stub or stripped, and is not the compiler's to inline. */
+static bool can_be_inlined(const struct costs_function *function)
+{
+    return object_is_own(function->object) &&
+           !text_matches_any(function->name, TEXT_LIST("0x*", "[?][?][?]*", "*@plt*"));
 }
 
 static void advise_on_functions(struct profile *profile, struct kernel *kernel, const struct costs *costs)
 {
-    static const char *const allocator[] = {
-        "malloc*",    "free",          "calloc",           "realloc", "_int_malloc*",
-        "_int_free*", "operator new*", "operator delete*", NULL};
+    struct arena *arena = &profile->arena;
     double total = (double)costs->total.of[EVENT_INSTRUCTIONS];
-    double allocating = 0;
     double loading = 0;
     VECTOR_EACH (function, &costs->functions) {
         double cost = (double)function->self.of[EVENT_INSTRUCTIONS];
         if (cost < total / 1000)
             continue;
-        allocating += text_matches_any(function->name, allocator) ? cost : 0;
         loading += text_starts_with(path_name(function->object), "ld-") ? cost : 0;
         bool is_tiny = function->calls >= 1000 && !function->return_lost &&
                        (double)function->inclusive < 30 * (double)function->calls;
-        if (is_tiny && cost >= total * WORTH_ADVICE && cost < total && object_is_own(function->object)) {
-            AUTO_FREE char *text =
-                xasprintf("%.120s is called %.0f times, for %.0f instructions a call. Let the compiler inline it.",
-                          function->name, (double)function->calls, cost / (double)function->calls);
-            text_list_add(profile, &kernel->advice, text);
-        }
+        if (is_tiny && cost >= total * WORTH_ADVICE && cost < total && can_be_inlined(function))
+            add_lead(profile, kernel, "call_overhead",
+                     arena_format(arena, "%.120s is called %s times, for %.0f instructions a call", function->name,
+                                  figure_exact((double)function->calls, NULL).text, cost / (double)function->calls),
+                     cost / total);
     }
-    AUTO_FREE char *heap =
-        xasprintf("The allocator runs %.0f%% of the instructions. Allocate once, outside the hot code.",
-                  100 * allocating / total);
-    AUTO_FREE char *loader = xasprintf("Loading the program takes %.0f%% of the instructions. Name a function with "
-                                       "--kernel-name, or give the program more work.",
-                                       100 * loading / total);
-    if (allocating >= total * WORTH_ADVICE)
-        text_list_add(profile, &kernel->advice, heap);
     if (loading >= total * DOMINANT)
-        text_list_add(profile, &kernel->advice, loader);
+        add_lead(profile, kernel, "launch_overhead/loader",
+                 arena_format(arena, "loading the program takes %.0f%% of the instructions", 100 * loading / total),
+                 loading / total);
 }
 
 void callgrind_advise(struct profile *profile, struct kernel *kernel, const struct costs *costs)
@@ -135,11 +133,4 @@ void callgrind_advise(struct profile *profile, struct kernel *kernel, const stru
     if (costs->events == EVENTS_ALL && instructions >= SHORT_LAUNCH_INSTRUCTIONS)
         advise_on_causes(profile, kernel, costs);
     advise_on_functions(profile, kernel, costs);
-    if (kernel->advice.count || !kernel->limiter.verdict)
-        return;
-    AUTO_FREE char *place = describe_worst_place(costs, EVENT_BIT(EVENT_INSTRUCTIONS));
-    AUTO_FREE char *text = xasprintf("The simulated caches and branches cost little. What remains is the instructions"
-                                     "%s: do less there, or have it vectorised.",
-                                     place);
-    text_list_add(profile, &kernel->advice, text);
 }

@@ -64,7 +64,7 @@ bool read_all_labelled(const struct dump_reading *reading, struct error *err);
 /* program.c: the whole program as one kernel. */
 bool read_program(const struct dump_reading *reading, struct error *err);
 
-/* advice.c: sets the kernel's verdict and advice from the costs of its launches. */
+/* advice.c: sets the kernel's verdict and leads from the costs of its launches. */
 void callgrind_advise(struct profile *profile, struct kernel *kernel, const struct costs *costs);
 
 /* detail.c. `path` is the run's folder, `key` the names of the launch's dumps with a slash between them, `data` the

@@ -182,6 +182,16 @@ static const char *copy_label(struct launch_data *data, const struct json_node *
     return launch_data_copy(data, node_text(node) ? node->text : "");
 }
 
+static void measure_ceiling(struct launch_data *data, const char *name, double bytes_per_s)
+{
+    if (!name || !(bytes_per_s > 0))
+        return;
+    if (text_matches_any(name, TEXT_LIST("HBM Read + Write", "GM Read + Write")))
+        launch_data_measure(data, "dram_peak_gb_per_s", round(bytes_per_s / 1e9));
+    else if (text_equal(name, "L2 Read + Write"))
+        launch_data_measure(data, "l2_peak_gb_per_s", round(bytes_per_s / 1e9));
+}
+
 static void read_roofline(struct launch_data *data, const struct json_node *chart, const struct json_node *line)
 {
     struct roofline roofline = {
@@ -190,6 +200,7 @@ static void read_roofline(struct launch_data *data, const struct json_node *char
         .intensity_ops_per_byte = node_figure(node_at(node_get(line, "point"), 0)),
         .achieved_ops_per_s = node_figure(node_at(node_get(line, "point"), 1)) * TERA,
     };
+    measure_ceiling(data, node_text(node_get(line, "bw_name")), roofline.bandwidth_bytes_per_s);
     if (!(roofline.intensity_ops_per_byte > 0 && roofline.achieved_ops_per_s > 0))
         return;
     data->counters.rooflines++;

@@ -1,6 +1,7 @@
 /* The simulator's files for each core: tables of instructions and lines, and the core's own trace. */
 #include "backend/msprof/read/formats.h"
 
+#include "backend/msprof/read/core_loads.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -8,15 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-
-static const struct {
-    const char *pipe;
-    const char *measure;
-} pipe_measures[] = {
-    {"CUBE", "pipe_cube_cycles"},    {"VECTOR", "pipe_vector_cycles"}, {"SCALAR", "pipe_scalar_cycles"},
-    {"MTE1", "pipe_mte1_cycles"},    {"MTE2", "pipe_mte2_cycles"},     {"MTE3", "pipe_mte3_cycles"},
-    {"FIXP", "pipe_fixpipe_cycles"},
-};
 
 /* A line or an instruction, summed over the cores. */
 struct simulated_total {
@@ -36,13 +28,15 @@ struct simulation {
     struct simulated_totals lines;
     struct simulated_totals instructions;
     struct figure_tally executed;
-    struct figure_tally pipe_cycles[ARRAY_SIZE(pipe_measures)];
+    struct figure_tally pipe_cycles[SIMULATED_PIPE_COUNT];
+    core_load_list cores; /* one for each table of instructions */
 };
 
 static void simulation_release(struct simulation *simulation)
 {
     intern_release(&simulation->lines.keys);
     intern_release(&simulation->instructions.keys);
+    free(simulation->cores.items);
     free(simulation->lines.rows.items);
     free(simulation->instructions.rows.items);
 }
@@ -76,9 +70,11 @@ static void add_instruction(struct simulation *simulation, struct csv *csv, cons
     double executed = csv_number(csv, columns->executed);
     double cycles = csv_number(csv, columns->cycles);
     figure_tally_add(&simulation->executed, executed);
-    for (size_t i = 0; i < ARRAY_SIZE(pipe_measures); i++)
-        if (text_starts_with(pipe, pipe_measures[i].pipe))
-            figure_tally_add(&simulation->pipe_cycles[i], cycles);
+    size_t row = simulated_pipe_find(pipe);
+    if (row < SIMULATED_PIPE_COUNT) {
+        figure_tally_add(&simulation->pipe_cycles[row], cycles);
+        core_load_add(&simulation->cores.items[simulation->cores.count - 1], row, csv_cell(csv, columns->text), cycles);
+    }
 
     /* Addresses are decimal in some releases and hexadecimal in others. */
     char address[24];
@@ -101,6 +97,8 @@ static bool read_table(struct simulation *simulation, const struct csv_file *fil
     struct simulated_columns columns = {csv_find_column(csv, by_line ? "code" : "addr"), csv_find_column(csv, "instr"),
                                         csv_find_column(csv, "pipe"), csv_find_column(csv, "call_count"),
                                         csv_find_column(csv, "cycles")};
+    if (!by_line)
+        *VECTOR_PUSH(&simulation->cores) = (struct core_load){.is_vector = strstr(core, "vec") != NULL};
     while (counters_next_row(csv)) {
         simulation->data->counters.files |= 1U << file->kind;
         counters_keep_row(simulation->data, by_line ? "Simulated lines" : "Simulated instructions", core, csv);
@@ -165,20 +163,10 @@ static void emit_instructions(struct launch_data *data, const struct simulated_t
 static void add_measures(const struct simulation *simulation)
 {
     struct launch_data *data = simulation->data;
-    size_t busiest = 0;
-    double all_cycles = 0;
     launch_data_measure(data, "instructions", figure_tally_sum(&simulation->executed));
-    for (size_t i = 0; i < ARRAY_SIZE(pipe_measures); i++) {
-        launch_data_measure(data, pipe_measures[i].measure, figure_tally_sum(&simulation->pipe_cycles[i]));
-        all_cycles += simulation->pipe_cycles[i].sum;
-        busiest = simulation->pipe_cycles[i].sum > simulation->pipe_cycles[busiest].sum ? i : busiest;
-    }
-    if (!(all_cycles > 0))
-        return;
-    AUTO_FREE char *advice =
-        xasprintf("%s instructions take %.0f%% of the simulated cycles", pipe_measures[busiest].pipe,
-                  100 * simulation->pipe_cycles[busiest].sum / all_cycles);
-    launch_data_advise(data, advice, strlen(advice));
+    for (size_t i = 0; i < SIMULATED_PIPE_COUNT; i++)
+        launch_data_measure(data, simulated_pipe_measure(i), figure_tally_sum(&simulation->pipe_cycles[i]));
+    core_loads_measure(&simulation->cores, data);
 }
 
 /* A kind of file that no core has is merely absent. */

@@ -1,4 +1,4 @@
-/* Adds what launches hold to the profile: kernels, measures, hot lines, advice, warnings. */
+/* Adds what launches hold to the profile: kernels, measures, hot lines, remarks, warnings. */
 #include "backend/msprof/read/read.h"
 
 #include "backend/msprof/findings.h"
@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WARNING_LIMIT = 10, UNEVEN_PCT = 20 };
+enum { WARNING_LIMIT = 10 };
 
 /* Of the chips that have a row for each block. Each cube core has two vector cores. */
 enum { FEWEST_CUBE_CORES = 20, MOST_CUBE_CORES = 36 };
@@ -131,6 +131,11 @@ static void add_measures(struct result_reader *reader, const struct launch_data 
     measure_record(profile, measures, "instructions", measure_get(&data->measures, "instructions"));
     if (!counts)
         return;
+    if (data->measures.count) {
+        measure_record(profile, measures, "blocks", data->basics.block_dim);
+        measure_record(profile, measures, "clock_pct",
+                       round(1e4 * data->basics.clock_mhz / data->basics.rated_clock_mhz) / 100);
+    }
     add_core_measures(profile, data, measures);
     VECTOR_EACH (measure, &data->measures)
         measure_record(profile, measures, measure->name, measure->value);
@@ -167,17 +172,7 @@ static void add_lines(struct result_reader *reader, struct kernel *kernel, const
         profile->line_cost_unit = "cycles";
 }
 
-static void advise_on_balance(struct profile *profile, struct kernel *kernel, const measure_list *measures)
-{
-    if (!(measure_get(measures, "core_imbalance_pct") >= UNEVEN_PCT))
-        return;
-    AUTO_FREE char *text =
-        xasprintf("the slowest core takes %.1f us and the average core %.1f us: share the work more evenly",
-                  measure_get(measures, "core_time_max_us"), measure_get(measures, "core_time_mean_us"));
-    text_list_add(profile, &kernel->advice, text);
-}
-
-static void advise_on_stalls(struct profile *profile, struct kernel *kernel, const struct launch_data *data)
+static void remark_on_stalls(struct profile *profile, struct kernel *kernel, const struct launch_data *data)
 {
     const struct stall *top = NULL;
     VECTOR_EACH (stall, &data->detail->stalls)
@@ -186,19 +181,18 @@ static void advise_on_stalls(struct profile *profile, struct kernel *kernel, con
         return;
     AUTO_FREE char *text = xasprintf("warps stall most on %s: %.0f%% of the samples", top->reason,
                                      100 * top->samples / data->source.stall_samples);
-    text_list_add(profile, &kernel->advice, text);
+    text_list_add(profile, &kernel->remarks, text);
 }
 
-/* Only the first launch advises: the others would repeat it with other figures. */
-static void add_advice(struct profile *profile, struct kernel *kernel, const struct launch_data *data, bool counts)
+/* Only the first launch has remarks: the others would repeat them with other figures. */
+static void add_remarks(struct profile *profile, struct kernel *kernel, const struct launch_data *data, bool counts)
 {
-    advise_on_balance(profile, kernel, &kernel->launches.items[0].measures);
-    advise_on_stalls(profile, kernel, data);
+    remark_on_stalls(profile, kernel, data);
     if (!counts)
         return;
     kernel->limiter.verdict = arena_copy(&profile->arena, data->counters.bound);
     VECTOR_EACH (advice, &data->advice)
-        text_list_add(profile, &kernel->advice, *advice);
+        text_list_add(profile, &kernel->remarks, *advice);
 }
 
 /* Why the cache feature is missing although there are counters, or NULL. */
@@ -263,9 +257,9 @@ static void add_launch(struct result_reader *reader, struct parsed_launch *parse
         add_marked_measures(reader, main, &launch->measures);
     add_measures(reader, main, counts, &launch->measures);
     add_lines(reader, kernel, main->detail->lines.count || !parsed->simulated ? main : parsed->simulated);
-    /* A console log has advice though it serves no counter block. */
+    /* A console log has remarks though it serves no counter block. */
     if (kernel->launches.count == 1)
-        add_advice(profile, kernel, main, counts || !parsed->files);
+        add_remarks(profile, kernel, main, counts || !parsed->files);
     if (parsed->files)
         launch_offer_detail(profile, launch, parsed, blocks);
 }

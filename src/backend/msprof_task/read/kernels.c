@@ -153,9 +153,12 @@ static void list_launches(const struct run_tally *tally, const struct kernel_tal
         struct launch *launch =
             kernel_add_launch(profile, kernel->kernel, kernel->listed_indexes.items[i], task->device);
         launch->shape = tally->list->groups.items[task->group].shape;
-        ARENA_RESERVE(&profile->arena, &launch->measures, counters.count + 2);
+        ARENA_RESERVE(&profile->arena, &launch->measures, counters.count + 3);
         measure_record(profile, &launch->measures, "duration_us", task->duration_us);
         measure_record(profile, &launch->measures, "wait_us", task->wait_us);
+        long block_dim = tally->list->groups.items[task->group].block_dim;
+        if (kernel->groups.count > 1 && block_dim > 0)
+            measure_record(profile, &launch->measures, "blocks", (double)block_dim);
         VECTOR_EACH (measure, &counters)
             *ARENA_PUSH(&profile->arena, &launch->measures) = *measure;
     }

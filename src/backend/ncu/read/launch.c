@@ -38,6 +38,8 @@ static const struct {
     {"local_loads", "sass__inst_executed_local_loads", 1},
     {"local_stores", "sass__inst_executed_local_stores", 1},
     {"stall_samples", "smsp__pcsamp_sample_count", 1},
+    {"cores_present", "launch__sm_count", 1},
+    {"cores_present", "device__attribute_multiprocessor_count", 1},
     {"threads", "launch__thread_count", 1},
     {"threads_per_block", "launch__block_size", 1},
     {"registers_per_thread", "launch__registers_per_thread", 1},

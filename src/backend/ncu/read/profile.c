@@ -11,7 +11,6 @@
 #include <string.h>
 
 /* The thresholds of ncu's own bottleneck rule. */
-enum { LATENCY_BOUND_BELOW_PCT = 60, BALANCED_WITHIN_PCT = 10 };
 
 struct ranked_kernel {
     struct kernel *kernel;
@@ -130,30 +129,6 @@ bool ncu_read_census(struct ncu_report *report, struct profile *profile, struct 
     return count || fail(err, ERROR_INPUT, "its report holds no launch");
 }
 
-static double median_of(const struct kernel *kernel, const char *name)
-{
-    AUTO_FREE double *values = xcalloc(kernel->launches.count, sizeof(*values));
-    size_t count = 0;
-    VECTOR_EACH (launch, &kernel->launches)
-        if (!isnan(measure_get(&launch->measures, name)))
-            values[count++] = measure_get(&launch->measures, name);
-    return spread_of(values, count).median;
-}
-
-static void find_limiter(struct kernel *kernel)
-{
-    double compute = median_of(kernel, "pipe_sm_pct");
-    double memory = median_of(kernel, "pipe_memory_pct");
-    if (isnan(compute) || isnan(memory))
-        return;
-    kernel->limiter = compute > memory ? (struct limiter){"sm", compute, "compute bound"}
-                                       : (struct limiter){"memory", memory, "memory bound"};
-    if (kernel->limiter.percent < LATENCY_BOUND_BELOW_PCT)
-        kernel->limiter.verdict = "latency bound";
-    else if (fabs(compute - memory) < BALANCED_WITHIN_PCT)
-        kernel->limiter.verdict = "compute and memory bound";
-}
-
 static struct ranked_kernel rank_kernel(struct kernel *kernel)
 {
     const struct launch *first = kernel->launches.items;
@@ -221,7 +196,6 @@ static bool study_kernels(struct ncu_report *report, block_set blocks, struct pr
     AUTO_FREE struct ranked_kernel *ranked = xcalloc(count, sizeof(*ranked));
     AUTO_FREE struct kernel **advised = xcalloc(reading->views.count, sizeof(*advised));
     for (size_t i = 0; i < count; i++) {
-        find_limiter(profile->kernels.items[i]);
         ranked[i] = rank_kernel(profile->kernels.items[i]);
         advised[ranked[i].first->id] = ranked[i].kernel;
     }

@@ -89,6 +89,8 @@ void ncu_launch_add_roofline_measures(const struct launch_view *view, struct pro
             if (point->chart != precisions[i].name || point->bandwidth_name != levels[0].name)
                 continue;
             measure_record(profile, out, precisions[i].rate_measure, point->achieved_ops_per_s / 1e9);
+            measure_record(profile, out, arena_format(&profile->arena, "peak_%s", precisions[i].rate_measure),
+                           point->peak_ops_per_s / 1e9);
             measure_record(profile, out, precisions[i].intensity_measure, point->intensity_ops_per_byte);
         }
     }

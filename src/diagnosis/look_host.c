@@ -1,0 +1,76 @@
+#include "diagnosis/looks.h"
+
+#include "base/text.h"
+
+static const double NOTABLE_SHARE = 0.1;
+static const double RUNNING_SHARE = 0.7;
+enum { NAME_LENGTH = 120 };
+
+static double sum_functions(const struct kernel *kernel)
+{
+    double total = kernel->omitted_function_cost;
+    VECTOR_EACH (function, &kernel->functions)
+        total += function->cost;
+    return total;
+}
+
+static const char *cost_name(const struct profile *profile)
+{
+    return text_equal(profile->main_metric, "instructions") ? "instructions" : "sampled time";
+}
+
+struct sighting look_allocation(const struct kernel_figures *figures, UNUSED const struct limit *limit)
+{
+    double total = sum_functions(figures->kernel);
+    double share = 0;
+    VECTOR_EACH (function, &figures->kernel->functions)
+        if (function->cost >= total / 1000 && text_matches_any(function->name, figures->platform->allocator_functions))
+            share += function->cost / total;
+    if (!(share >= NOTABLE_SHARE))
+        return NOT_SEEN;
+    /* What the callers spend on each allocation goes too, so the share is no bound. */
+    return (struct sighting){
+        arena_format(figures->arena, "the allocator takes %.0f%% of the %s", 100 * share, cost_name(figures->profile)),
+        NAN, .share = share};
+}
+
+struct sighting look_hot_spot(const struct kernel_figures *figures, UNUSED const struct limit *limit)
+{
+    const struct kernel *kernel = figures->kernel;
+    double share = kernel->functions.count ? kernel->functions.items[0].cost / sum_functions(kernel) : 0;
+    if (!(share >= NOTABLE_SHARE))
+        return NOT_SEEN;
+    return (struct sighting){arena_format(figures->arena, "%.*s itself takes %.0f%% of the %s", NAME_LENGTH,
+                                          kernel->functions.items[0].name, 100 * share, cost_name(figures->profile)),
+                             NAN, .share = share};
+}
+
+struct sighting look_blocked(const struct kernel_figures *figures, UNUSED const struct limit *limit)
+{
+    double cpu_us = figures_get(figures, "cpu_time_us");
+    if (!(cpu_us > 0 && cpu_us < RUNNING_SHARE * figures->duration_us))
+        return NOT_SEEN;
+    return (struct sighting){arena_format(figures->arena, "it is on a processor for only %s of its %s",
+                                          figure_rounded(cpu_us, "us").text,
+                                          figure_rounded(figures->duration_us, "us").text),
+                             .gain = figures->duration_us / cpu_us};
+}
+
+static struct sighting look_counted_misses(const struct kernel_figures *figures, enum miss_kind kind, const char *what)
+{
+    double share = figures_miss_share(figures, kind);
+    if (!(share >= NOTABLE_SHARE))
+        return NOT_SEEN;
+    return (struct sighting){arena_format(figures->arena, "%s cost roughly %.0f%% of the cycles", what, 100 * share),
+                             NAN, .share = share};
+}
+
+struct sighting look_counted_cache_misses(const struct kernel_figures *figures, UNUSED const struct limit *limit)
+{
+    return look_counted_misses(figures, MISS_CACHE, "misses of the last-level cache");
+}
+
+struct sighting look_counted_branch_misses(const struct kernel_figures *figures, UNUSED const struct limit *limit)
+{
+    return look_counted_misses(figures, MISS_BRANCH, "mispredicted branches");
+}

@@ -64,7 +64,7 @@ static struct limit of_units(const struct kernel_figures *figures)
         return (struct limit){BOUND_SCALAR, "scalar bound", .unit = top};
     if (role != ROLE_COMPUTE && role != ROLE_MEMORY)
         return of_transfer(figures, top);
-    bool is_balanced = !figures->platform->units_are_pipes &&
+    bool is_balanced = figures_busiest(figures, ROLES(ROLE_MEMORY), NULL).row &&
                        top.share - figures_busiest(figures, ROLES_ALL, top.row).share < BALANCED_WITHIN;
     const char *words = is_balanced            ? "compute and memory bound"
                         : role == ROLE_COMPUTE ? "compute bound"

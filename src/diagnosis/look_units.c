@@ -26,9 +26,7 @@ struct sighting look_scalar_work(const struct kernel_figures *figures, UNUSED co
     if (!scalar.row || scalar.row != figures->units[0].row || scalar.share - fmax(startup, 0) < SCALAR_SHARE)
         return NOT_SEEN;
     const char *evidence = figures_describe_load(figures, scalar);
-    if (compute.share == 0 && figures->cores.kind)
-        evidence = arena_format(figures->arena, "%s and %s 0%%", evidence, figures->cores.kind->unit);
-    else if (compute.row)
+    if (compute.row)
         evidence = arena_format(figures->arena, "%s and %s %.0f%%", evidence, compute.row->label, 100 * compute.share);
     /* Vector code is another algorithm, with other transfers too, so nothing here bounds its gain. */
     if (compute.share < IDLE_UNIT_SHARE)

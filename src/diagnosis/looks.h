@@ -2,9 +2,19 @@
 #pragma once
 
 #include "base/figure.h"
-#include "diagnosis/rules.h"
+#include "diagnosis/bound.h"
 
 #include <math.h>
+
+/* What a rule saw. */
+struct sighting {
+    const char *evidence; /* NULL if the rule does not apply */
+    double gain;          /* NAN where the counters cannot bound it */
+    double share;         /* of the cost; only needed without a gain */
+    const char *variant;  /* chooses other words of the platform's; may be NULL */
+    const char *title;    /* replaces the platform's; may be NULL */
+    bool is_out_of_reach; /* whatever the bound, real code would not get closer to it */
+};
 
 typedef struct sighting rule_look(const struct kernel_figures *figures, const struct limit *limit);
 

@@ -1,5 +1,5 @@
 /* The rules of a whole program. Their gains divide the span from the device's first activity to its last. */
-#include "diagnosis/looks.h"
+#include "diagnosis/rules.h"
 
 #include "base/text.h"
 

@@ -1,7 +1,5 @@
 #include "diagnosis/rules.h"
 
-#include "diagnosis/looks.h"
-
 const struct kernel_rule kernel_rules[] = {
     {"launch_overhead", look_launch_overhead, .needs = "duration_us", .fits_any_length = true},
     {"scalar_work", look_scalar_work, .needs = "*_scalar_pct", .has_line = true},

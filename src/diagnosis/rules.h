@@ -1,21 +1,11 @@
 /* The rules, as rows. Private to this folder. docs/diagnosis.md describes each. */
 #pragma once
 
-#include "diagnosis/bound.h"
-
-/* What a rule saw. */
-struct sighting {
-    const char *evidence; /* NULL if the rule does not apply */
-    double gain;          /* NAN where the counters cannot bound it */
-    double share;         /* of the cost; only needed without a gain */
-    const char *variant;  /* chooses other words of the platform's; may be NULL */
-    const char *title;    /* replaces the platform's; may be NULL */
-    bool is_out_of_reach; /* whatever the bound, real code would not get closer to it */
-};
+#include "diagnosis/looks.h"
 
 struct kernel_rule {
     const char *name;
-    struct sighting (*look)(const struct kernel_figures *figures, const struct limit *limit);
+    rule_look *look;
     const char *needs;    /* a glob of the metrics without which it is blind; may be NULL */
     double least_gain;    /* below this it is no finding; 0 for the usual threshold */
     bool keeps_work;      /* the change leaves traffic and arithmetic as they are, so the chip's peaks cap its gain */

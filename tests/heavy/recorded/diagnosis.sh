@@ -66,13 +66,13 @@ test_every_real_kernel_with_counters_gets_a_finding_or_is_at_its_limit() {
     local result count=0
     for result in "$STEPS"/round_* "$DATA"/msprof/field/{910b3-*,910b2-vector-1-block,910b2-vector-before-after/OPPROF*} \
         "$DATA"/msprof/field/{cube-*,three-*,vector-*,bin-*,sim-60-*,sim-decimal-*} \
-        "$DATA"/msprof-task/{310p-*,910b3-*,torch-a*,torch-t*,torch-levels-*/level1}; do
+        "$DATA/rocprofv3/mat_mult_counters" "$DATA"/msprof-task/{310p-*,910b3-*,torch-a*,torch-t*,torch-levels-*/level1}; do
         expect 0 msopprof-collect show "$result" --format json
         assert_json "$OUT" '[.kernels[] | select(.metrics | keys | any(test("^pipe_|_hit_pct$")))] |
             [length > 0, (.[] | select(.diagnosis | .findings == [] and (.at_limit | not)) | .name)]' '[true]'
         count=$((count + 1))
     done
-    assert_equal $count 24
+    assert_equal $count 25
 }
 
 run_tests "$@"

@@ -32,6 +32,12 @@ const struct platform cuda_platform = {
     .remedies = cuda_remedies,
 };
 
+/* The memory unit is busy while it is stalled, and serves the caches too, so it never shows a kernel at its limit. */
+static const struct unit_row rocm_units[] = {{"vector", "the vector ALU", ROLE_COMPUTE},
+                                             {"scalar", "the scalar ALU", ROLE_SCALAR},
+                                             {"memory", "the memory unit", ROLE_MOVE},
+                                             {0}};
+
 static const struct remedy rocm_remedies[] = {
     {"launch_overhead", "Fuse it with its neighbours",
      "give each launch more work, merge it with the kernel before or after, or replay a HIP graph", NULL},
@@ -40,6 +46,17 @@ static const struct remedy rocm_remedies[] = {
     {"partial_warps", "Fill the wavefronts", "make the workgroup size a multiple of 64", NULL},
     {"register_spills", "Keep private data in registers",
      "index local arrays with constants, and allow more registers with __launch_bounds__", NULL},
+    {"scalar_work", "Take work off the scalar unit", "hoist uniform branches and address arithmetic out of loops",
+     NULL},
+    {"scalar_work/control", "Take work off the scalar unit",
+     "hoist uniform branches and address arithmetic out of loops", NULL},
+    {"low_occupancy", "Keep more wavefronts in flight", "use fewer registers or less LDS, or launch more workgroups",
+     NULL},
+    {"stalls", "Hide the latency",
+     "issue independent loads before their first use, and call __syncthreads() less often", NULL},
+    {"memory_traffic", "Move less data", "keep reused data in LDS or registers, and load wider, contiguous pieces",
+     NULL},
+    {"compute_work", "Issue less arithmetic", "use a narrower type, packed instructions or the matrix cores", NULL},
     {"host_gaps", "Keep the device fed",
      "call hipDeviceSynchronize less often, allocate ahead, and replay the launches as a HIP graph", NULL},
     {"host_copies", "Copy less between host and device",
@@ -48,6 +65,8 @@ static const struct remedy rocm_remedies[] = {
 };
 
 const struct platform rocm_platform = {
+    .units = rocm_units,
+    .full_pct = 75,
     .launch_bound_us = 5,
     .shortest_launch_us = 1,
     /* RDNA's; a block that does not fill these does not fill CDNA's 64 either. */

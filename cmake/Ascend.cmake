@@ -2,7 +2,7 @@
 
 # The variables that src/backend/msprof/build.c reads and that provenance records. A project may set them outside the
 # cache.
-set_property(GLOBAL PROPERTY _msopprof_settings CMAKE_ASC_RUN_MODE RUN_MODE ENABLE_SIMULATOR SOC_VERSION
+set_property(GLOBAL PROPERTY _msopprof_settings CMAKE_ASC_RUN_MODE RUN_MODE ENABLE_SIMULATOR SOC_VERSION NPU_MODEL
                                                 CMAKE_ASC_ARCHITECTURES NPU_ARCH SCENARIO_NUM)
 
 # Sees the variables of msopprof_collect(). SOC_VERSION implies the back end.

@@ -37,7 +37,7 @@ function(_msopprof_add_case_target target)
     get_property(owner GLOBAL PROPERTY "_msopprof_baseline_${baseline}")
     if(NOT "${owner}" STREQUAL "")
       _msopprof_refuse("the case ${owner} has the same BASELINE, and one would overwrite the other's. "
-                       "Give each case its own file")
+                       "Give each case its own file; in MSOPPROF_AUTO_OPTIONS, @TARGET@ stands for the target")
     endif()
     set_property(GLOBAL PROPERTY "_msopprof_baseline_${baseline}" "${name}")
   endif()

@@ -12,6 +12,9 @@ A target that the project gives a case itself is left alone.
   Globs that choose the targets.
 ``MSOPPROF_AUTO_OPTIONS``
   Keywords of :command:`msopprof_collect` for every case: a list, or one string that is split as a shell would.
+  ``@TARGET@`` stands for the target's name, as in ``BASELINE baselines/@TARGET@.json``.
+``MSOPPROF_AUTO_OPTIONS_<target>``
+  More keywords for that target's case alone.
 #]=]
 include_guard(GLOBAL)
 if(CMAKE_VERSION VERSION_LESS 3.19)
@@ -35,12 +38,21 @@ function(_msopprof_automatic_pattern out)
   set(${out} "^(${pattern})$" PARENT_SCOPE)
 endfunction()
 
+# The keywords of one target's case.
+function(_msopprof_automatic_options out target)
+  set(all "")
+  foreach(variable IN ITEMS MSOPPROF_AUTO_OPTIONS MSOPPROF_AUTO_OPTIONS_${target})
+    string(REPLACE "@TARGET@" "${target}" options "${${variable}}")
+    if(NOT options MATCHES ";")
+      separate_arguments(options UNIX_COMMAND "${options}")
+    endif()
+    list(APPEND all ${options})
+  endforeach()
+  set(${out} "${all}" PARENT_SCOPE)
+endfunction()
+
 # Called at the end of the configuration.
 function(_msopprof_add_automatic_cases)
-  set(options "${MSOPPROF_AUTO_OPTIONS}")
-  if(NOT options MATCHES ";")
-    separate_arguments(options UNIX_COMMAND "${options}")
-  endif()
   _msopprof_automatic_pattern(pattern)
   _msopprof_list_targets(targets "${CMAKE_SOURCE_DIR}")
   list(FILTER targets INCLUDE REGEX "${pattern}")
@@ -51,6 +63,7 @@ function(_msopprof_add_automatic_cases)
     if(type STREQUAL "EXECUTABLE" AND NOT has_case AND NOT name_taken)
       get_target_property(directory ${target} BINARY_DIR)
       set_property(GLOBAL PROPERTY _msopprof_caller DIRECTORY "${directory}")
+      _msopprof_automatic_options(options ${target})
       msopprof_collect(${target} ${options})
     endif()
   endforeach()

@@ -1,6 +1,10 @@
 # The manual page, bash completion, CI templates, and the .deb and .tar.gz that `cpack` makes.
 install(FILES completion.bash DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions"
         RENAME msopprof-collect)
+file(RELATIVE_PATH program_from_data "${CMAKE_INSTALL_FULL_DATADIR}/msopprof-collect"
+     "${CMAKE_INSTALL_FULL_BINDIR}/msopprof-collect")
+configure_file(collect.py.in collect.py @ONLY)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/collect.py" DESTINATION "${CMAKE_INSTALL_DATADIR}/msopprof-collect")
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/templates/ci" DESTINATION "${CMAKE_INSTALL_DATADIR}/msopprof-collect")
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs/" DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/msopprof-collect")
 

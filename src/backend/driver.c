@@ -1,6 +1,8 @@
 #include "backend/driver.h"
 
 #include "backend/kit/census.h"
+#include "base/dialect.h"
+#include "base/json.h"
 
 /* A judge that rejects a run may leave half a reading in the profile. */
 static bool was_read(const struct pass *pass, const struct verdict *verdict)
@@ -11,6 +13,16 @@ static bool was_read(const struct pass *pass, const struct verdict *verdict)
     return false;
 }
 
+static void keep_gaps(json_t *gaps, struct verdict *verdict)
+{
+    const char *feature = NULL;
+    json_t *reason = NULL;
+    json_object_foreach (gaps, feature, reason) {
+        AUTO_FREE char *spoken = dialect_apply(json_string_value(reason));
+        json_put(verdict->gaps, feature, json_string(spoken));
+    }
+}
+
 struct profile *backend_judge(const struct backend *backend, const struct job *job, const struct pass *pass,
                               const struct run *run, struct verdict *verdict)
 {
@@ -19,7 +31,7 @@ struct profile *backend_judge(const struct backend *backend, const struct job *j
     verdict->gaps = json_object();
     backend->judge(job, pass, run, verdict, profile);
     if (was_read(pass, verdict)) {
-        json_object_update(verdict->gaps, profile->gaps);
+        keep_gaps(profile->gaps, verdict);
         verdict->census = census_save(profile);
         VECTOR_EACH (doubt, &profile->doubts)
             strvec_push(&verdict->doubts, *doubt);

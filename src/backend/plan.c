@@ -1,6 +1,7 @@
 #include "backend/plan.h"
 
 #include "backend/job.h"
+#include "base/dialect.h"
 #include "base/json.h"
 
 #include <stdlib.h>
@@ -30,8 +31,9 @@ void plan_refuse(struct plan *plan, block_set blocks, const char *format, ...)
     va_start(arguments, format);
     strbuf_vformat(&reason, format, arguments);
     va_end(arguments);
+    AUTO_FREE char *spoken = dialect_apply(reason.data);
     BLOCK_EACH (block, blocks)
-        string_replace(&plan->unavailable[block], reason.data);
+        string_replace(&plan->unavailable[block], spoken);
 }
 
 void plan_release(struct plan *plan)
@@ -55,9 +57,10 @@ void verdict_set(struct verdict *verdict, block_set blocks, enum block_status st
     if (format)
         strbuf_vformat(&reason, format, arguments);
     va_end(arguments);
+    AUTO_FREE char *spoken = dialect_apply(reason.data);
     BLOCK_EACH (block, blocks) {
         verdict->blocks[block].status = status;
-        string_replace(&verdict->blocks[block].reason, reason.data);
+        string_replace(&verdict->blocks[block].reason, spoken);
     }
 }
 

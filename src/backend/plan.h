@@ -83,11 +83,12 @@ typedef VECTOR(struct captured_launch) captured_launch_list;
 struct verdict {
     struct block_verdict blocks[BLOCK_COUNT];
     captured_launch_list launches;
-    struct findings findings; /* added to the job's */
-    json_t *gaps;             /* an object: feature name to why it is missing although its block is usable */
-    struct strvec warnings;   /* the log's warnings and errors: at most 20, of 1,000 bytes each */
-    json_t *census;           /* the profile's, as kit/census.h saves it; or NULL */
-    struct strvec doubts;     /* the profile's: a later reading has only the files, and not the log */
+    struct findings findings;   /* added to the job's */
+    json_t *gaps;               /* an object: feature name to why it is missing although its block is usable */
+    struct strvec warnings;     /* the log's warnings and errors: at most 20, of 1,000 bytes each */
+    json_t *census;             /* the profile's, as kit/census.h saves it; or NULL */
+    struct strvec doubts;       /* the profile's: a later reading has only the files, and not the log */
+    const char *timeout_remedy; /* a literal that follows the usual advice if the pass timed out; or NULL */
     bool hopeless; /* no retry, split or fallback could help: the command was refused, the driver is missing */
 };
 

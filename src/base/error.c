@@ -1,5 +1,6 @@
 #include "base/error.h"
 
+#include "base/dialect.h"
 #include "base/strbuf.h"
 
 #include <errno.h>
@@ -15,7 +16,8 @@ static void compose(struct error *err, const char *format, va_list arguments, co
     strbuf_vformat(&text, format, arguments);
     if (cause)
         strbuf_format(&text, ": %s", cause);
-    snprintf(err->message, sizeof(err->message), "%s", strbuf_text(&text));
+    AUTO_FREE char *spoken = dialect_apply(strbuf_text(&text));
+    snprintf(err->message, sizeof(err->message), "%s", spoken);
 }
 
 void error_set(struct error *err, enum error_kind kind, const char *format, ...)

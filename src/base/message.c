@@ -1,5 +1,6 @@
 #include "base/message.h"
 
+#include "base/dialect.h"
 #include "base/secret.h"
 #include "base/text.h"
 
@@ -16,7 +17,8 @@ static void print_line(const char *tag, const char *format, va_list arguments)
     strbuf_add(&text, tag);
     strbuf_vformat(&text, format, arguments);
 
-    AUTO_FREE char *redacted = secret_redact(text.data);
+    AUTO_FREE char *spoken = dialect_apply(text.data);
+    AUTO_FREE char *redacted = secret_redact(spoken);
     AUTO_STRBUF line = {0};
     text_add_printable(&line, redacted, true);
     strbuf_add_char(&line, '\n');

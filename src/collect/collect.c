@@ -75,7 +75,8 @@ static void note_single_launch(const struct schedule *schedule)
 {
     const struct job *job = schedule->job;
     if (schedule->account.run_count && schedule->request->backend->plan_census && !job->counts_launches &&
-        job->capture->launch_count == OPTION_UNSET && job->capture->launch_skip <= 0 && job->capture->warm_up <= 0)
+        !account_census(&schedule->account) && job->capture->launch_count == OPTION_UNSET &&
+        job->capture->launch_skip <= 0 && job->capture->warm_up <= 0)
         message_note("only the first launch was taken, which may be a warm-up or a tuning trial; "
                      "--launch-skip-before-match N takes a later one, and --launch-count all takes every one");
 }

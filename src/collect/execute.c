@@ -4,6 +4,7 @@
 #include "base/secret.h"
 #include "base/text.h"
 #include "collect/diagnostics.h"
+#include "collect/interruption.h"
 #include "collect/pass.h"
 #include "v2/side_files.h"
 
@@ -143,7 +144,11 @@ static bool settle_preflight(struct execution *execution, const struct pass *pas
     schedule->owes_preflight = false;
     bool ran_kernel =
         record->verdict.launches.count && record_status(record, record_first_block(record)) != STATUS_FAILED;
-    if (record_usable_blocks(record) || ran_kernel)
+    /* Nor is a pass suspect that has shown some block to be impossible here. */
+    bool is_settled = false;
+    BLOCK_EACH (block, record->blocks)
+        is_settled |= record_is_reusable(record, block);
+    if (record_usable_blocks(record) || ran_kernel || is_settled)
         return true;
     if (met_no_kernel(record)) {
         schedule->account.preflight.failed_stand_in = record;
@@ -259,6 +264,8 @@ bool execute(struct schedule *schedule, struct dependencies *dependencies, struc
     device_lock_release(&execution.devices);
     if (!ran && schedule->account.run_count) {
         struct error ignored;
+        if (err->kind == ERROR_INTERRUPTED)
+            interruption_describe(schedule->request->backend, &schedule->account, &workspace->journal, err);
         AUTO_FREE char *reason = secret_redact(err->message);
         write_state(&execution, RUN_ABORTED, reason, &ignored);
         workspace_save_hashes(workspace);

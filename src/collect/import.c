@@ -2,6 +2,7 @@
 
 #include "backend/driver.h"
 #include "base/clock.h"
+#include "base/json.h"
 #include "base/message.h"
 #include "base/path.h"
 #include "base/scratch.h"
@@ -104,6 +105,26 @@ static bool examine_all(const struct request *request, const char *output_root, 
     return any;
 }
 
+static bool names_a_file(json_t *artifacts)
+{
+    const char *key = NULL;
+    json_t *member = NULL;
+    json_object_foreach (artifacts, key, member)
+        if (json_is_string(member) || json_array_size(member) || names_a_file(member))
+            return true;
+    return false;
+}
+
+/* Other readers of the collection have nothing but the artifacts to go by. */
+static void lower_blocks_without_files(struct pass_record *record)
+{
+    BLOCK_EACH (block, record->blocks)
+        if (record_status(record, block) == STATUS_OK && !names_a_file(record->verdict.blocks[block].artifacts))
+            verdict_set(
+                &record->verdict, BLOCK_BIT(block), STATUS_PARTIAL,
+                "the import has its figures, but not the profiler's file for it; import the run's whole folder");
+}
+
 static bool take_in(const struct request *request, const struct import_source *source, struct workspace *workspace,
                     struct account *account, struct error *err)
 {
@@ -120,7 +141,10 @@ static bool take_in(const struct request *request, const struct import_source *s
         !(source->staged ? pass_copy_as(source->staged, run_folder, err)
                          : pass_copy_into(source->path, run_folder, err)) ||
         (request->backend->derive && !request->backend->derive(run_folder, err)) ||
-        !pass_judge_import(request, &pass, workspace, record, err) || !journal_finish(journal, record, err))
+        !pass_judge_import(request, &pass, workspace, record, err))
+        return false;
+    lower_blocks_without_files(record);
+    if (!journal_finish(journal, record, err))
         return false;
     account->listed |= record_usable_blocks(record);
     BLOCK_EACH (block, record_usable_blocks(record)) {

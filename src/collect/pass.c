@@ -208,11 +208,13 @@ static void overrule(struct pass_record *record, const struct error *finishing)
     block_set overruled = record_usable_blocks(record);
     if (record_timed_out(record)) {
         bool is_early = record->command.result.never_started;
+        const char *remedy = record->verdict.timeout_remedy ? record->verdict.timeout_remedy : "";
         overruled = record->blocks;
         verdict_set(&record->verdict, overruled, STATUS_FAILED,
-                    "timed out after %ld s%s; check that the program ends and the device is free, or raise %s",
+                    "timed out after %ld s%s; check that the program ends and the device is free, or raise %s%s",
                     record->command.timeout_seconds, is_early ? " with no sign of a kernel" : "",
-                    is_early || record->role == PASS_CANARY ? "--preflight-timeout" : "--timeout or --block-timeout");
+                    is_early || record->role == PASS_CANARY ? "--preflight-timeout" : "--timeout or --block-timeout",
+                    remedy);
     } else if (finishing->kind) {
         verdict_set(&record->verdict, overruled ? overruled : record->blocks, STATUS_FAILED, "%s", finishing->message);
     } else {

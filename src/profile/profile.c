@@ -1,5 +1,6 @@
 #include "profile/profile.h"
 
+#include "base/dialect.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -120,10 +121,11 @@ void metric_record(struct profile *profile, metric_list *list, const char *name,
 
 void text_list_add(struct profile *profile, text_list *list, const char *text)
 {
+    AUTO_FREE char *spoken = dialect_apply(text);
     VECTOR_EACH (item, list)
-        if (text_equal(*item, text))
+        if (text_equal(*item, spoken))
             return;
-    const char *copy = arena_copy(&profile->arena, text);
+    const char *copy = arena_copy(&profile->arena, spoken);
     *ARENA_PUSH(&profile->arena, list) = copy;
 }
 

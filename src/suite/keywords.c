@@ -1,5 +1,6 @@
 #include "suite/keywords.h"
 
+#include "base/dialect.h"
 #include "base/path.h"
 #include "cmake_tree/kernel_code.h"
 
@@ -10,6 +11,41 @@ static const struct {
     {"KERNEL_NAME", "kernel-name"}, {"LAUNCH_COUNT", "launch-count"}, {"WARM_UP", "warm-up"},
     {"REPEAT", "repeat"},           {"TIMEOUT", "timeout"},           {"DEVICE", "device"},
 };
+
+/* How a project says what the other flags do. The build's own settings choose the simulator and its chip. */
+static const struct {
+    const char *flag;
+    const char *words;
+} other_spellings[] = {
+    {"app", "TARGET"},
+    {"app-cwd", "WORKING_DIRECTORY"},
+    {"app-arg", "ARGS"},
+    {"input", "INPUTS"},
+    {"env-var", "ENVIRONMENT"},
+    {"preset", "PRESET"},
+    {"feature", "FEATURES"},
+    {"backend", "BACKEND"},
+    {"strict", "STRICT"},
+    {"debug-rebuild-command", "DEBUG_INFO auto"},
+    {"no-reuse-existing", "MSOPPROF_FRESH=1"},
+    {"output", "output folder (the build tree)"},
+    {"simulator", "a simulator build"},
+    {"soc-version", "-DSOC_VERSION"},
+};
+
+static void speak_in_keywords(const struct request *request)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(plain_keywords); i++)
+        dialect_add(plain_keywords[i].flag, plain_keywords[i].keyword);
+    for (size_t i = 0; i < ARRAY_SIZE(other_spellings); i++)
+        dialect_add(other_spellings[i].flag, other_spellings[i].words);
+    for (const struct option_group *group = request->groups; group->rows; group++) {
+        for (const struct option_row *row = group->rows; row->name; row++) {
+            AUTO_FREE char *words = xasprintf("COLLECTOR_ARGS --%s", row->name);
+            dialect_add(row->name, words);
+        }
+    }
+}
 
 static void add_each(struct strvec *flags, const char *flag, const struct strvec *values)
 {
@@ -70,6 +106,7 @@ bool keywords_parse(const struct suite_settings *settings, const struct case_fil
                     struct error *err)
 {
     AUTO_STRVEC flags = {0};
+    speak_in_keywords(request);
     if (!add_backend(file, programs, pool_device, &flags, err))
         return false;
     add_program(file, programs, &flags);

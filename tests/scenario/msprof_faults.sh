@@ -176,4 +176,83 @@ test_only_a_python_program_is_told_of_tritons_switch() {
     assert_contains "$ERR" TRITON_DISABLE_LINE_INFO=false
 }
 
+test_a_310b_gets_its_counters_without_the_roofline() {
+    operator
+    export DOUBLE_CHIP=310b
+    collect 0 --preset core
+    assert_runs Default,Roofline Default
+    assert_block roofline unavailable 310B
+    assert_json $SUMMARY '[.kernels[0].metrics.duration_us.median, .doubts // []]' '[16.5,[]]'
+    collect 0 --preset core
+    assert_runs ''
+}
+
+test_a_simulation_stopped_at_its_limit_is_kept_in_doubt() {
+    operator
+    simulators Ascend910B1
+    collect 1 --simulator-timeout 5
+    local flags=(--simulator --soc-version Ascend910B1 --feature timeline --simulator-timeout 5)
+    DOUBLE_FAULT=slow-simulation collect 0 "${flags[@]}"
+    assert_contains calls --timeout=5
+    assert_block timeline partial 'stopped at its time limit'
+    assert_json $SUMMARY '.doubts | length' 1
+    collect 0 "${flags[@]}" --clean
+    assert_block timeline ok
+}
+
+test_a_kernel_object_needs_no_program() {
+    operator
+    simulators Ascend910B1
+    rm -r op/build
+    cp /bin/true op/add.o
+    echo 1 >op/x.bin
+    echo '{"kernel_path": "./add.o", "test_cases": [{"param_desc": [{"data_path": "x.bin"}, {"name": "z"}]}]}' >op/add.json
+    local flags=(--config add.json --simulator --soc-version Ascend910B1 --feature source --count-launches on)
+    collect 0 "${flags[@]}" --strict
+    assert_contains calls "--config=$PWD/op/add.json"
+    assert_json $SUMMARY .coverage '{"measured":1,"launched":1}'
+    collect 0 "${flags[@]}"
+    assert_runs ''
+    echo 2 >op/x.bin
+    collect 0 "${flags[@]}"
+    assert_equal "$(wc -l <calls)" 1
+    collect 1 "${flags[@]}" --kernel-name add
+    collect 1 "${flags[@]}" --app /bin/true
+    rm op/x.bin
+    collect 1 "${flags[@]}"
+    assert_contains "$ERR" "names $PWD/op/x.bin, which is not a file"
+}
+
+test_an_archive_without_source_keeps_the_counters_and_says_so() {
+    operator
+    collect 0 --preset standard
+    assert_json $MANIFEST '[.blocks.roofline, .blocks.source | .artifacts.visualize_data | sub(".*/"; "")]' \
+        '["visualize_data.no_source.bin","visualize_data.bin"]'
+    assert_lacks "out/$(jq -r .blocks.roofline.artifacts.visualize_data $MANIFEST)" 'Instructions Executed'
+    expect 0 msopprof-collect pack out -o lean.tar.gz --without source
+    tar xf lean.tar.gz
+    expect 0 msopprof-collect verify collection
+    assert_json collection/collection_manifest.json '.blocks.source | [.status, .artifacts.visualize_data]' '["unavailable",null]'
+    expect 0 msopprof-collect import collection --output imported
+    assert_json imported/collection_manifest.json '[.blocks.roofline.status, .blocks.source]' '["aliased",null]'
+}
+
+test_an_imported_block_is_ok_only_with_a_file() {
+    printf '%s\n' '[INFO]  Op profiling analysis start.' '[INFO]  Operator Basic Information:' \
+        $'\tOp Name: add' $'\tTask Duration(us): 2.5' >run.log
+    expect 0 msopprof-collect import run.log --output out
+    assert_block discovery partial "not the profiler's file"
+}
+
+test_an_interrupted_run_says_what_it_saved() {
+    operator
+    DOUBLE_FAULT=hang:KernelScale msopprof-collect --operator-path op --output out --msprof "$TOOLS/msprof" \
+        --feature raw-data --feature kernel-scale --kernel-scale on 2>said &
+    wait_until grep -qs 'Running device task' out/_internal/passes/00000002/stdout.log
+    kill $!
+    wait $! || true
+    assert_contains said 'the finished passes (raw_data) are saved'
+    expect 0 msopprof-collect show "$(grep -o "$PWD/out/.*OPPROF_[0-9A-Z_]*" said)"
+}
+
 run_tests "$@"

@@ -47,8 +47,11 @@ static bool add_options(const struct strvec *settings, const char *chip, struct 
     if (!chip && !is_simulator_build(settings))
         return true;
     strvec_push(options, "--simulator");
-    chip = chip ? chip : environment_get(settings, "SOC_VERSION");
-    if (chip)
+    /* The second is CATLASS's name for it. */
+    static const char *const chip_variables[] = {"SOC_VERSION", "NPU_MODEL"};
+    for (size_t i = 0; i < ARRAY_SIZE(chip_variables) && !(chip && *chip); i++)
+        chip = environment_get(settings, chip_variables[i]);
+    if (chip && *chip)
         strvec_format(options, "--soc-version=%s", chip);
     return true;
 }

@@ -68,7 +68,8 @@ bool captured_fewer_than_allowed(const struct job *job, const struct pass *pass,
 
 bool captured_all(const struct job *job, const struct pass *pass, const struct profile *profile)
 {
-    return job->capture->launch_skip <= 0 && captured_fewer_than_allowed(job, pass, profile);
+    const struct msprof_options *options = job->options;
+    return options->config || (job->capture->launch_skip <= 0 && captured_fewer_than_allowed(job, pass, profile));
 }
 
 void captured_judge_census(const struct job *job, const struct msprof_log *log, struct verdict *verdict,
@@ -111,7 +112,8 @@ bool msprof_shows_launch(const char *run_folder)
 void captured_announce(const struct job *job, struct profile *profile, struct msprof_findings *findings)
 {
     const struct msprof_findings *earlier = job->findings;
-    AUTO_FREE char *choice = describe_choice(job->capture, profile);
+    const struct msprof_options *options = job->options;
+    AUTO_FREE char *choice = options->config ? NULL : describe_choice(job->capture, profile);
     findings->captured_kernels = list_kernels(profile);
     if (!text_equal(findings->captured_kernels, earlier->captured_kernels)) {
         message_note("captured %s", findings->captured_kernels);

@@ -314,7 +314,9 @@ static void add_options(const struct job *job, const struct pass *pass, struct s
         add_text(argv, "dump", options->simulator || offer_has_option(job->offer, "dump") ? options->dump : NULL);
         add_text(argv, "core-id", options->core_id);
     }
-    add_text(argv, "soc-version", options->soc_version);
+    /* With --config the profiler refuses it, and takes the simulator that is on LD_LIBRARY_PATH. */
+    add_text(argv, "soc-version", options->config ? NULL : options->soc_version);
+    add_number(argv, "timeout", options->simulator_timeout_minutes);
 }
 
 /* A filter that matches nothing has every launch logged, and none replayed. */
@@ -352,6 +354,11 @@ bool msprof_invoke(const struct job *job, const struct pass *pass, const char *r
     else
         add_options(job, pass, &out->argv);
     adjust_environment(job, &out->environment);
+    if (options->config) {
+        AUTO_FREE char *config = path_resolve(job->operator_root, options->config);
+        add_text(&out->argv, "config", config);
+        return true;
+    }
     /* The profiler joins the program and its arguments with spaces, and splits them again. It writes its log a
      * buffer at a time, so the program's output would land in the middle of a line that must be counted. */
     launcher_add_command(&out->argv, job->program.path, job->program.arguments, counts);

@@ -94,6 +94,7 @@ static bool check_offered(const struct job *job, struct error *err)
         {"mstx-include", options->mstx_include, false},
         {"dump", text_equal(options->dump, "on"), false},
         {"core-id", options->core_id, false},
+        {"config", options->config, false},
     };
     for (size_t i = 0; i < ARRAY_SIZE(flags); i++)
         if (flags[i].given &&
@@ -111,6 +112,10 @@ static bool check_pairs(const struct job *job, struct error *err)
     bool uses_ranges = text_equal(options->mstx, "on");
     if (options->soc_version && !options->simulator)
         return fail(err, ERROR_INPUT, "--soc-version chooses a simulator; add --simulator, or drop it");
+    if (options->simulator_timeout_minutes != OPTION_UNSET && !options->simulator)
+        return fail(err, ERROR_INPUT, "--simulator-timeout needs --simulator; on a card, use --timeout");
+    if (options->config && job->capture->kernel_name)
+        return fail(err, ERROR_INPUT, "--config names its one kernel; drop --kernel-name");
     if (options->mstx_include && !uses_ranges)
         return fail(err, ERROR_INPUT, "--mstx-include needs --mstx on");
     if (options->simulator && text_equal(options->dump, "on") && options->soc_version &&

@@ -130,12 +130,15 @@ static char *find_failure(struct hearing *hearing, const struct process_result *
     const struct msprof_options *options = hearing->job ? hearing->job->options : NULL;
     const struct symptom *stop = msprof_log_find(log, SYMPTOM_STOPS, BLOCK_ALL);
     bool by_itself = stop && stop->prefix;
+    bool was_cut = options && options->simulator_timeout_minutes > 0 && msprof_log_shows(log, PHRASE_SIMULATOR_TIMEOUT);
     bool forgives_program =
-        options && (text_equal(options->kill, "on") || (by_itself && hearing->job->allow_program_failure));
-    hearing->program_fault = forgives_program && by_itself ? stop : NULL;
+        options && (was_cut || text_equal(options->kill, "on") || (by_itself && hearing->job->allow_program_failure));
+    hearing->program_fault = forgives_program && (by_itself || was_cut) ? stop : NULL;
     const struct symptom *symptom = msprof_log_find(log, SYMPTOM_HOPELESS, BLOCK_ALL);
     hearing->verdict->hopeless = symptom != NULL;
     if (!symptom && process->timed_out) {
+        if (options && options->simulator && options->simulator_timeout_minutes == OPTION_UNSET)
+            hearing->verdict->timeout_remedy = "; --simulator-timeout MINUTES stops a simulation and keeps what it has";
         AUTO_FREE char *end = process_describe_end(process);
         return xasprintf("the profiler %s; shrink the case, or raise --timeout or --block-timeout", end);
     }
@@ -272,6 +275,10 @@ static void doubt_failed_program(struct hearing *hearing, struct profile *profil
         (text_equal(options->kill, "on") && !captured_fewer_than_allowed(hearing->job, pass, profile)))
         return;
     AUTO_FREE char *end = msprof_log_explain(&hearing->log, hearing->program_fault);
+    if (text_equal(hearing->program_fault->phrase, PHRASE_SIMULATOR_TIMEOUT)) {
+        remarks_cut_simulation(pass, end, hearing->verdict, profile);
+        return;
+    }
     AUTO_FREE char *what = xstrndup(end, strcspn(end, ";"));
     doubt_program_failure(pass, what, hearing->verdict, profile);
 }
@@ -327,6 +334,20 @@ static void judge_census(struct hearing *hearing, struct profile *profile)
         captured_judge_census(hearing->job, &hearing->log, hearing->verdict, profile);
 }
 
+static void judge_refused_metric(struct hearing *hearing, const char *metric)
+{
+    block_set blocks = hearing->pass->blocks;
+    bool is_roofline = text_equal(metric, "Roofline");
+    block_set lost = is_roofline ? blocks & BLOCK_BIT(BLOCK_ROOFLINE) : blocks;
+    verdict_set(hearing->verdict, blocks, STATUS_EMPTY, "the profiler refused the run because of %s", metric);
+    verdict_set(hearing->verdict, lost, STATUS_UNAVAILABLE,
+                "the profiler lists %s but refuses it on this chip, as it does on a 310B%s", metric,
+                is_roofline ? "" : "; the timing preset, the preflight and the count of launches all need it");
+    BLOCK_EACH (block, lost)
+        hearing->verdict->blocks[block].settled = true;
+    hearing->findings->mendable = blocks & ~lost;
+}
+
 static void close_hearing(struct hearing *hearing)
 {
     struct verdict *verdict = hearing->verdict;
@@ -357,8 +378,11 @@ void msprof_judge(const struct job *job, const struct pass *pass, const struct r
     struct hearing hearing = {.job = job, .pass = pass, .verdict = verdict, .findings = verdict->findings.values};
     msprof_log_read(&hearing.log, run->stdout_path);
     msprof_log_read(&hearing.log, run->stderr_path);
-    char *failure = run->process ? find_failure(&hearing, run->process) : NULL;
-    if (failure)
+    const char *refused = causes_find_310b_refusal(job, pass->metric, &hearing.log);
+    char *failure = run->process && !refused ? find_failure(&hearing, run->process) : NULL;
+    if (refused)
+        judge_refused_metric(&hearing, refused);
+    else if (failure)
         set_status(&hearing, pass->blocks, STATUS_FAILED, failure);
     else if (pass->role == PASS_CENSUS)
         judge_census(&hearing, profile);

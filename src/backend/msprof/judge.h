@@ -25,6 +25,10 @@ void judge_memory_info(const struct job *job, const struct pass *pass, const str
 void remarks_pass_on(const struct job *job, const struct pass *pass, const struct msprof_log *log,
                      struct profile *profile, struct msprof_findings *findings);
 
+/* For a simulation that was stopped at its limit: what it gave is partial, and in doubt. */
+void remarks_cut_simulation(const struct pass *pass, const char *reason, struct verdict *verdict,
+                            struct profile *profile);
+
 /* captured.c: whether the pass was allowed more launches than it found, so that the program ran to its end. */
 bool captured_fewer_than_allowed(const struct job *job, const struct pass *pass, const struct profile *profile);
 /* Whether the profile therefore holds every launch that the filter selects. */

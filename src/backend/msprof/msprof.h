@@ -15,6 +15,8 @@ struct msprof_options {
     char *kernel_scale;
     char *memory_info;
     bool independent_default;
+    char *config;
+    long simulator_timeout_minutes;
 
     /* Passed on to the profiler. */
     char *kill;
@@ -32,6 +34,8 @@ bool msprof_locate(const struct job *job, const char *requested, char **path, st
                    struct error *err);
 bool msprof_probe(const struct job *job, struct offer *out, struct error *err);
 bool msprof_wants_file(const struct job *job, const char *name);
+bool msprof_list_bare_kernel(const struct job *job, const char *working_folder, struct strvec *files,
+                             struct error *err);
 bool msprof_survey(const struct job *job, struct error *err);
 bool msprof_plan(const struct job *job, block_set wanted, struct plan *out, struct error *err);
 block_set msprof_more_blocks(const struct job *job);

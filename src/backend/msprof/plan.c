@@ -4,6 +4,7 @@
 #include "backend/kit/census.h"
 #include "backend/msprof/findings.h"
 #include "backend/msprof/read/folders.h"
+#include "backend/msprof/toolkit.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -119,6 +120,9 @@ static void add_pass(const struct job *job, struct plan *plan, block_set blocks,
     pass->gives_samples = (blocks & sample_block(job)) != 0;
     if (options->simulator)
         pass->timeout_floor_seconds = SIMULATOR_TIMEOUT_SECONDS;
+    /* The analysis starts when the simulation is stopped. */
+    if (options->simulator_timeout_minutes > 0)
+        pass->timeout_floor_seconds += 60 * options->simulator_timeout_minutes;
     if ((blocks & BIT(WARP_STALL)) && text_equal(options->simt, "auto"))
         string_replace(&pass->condition, "warp_stall is dropped unless an earlier pass finds a SIMT kernel");
     if ((blocks & BIT(KERNEL_SCALE)) && !findings->markers.detected)
@@ -170,7 +174,8 @@ static void refuse_unoffered(const struct job *job, struct plan *plan, enum bloc
         plan_refuse(plan, BLOCK_BIT(block), "the profiler found no driver, so it does not offer %s; " REMEDY_DRIVER,
                     metric);
     else
-        plan_refuse(plan, BLOCK_BIT(block), "the profiler does not offer %s on this chip and release%s", metric,
+        plan_refuse(plan, BLOCK_BIT(block), "the profiler does not offer %s on this chip and release%s%s", metric,
+                    is_offered(job, BLOCK_DETAILS) || toolkit_sees_device() ? "" : ", or because " NO_DEVICE,
                     BLOCK_BIT(block) & TRACE_BLOCKS ? "; --simulator gives a timeline" : "");
 }
 
@@ -259,6 +264,10 @@ void msprof_plan_census(const struct job *job, struct plan *out)
     const struct msprof_options *options = job->options;
     if (text_equal(options->kill, "on")) {
         plan_refuse(out, BIT(DISCOVERY), "--kill on stops the program before its end");
+        return;
+    }
+    if (options->config) {
+        plan_refuse(out, BIT(DISCOVERY), "--config has no program whose launches could be counted");
         return;
     }
     if (!options->simulator && !offer_has_option(job->offer, "kernel-name")) {

@@ -32,3 +32,16 @@ void remarks_pass_on(const struct job *job, const struct pass *pass, const struc
             message_warning("%s", note);
     }
 }
+
+void remarks_cut_simulation(const struct pass *pass, const char *reason, struct verdict *verdict,
+                            struct profile *profile)
+{
+    BLOCK_EACH (block, pass->blocks) {
+        if (!status_is_usable(verdict->blocks[block].status))
+            continue;
+        verdict_set(verdict, BLOCK_BIT(block), STATUS_PARTIAL, "%s", reason);
+        /* Another simulation would take as long, and get as far. */
+        verdict->blocks[block].settled = true;
+    }
+    profile_doubt(profile, "%s", reason);
+}

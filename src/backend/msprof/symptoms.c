@@ -37,7 +37,7 @@ const struct symptom msprof_symptoms[] = {
     NO_SIMULATOR("Failed to load simulator so"),
     NO_SIMULATOR("Failed to load so libruntime_camodel.so"),
     BAD_COMMAND("Invalid metric options!", "this release of the profiler does not know a metric"),
-    BAD_COMMAND("maybe in wrong soc platform", "a metric or option is not for this chip"),
+    BAD_COMMAND(PHRASE_WRONG_CHIP, "a metric or option is not for this chip"),
     BAD_COMMAND("maybe in wrong run mode", "a metric or option is not for this mode (board or simulator)"),
     BAD_COMMAND("unexpected argument", "this release of the profiler does not know an option"),
     BAD_COMMAND(" miss value", "an option reached the profiler without its value"),

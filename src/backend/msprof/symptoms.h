@@ -21,6 +21,7 @@
 
 /* Phrases whose meaning depends on the rest of the log, or on the machine. */
 #define PHRASE_UNSUPPORTED "is not supported on current chip"
+#define PHRASE_WRONG_CHIP "maybe in wrong soc platform"
 #define PHRASE_NO_WORKER "Cannot find msopprof"
 #define PHRASE_WRITABLE "is writable by any other users"
 #define PHRASE_FOREIGN "and the current owner have inconsistent permission"

@@ -187,6 +187,25 @@ static bool take_named(const struct request *request, const struct job *job, str
     return true;
 }
 
+static bool take_bare_kernel(const struct request *request, const struct job *job, struct executable *executable,
+                             struct strvec *files, struct error *err)
+{
+    const struct backend *backend = request->backend;
+    if (backend->list_bare_kernel && !backend->list_bare_kernel(job, executable->working_folder, files, err))
+        return false;
+    if (!files->count)
+        return true;
+    if (request->program.app || request->program.arguments.count)
+        return fail(err, ERROR_INPUT, "the profiler launches %s itself, so there can be no --app or --app-arg",
+                    files->items[0]);
+    executable->path = xstrdup(files->items[0]);
+    executable->named = true;
+    struct executable_candidate *candidate = VECTOR_PUSH(&executable->candidates);
+    *candidate = (struct executable_candidate){.path = xstrdup(executable->path), .score = -1};
+    strvec_push(&candidate->reasons, "a kernel with no host program");
+    return true;
+}
+
 static void add_cache_if_present(struct executable *executable, const char *folder, const char *relative)
 {
     AUTO_FREE char *path = path_join(folder, relative);
@@ -195,14 +214,15 @@ static void add_cache_if_present(struct executable *executable, const char *fold
 }
 
 bool executable_choose(const struct request *request, const struct job *job, struct executable *executable,
-                       struct operator_tree *tree, struct error *err)
+                       struct operator_tree *tree, struct strvec *bare_files, struct error *err)
 {
     const char *root = job->operator_root;
     executable->working_folder = path_resolve(root, request->program.app_cwd ? request->program.app_cwd : root);
     if (!path_is_folder(executable->working_folder))
         return fail(err, ERROR_INPUT, "the working folder %s does not exist; create it, or choose another",
                     executable->working_folder);
-    if (request->program.app && !take_named(request, job, executable, err))
+    if (!take_bare_kernel(request, job, executable, bare_files, err) ||
+        (request->program.app && !take_named(request, job, executable, err)))
         return false;
 
     const char *build_root = request->build.build_root;

@@ -37,8 +37,9 @@ bool subject_find(const struct request *request, struct job *job, struct subject
     const struct case_build *build = &request->build;
     const struct executable *executable = &out->executable;
     job->tree_files = &out->tree.wanted_files;
-    if (!executable_choose(request, job, &out->executable, &out->tree, err) ||
-        !binaries_list(executable->path, job->environment, executable->working_folder, &out->binaries, err) ||
+    if (!executable_choose(request, job, &out->executable, &out->tree, &out->binaries, err) ||
+        (!out->binaries.count &&
+         !binaries_list(executable->path, job->environment, executable->working_folder, &out->binaries, err)) ||
         (build->lines.program && !list_lines_build(build, job->environment, out, err)))
         return false;
     job->program = (struct program){executable->path, &request->program.arguments, executable->working_folder,

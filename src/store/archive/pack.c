@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "store/archive/archive.h"
+#include "store/archive/restate.h"
 #include "store/collection.h"
 #include "store/ledger.h"
 #include "store/sums.h"
@@ -158,14 +159,33 @@ static bool add_text(struct packer *packer, const char *name, const char *text, 
     return begin_entry(packer, name, strlen(text), err) && archive_writer_add(packer->writer, text, strlen(text), err);
 }
 
+static bool add_document(struct packer *packer, const char *name, const json_t *document, struct error *err)
+{
+    AUTO_FREE char *dumped = json_dumps(document, JSON_INDENT(2) | JSON_SORT_KEYS);
+    AUTO_FREE char *text = xasprintf("%s\n", dumped);
+    sums_add_line(&packer->sums, name, hash_bytes(text, strlen(text)).hex);
+    return add_text(packer, name, text, err);
+}
+
+/* It comes after the other files, when it is known which are left out. */
+static bool add_manifest(struct packer *packer, struct ledger *ledger, struct error *err)
+{
+    const struct ledger_entry *entry = ledger_entry(ledger, COLLECTION_MANIFEST);
+    if (!restate_manifest(ledger->manifest, packer->left_out))
+        return pack_entry(packer, entry, err);
+    AUTO_FREE char *path = path_join(packer->root, COLLECTION_MANIFEST);
+    struct digest digest;
+    if (!hash_file(path, &digest, err))
+        return false;
+    return ledger_contradiction(entry, &digest) ? fail_damaged(packer, entry->path, "differs from its hash", err)
+                                                : add_document(packer, COLLECTION_MANIFEST, ledger->manifest, err);
+}
+
 static bool add_lists(struct packer *packer, struct error *err)
 {
     json_auto_t *list = json_pack("{ss sO}", "schema", LEDGER_LEFT_OUT_SCHEMA, "files", packer->left_out);
-    AUTO_FREE char *dumped = json_dumps(list, JSON_INDENT(2) | JSON_SORT_KEYS);
-    AUTO_FREE char *text = xasprintf("%s\n", dumped);
-    struct digest digest = hash_bytes(text, strlen(text));
-    sums_add_line(&packer->sums, LEDGER_LEFT_OUT, digest.hex);
-    return add_text(packer, LEDGER_LEFT_OUT, text, err) && add_text(packer, COLLECTION_SUMS, packer->sums.data, err);
+    return add_document(packer, LEDGER_LEFT_OUT, list, err) &&
+           add_text(packer, COLLECTION_SUMS, packer->sums.data, err);
 }
 
 /* What is there now, and what the records say should be. */
@@ -177,7 +197,8 @@ static bool list_files(const char *root, struct ledger *ledger, struct strvec *o
     VECTOR_EACH (path, &present)
         ledger_entry(ledger, *path);
     VECTOR_EACH (entry, &ledger->entries)
-        if (!text_equal(entry->path, LEDGER_LEFT_OUT) && !text_equal(entry->path, COLLECTION_SUMS))
+        if (!text_equal(entry->path, LEDGER_LEFT_OUT) && !text_equal(entry->path, COLLECTION_SUMS) &&
+            !text_equal(entry->path, COLLECTION_MANIFEST))
             strvec_push(out, entry->path);
     strvec_sort(out);
     return true;
@@ -203,7 +224,7 @@ bool pack_collection(const char *root, const char *archive_path, const struct pa
     VECTOR_EACH (relative, &files)
         if (!pack_entry(&packer, ledger_entry(&ledger, *relative), err))
             return false;
-    if (!add_lists(&packer, err) || !archive_writer_commit(packer.writer, err))
+    if (!add_manifest(&packer, &ledger, err) || !add_lists(&packer, err) || !archive_writer_commit(packer.writer, err))
         return false;
     *outcome = (struct pack_outcome){packer.packed_count, json_object_size(packer.left_out)};
     return true;

@@ -7,7 +7,6 @@
 #include "format/number.h"
 #include "format/spreadsheet.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -26,6 +25,7 @@ struct csv {
     int descriptor;
     struct csv_rows rows;
     struct strvec columns;
+    VECTOR(uint32_t) column_hashes; /* of what `names_match` compares */
     uint64_t header_line;
     struct notation notation;
     char *problem;
@@ -36,9 +36,19 @@ static int next_significant(const char **cursor)
 {
     for (;;) {
         unsigned char byte = (unsigned char)spreadsheet_next_narrow(cursor);
-        if (!byte || isalnum(byte) || byte == '%' || byte & 0x80)
-            return tolower(byte);
+        if (byte >= 'A' && byte <= 'Z')
+            return byte - 'A' + 'a';
+        if (!byte || (byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9') || byte == '%' || byte & 0x80)
+            return byte;
     }
+}
+
+static uint32_t hash_name(const char *name)
+{
+    uint32_t hash = 0;
+    for (int next; (next = next_significant(&name));)
+        hash = hash * 31 + (uint32_t)next;
+    return hash;
 }
 
 static bool names_match(const char *left, const char *right)
@@ -118,8 +128,10 @@ bool csv_open(const char *path, const char *const *known_columns, struct csv **o
     if (!find_header(csv, known_columns))
         return fail_without_header(csv, known_columns, err);
     csv->header_line = csv->rows.line;
-    for (size_t i = 0; i < csv->rows.filled_count; i++)
+    for (size_t i = 0; i < csv->rows.filled_count; i++) {
         strvec_push(&csv->columns, csv_rows_cell(&csv->rows, i));
+        *VECTOR_PUSH(&csv->column_hashes) = hash_name(csv->columns.items[i]);
+    }
     *out = STEAL(&csv);
     return true;
 }
@@ -131,6 +143,7 @@ void csv_auto_close(struct csv **csv)
     close((*csv)->descriptor);
     csv_rows_release(&(*csv)->rows);
     strvec_release(&(*csv)->columns);
+    free((*csv)->column_hashes.items);
     free((*csv)->path);
     free((*csv)->problem);
     free(STEAL(csv));
@@ -148,8 +161,9 @@ const char *csv_column_name(const struct csv *csv, size_t column)
 
 size_t csv_find_column(const struct csv *csv, const char *name)
 {
+    uint32_t hash = hash_name(name);
     for (size_t i = 0; i < csv->columns.count; i++)
-        if (names_match(csv->columns.items[i], name))
+        if (csv->column_hashes.items[i] == hash && names_match(csv->columns.items[i], name))
             return i;
     return CSV_NO_COLUMN;
 }

@@ -157,8 +157,8 @@ bool collection_list_files(const char *root, const json_t *manifest, struct strv
         add_if_present(root, COLLECTION_REPORT, &all);
     strvec_sort(&all);
     for (size_t i = 0; i < all.count; i++)
-        if (!i || strcmp(all.items[i - 1], all.items[i]) != 0)
-            strvec_push(out, all.items[i]);
+        if (i + 1 == all.count || strcmp(all.items[i], all.items[i + 1]) != 0)
+            strvec_take(out, STEAL(&all.items[i]));
     return true;
 }
 
@@ -174,8 +174,9 @@ bool collection_write_sums(const char *root, const json_t *manifest, struct hash
 {
     AUTO_STRVEC files = {0};
     AUTO_FREE char *sums_path = path_join(root, COLLECTION_SUMS);
-    AUTO_STRBUF sums = {0};
-    if (!collection_list_files(root, manifest, &files, err))
+    AUTO_STRBUF line = {0};
+    AUTO_WRITER writer = {0};
+    if (!collection_list_files(root, manifest, &files, err) || !file_writer_open(&writer, sums_path, 0644, err))
         return false;
     VECTOR_EACH (file, &files) {
         json_auto_t *key = json_text(*file);
@@ -187,9 +188,11 @@ bool collection_write_sums(const char *root, const json_t *manifest, struct hash
             continue;
         if (!known && !hash_cache_own_file(hashes, path, &digest, err))
             return false;
-        sums_add_line(&sums, *file, known ? known : digest.hex);
+        strbuf_truncate(&line, 0);
+        sums_add_line(&line, *file, known ? known : digest.hex);
+        fputs(line.data, writer.stream);
     }
-    return file_write(sums_path, sums.data, sums.length, err);
+    return file_writer_commit(&writer, err);
 }
 
 bool collection_remove_file(const char *root, const char *relative, struct error *err)

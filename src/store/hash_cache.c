@@ -2,14 +2,21 @@
 
 #include "base/file.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 #define NS_PER_SECOND INT64_C(1000000000)
 
-enum { CACHE_LIMIT_BYTES = 256 << 20, WORTH_WAITING_BYTES = 8 << 20, LONGEST_TICK_NS = 11 * 1000 * 1000 };
+enum {
+    CACHE_LIMIT_BYTES = 256 << 20,
+    SMALL_FILE_BYTES = 64 << 10,
+    WORTH_WAITING_BYTES = 8 << 20,
+    LONGEST_TICK_NS = 11 * 1000 * 1000
+};
 
 struct stored_entry {
     struct file_stamp stamp;
@@ -21,14 +28,19 @@ static int64_t to_ns(struct timespec time)
     return (int64_t)((uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_nsec);
 }
 
+static struct file_stamp stamp_of(const struct stat *status)
+{
+    return (struct file_stamp){status->st_dev, status->st_ino, (uint64_t)status->st_size, to_ns(status->st_mtim),
+                               to_ns(status->st_ctim)};
+}
+
 bool file_stamp_read(const char *path, struct file_stamp *out)
 {
     struct stat status;
     *out = (struct file_stamp){0};
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
-    *out = (struct file_stamp){status.st_dev, status.st_ino, (uint64_t)status.st_size, to_ns(status.st_mtim),
-                               to_ns(status.st_ctim)};
+    *out = stamp_of(&status);
     return true;
 }
 
@@ -109,6 +121,25 @@ static bool hash_stamped(struct hash_cache *cache, const char *path, bool with_c
 bool hash_cache_file(struct hash_cache *cache, const char *path, struct digest *out, struct error *err)
 {
     return hash_stamped(cache, path, true, out, err);
+}
+
+bool hash_cache_new_file(struct hash_cache *cache, const char *path, struct digest *out, uint64_t *size_bytes,
+                         struct error *err)
+{
+    AUTO_CLOSE int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    struct stat status;
+    if (descriptor < 0 || fstat(descriptor, &status) != 0)
+        return fail_errno(err, "cannot open %s", path);
+    struct file_stamp stamp = stamp_of(&status);
+    *size_bytes = stamp.size_bytes;
+    char content[SMALL_FILE_BYTES];
+    if (stamp.size_bytes >= sizeof(content) || !has_settled(stamp.changed_ns) ||
+        read(descriptor, content, sizeof(content)) != status.st_size)
+        return hash_cache_file(cache, path, out, err);
+    *out = hash_bytes(content, stamp.size_bytes);
+    *entry_for(cache, &stamp) = (struct cached_hash){*out, true};
+    cache->grown = true;
+    return true;
 }
 
 bool hash_cache_own_file(struct hash_cache *cache, const char *path, struct digest *out, struct error *err)

@@ -223,11 +223,10 @@ bool journal_hash_files(const struct journal *journal, struct hash_cache *hashes
     struct digest digest;
     VECTOR_EACH (name, &names) {
         AUTO_FREE char *path = path_join(journal->root, *name);
-        struct file_stamp stamp;
-        file_stamp_read(path, &stamp);
-        if (!hash_cache_file(hashes, path, &digest, err))
+        uint64_t size_bytes = 0;
+        if (!hash_cache_new_file(hashes, path, &digest, &size_bytes, err))
             return false;
-        *VECTOR_PUSH(&record->files.list) = (struct native_file){STEAL(name), stamp.size_bytes, digest};
+        *VECTOR_PUSH(&record->files.list) = (struct native_file){STEAL(name), size_bytes, digest};
     }
     /* SHA256SUMS will want this one, which can be large. */
     struct error ignored;

@@ -15,7 +15,9 @@ static const char escaped[] = "\\nr";
 void sums_add_line(struct strbuf *out, const char *path, const char *hex)
 {
     strbuf_format(out, "%s%s  ", strpbrk(path, plain) ? "\\" : "", hex);
-    for (; *path; path++) {
+    size_t ordinary_bytes = strcspn(path, plain);
+    strbuf_add_bytes(out, path, ordinary_bytes);
+    for (path += ordinary_bytes; *path; path++) {
         const char *special = strchr(plain, *path);
         if (special)
             strbuf_add_char(out, '\\');

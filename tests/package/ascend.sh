@@ -95,6 +95,29 @@ test_run_modes_choose_the_simulator_or_are_refused() {
     assert_contains "$OUT" 'CMAKE_ASC_RUN_MODE=cpu builds the kernels for the host'
 }
 
+test_a_project_is_told_keywords_and_variables() {
+    one_kernel 'PRESET fast KERNEL_NAME absent'
+    configure
+    build_target profile fails
+    assert_contains "$OUT" 'KERNEL_NAME absent matched no kernel'
+    assert_lacks "$OUT" --kernel-name
+    mkdir -p toolkit/tools/simulator/Ascend910B1/lib
+    ASCEND_HOME_PATH=$PWD/toolkit
+    configure -DENABLE_SIMULATOR=ON
+    build_target profile fails
+    assert_contains "$OUT" 'a simulator build needs -DSOC_VERSION'
+    configure -DNPU_MODEL=Ascend910B1
+    build_target profile fails
+    assert_contains calls --soc-version=Ascend910B1
+}
+
+test_a_wrapper_can_import_the_collector() {
+    use_double
+    expect 0 env "PYTHONPATH=$SHARED/the prefix/share/msopprof-collect" python3 -B -c 'import collect, sys
+sys.exit(collect.main(["--operator-path", ".", "--app", "/bin/true", "--output", "out", "--preset", "fast"]))'
+    assert_json out/summary.json '.kernels[0].name' add_custom
+}
+
 test_only_the_last_device_optimisation_flag_counts() {
     # shellcheck disable=SC2016
     one_kernel 'PRESET fast' 'set_source_files_properties(main.asc PROPERTIES COMPILE_OPTIONS "${OPTIONS}")'
@@ -255,7 +278,11 @@ add_subdirectory(add_fast)
 add_subdirectory(tool)
 CMAKE
     configure -DCMAKE_PREFIX_PATH= "-DCMAKE_PROJECT_INCLUDE=$SHARED/the prefix/share/msopprof-collect/auto.cmake" \
-        '-DMSOPPROF_AUTO_TARGETS=a?d;*_fast' '-DMSOPPROF_AUTO_OPTIONS=GROUP "all adds" ARCHIVE zip SETUP touch here'
+        '-DMSOPPROF_AUTO_TARGETS=a?d;*_fast' '-DMSOPPROF_AUTO_OPTIONS=GROUP "all adds" ARCHIVE zip SETUP touch here' \
+        '-DMSOPPROF_AUTO_OPTIONS_add=BASELINE @TARGET@.json' '-DMSOPPROF_AUTO_OPTIONS_add_fast=BASELINE @TARGET@.json'
+    build_target profile-accept
+    assert_exists project/add/add.json
+    assert_exists project/add_fast/add_fast.json
     build_target profile
     assert_json build/profiles/index.json '[.cases[] | [.name, .group, .status]] | sort' \
         '[["add","all adds","ok"],["add_fast","all adds","ok"]]'

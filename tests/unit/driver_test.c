@@ -70,8 +70,8 @@ TEST(a_named_file_is_found_wherever_it_lies_in_the_program)
         struct executable executable = {0};
         struct operator_tree tree = {0};
         struct error err;
-        assert_true(
-            executable_choose(&request, &(struct job){.operator_root = unit_path("op")}, &executable, &tree, &(struct strvec){0}, &err));
+        assert_true(executable_choose(&request, &(struct job){.operator_root = unit_path("op")}, &executable, &tree,
+                                      &(struct strvec){0}, &err));
         assert_int_equal(executable.resource_hints.count, 1);
         assert_string_equal(executable.resource_hints.items[0], hint);
         executable_release(&executable, &tree);

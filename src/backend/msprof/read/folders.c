@@ -173,6 +173,10 @@ void launch_files_release(struct launch_files *files)
 
 bool folder_is_launch(const char *folder)
 {
+    /* Nearly every launch has it, which spares a listing. */
+    AUTO_FREE char *bin = path_join(folder, "visualize_data.bin");
+    if (path_exists(bin))
+        return true;
     AUTO_LAUNCH_FILES files = {0};
     AUTO_LAUNCH_FILES simulated = {0};
     launch_files_find(folder, &files);

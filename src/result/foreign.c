@@ -2,10 +2,12 @@
 
 #include "backend/backend.h"
 #include "base/file.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
 #include "format/csv.h"
+#include "store/collection.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -95,6 +97,12 @@ static char *describe_file(const char *path)
 
 bool foreign_explain(const char *path, const char *name, struct error *err)
 {
+    struct error ignored;
+    AUTO_FREE char *state_path = path_join(path, COLLECTION_RUN_STATE);
+    json_auto_t *state = NULL;
+    if (json_read_file(state_path, &state, &ignored) && json_get_text(state, "reason"))
+        return fail(err, ERROR_INPUT, "%s holds no collection, because its run ended early: %s", name,
+                    json_get_text(state, "reason"));
     AUTO_FREE char *guess = path_is_folder(path) ? describe_folder(path) : describe_file(path);
     if (guess)
         return fail(err, ERROR_INPUT, "%s is not a result: it seems to be %s", name, guess);

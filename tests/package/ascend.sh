@@ -101,6 +101,7 @@ test_a_project_is_told_keywords_and_variables() {
     build_target profile fails
     assert_contains "$OUT" 'KERNEL_NAME absent matched no kernel'
     assert_lacks "$OUT" --kernel-name
+    cp -r "$ASCEND_HOME_PATH" toolkit
     mkdir -p toolkit/tools/simulator/Ascend910B1/lib
     ASCEND_HOME_PATH=$PWD/toolkit
     configure -DENABLE_SIMULATOR=ON
@@ -109,13 +110,6 @@ test_a_project_is_told_keywords_and_variables() {
     configure -DNPU_MODEL=Ascend910B1
     build_target profile fails
     assert_contains calls --soc-version=Ascend910B1
-}
-
-test_a_wrapper_can_import_the_collector() {
-    use_double
-    expect 0 env "PYTHONPATH=$SHARED/the prefix/share/msopprof-collect" python3 -B -c 'import collect, sys
-sys.exit(collect.main(["--operator-path", ".", "--app", "/bin/true", "--output", "out", "--preset", "fast"]))'
-    assert_json out/summary.json '.kernels[0].name' add_custom
 }
 
 test_only_the_last_device_optimisation_flag_counts() {
@@ -278,17 +272,18 @@ add_subdirectory(add_fast)
 add_subdirectory(tool)
 CMAKE
     configure -DCMAKE_PREFIX_PATH= "-DCMAKE_PROJECT_INCLUDE=$SHARED/the prefix/share/msopprof-collect/auto.cmake" \
-        '-DMSOPPROF_AUTO_TARGETS=a?d;*_fast' '-DMSOPPROF_AUTO_OPTIONS=GROUP "all adds" ARCHIVE zip SETUP touch here' \
-        '-DMSOPPROF_AUTO_OPTIONS_add=BASELINE @TARGET@.json' '-DMSOPPROF_AUTO_OPTIONS_add_fast=BASELINE @TARGET@.json'
-    build_target profile-accept
-    assert_exists project/add/add.json
-    assert_exists project/add_fast/add_fast.json
+        '-DMSOPPROF_AUTO_TARGETS=a?d;*_fast' '-DMSOPPROF_AUTO_OPTIONS=GROUP "all adds" ARCHIVE zip SETUP touch here'
     build_target profile
     assert_json build/profiles/index.json '[.cases[] | [.name, .group, .status]] | sort' \
         '[["add","all adds","ok"],["add_fast","all adds","ok"]]'
     assert_manifest add .build_provenance.debug_build.code_matches true
     assert_exists build/add_fast/here
     assert_exists build/profiles/add.zip
+    configure '-DMSOPPROF_AUTO_OPTIONS=PRESET fast BASELINE @TARGET@.json' '-DMSOPPROF_AUTO_OPTIONS_add=REPEAT 2'
+    build_target profile-accept
+    assert_exists project/add/add.json
+    assert_exists project/add_fast/add_fast.json
+    assert_json project/add/add.json '.kernels[0].metrics.duration_us.samples | length' 2
 }
 
 run_tests "$@"

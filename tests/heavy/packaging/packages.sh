@@ -15,6 +15,9 @@ check_prefix() {
     assert_equal "$(ls "$1/bin")" msopprof-collect
     assert_equal "$(find "$1" -mindepth 1 \( ! -perm -o=r -o -perm /go=w \))" ''
     assert_exists "$1/share/msopprof-collect/ci/github.yml"
+    expect 0 env "PYTHONPATH=$1/share/msopprof-collect" python3 -B -c 'import collect, sys; sys.exit(collect.main(sys.argv[1:]))' \
+        --operator-path . --app /bin/true --output wrapped --msprof "$TOOLS/msprof" --preset fast
+    assert_json wrapped/summary.json '.kernels[0].name' add_custom
     export PATH=$1/bin:$PATH
 
     cp -r "$ROOT/samples/host-matmul" sample

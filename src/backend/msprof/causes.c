@@ -1,6 +1,5 @@
 #include "backend/msprof/causes.h"
 
-#include "backend/msprof/msprof.h"
 #include "backend/msprof/toolkit.h"
 #include "base/environment.h"
 #include "base/file.h"
@@ -36,14 +35,6 @@ char *causes_explain(const struct job *job, const struct msprof_log *log, const 
     char *cause =
         job && text_equal(symptom->phrase, PHRASE_NO_WORKER) ? explain_missing_worker(job->environment) : NULL;
     return cause ? cause : msprof_log_explain(log, symptom);
-}
-
-const char *causes_find_310b_refusal(const struct job *job, const char *metrics, const struct msprof_log *log)
-{
-    if (!job || offer_has_metrics(job->offer, "Occupancy") || !msprof_log_shows(log, PHRASE_WRONG_CHIP) ||
-        log->program_succeeded)
-        return NULL;
-    return metrics_hold(metrics, "Roofline") ? "Roofline" : metrics_hold(metrics, "BasicInfo") ? "BasicInfo" : NULL;
 }
 
 char *causes_explain_no_result(const struct msprof_log *log)

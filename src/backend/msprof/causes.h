@@ -6,8 +6,6 @@
 
 /* As `msprof_log_explain`, for a log that `job` has just made. `job` may be NULL. */
 char *causes_explain(const struct job *job, const struct msprof_log *log, const struct symptom *symptom);
-/* A 310B has the 310P's help, and refuses two metrics that are in it. The one that this run failed for, or NULL. */
-const char *causes_find_310b_refusal(const struct job *job, const char *metrics, const struct msprof_log *log);
 /* Why a run that ended well left nothing. The caller frees it. */
 char *causes_explain_no_result(const struct msprof_log *log);
 /* What to add to the remedy for missing line tables: "" for most programs. */

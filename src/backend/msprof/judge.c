@@ -334,20 +334,6 @@ static void judge_census(struct hearing *hearing, struct profile *profile)
         captured_judge_census(hearing->job, &hearing->log, hearing->verdict, profile);
 }
 
-static void judge_refused_metric(struct hearing *hearing, const char *metric)
-{
-    block_set blocks = hearing->pass->blocks;
-    bool is_roofline = text_equal(metric, "Roofline");
-    block_set lost = is_roofline ? blocks & BLOCK_BIT(BLOCK_ROOFLINE) : blocks;
-    verdict_set(hearing->verdict, blocks, STATUS_EMPTY, "the profiler refused the run because of %s", metric);
-    verdict_set(hearing->verdict, lost, STATUS_UNAVAILABLE,
-                "the profiler lists %s but refuses it on this chip, as it does on a 310B%s", metric,
-                is_roofline ? "" : "; the timing preset, the preflight and the count of launches all need it");
-    BLOCK_EACH (block, lost)
-        hearing->verdict->blocks[block].settled = true;
-    hearing->findings->mendable = blocks & ~lost;
-}
-
 static void close_hearing(struct hearing *hearing)
 {
     struct verdict *verdict = hearing->verdict;
@@ -378,10 +364,10 @@ void msprof_judge(const struct job *job, const struct pass *pass, const struct r
     struct hearing hearing = {.job = job, .pass = pass, .verdict = verdict, .findings = verdict->findings.values};
     msprof_log_read(&hearing.log, run->stdout_path);
     msprof_log_read(&hearing.log, run->stderr_path);
-    const char *refused = causes_find_310b_refusal(job, pass->metric, &hearing.log);
+    const char *refused = remarks_find_refused_metric(job, pass->metric, &hearing.log);
     char *failure = run->process && !refused ? find_failure(&hearing, run->process) : NULL;
     if (refused)
-        judge_refused_metric(&hearing, refused);
+        remarks_refuse_metric(pass, refused, verdict);
     else if (failure)
         set_status(&hearing, pass->blocks, STATUS_FAILED, failure);
     else if (pass->role == PASS_CENSUS)

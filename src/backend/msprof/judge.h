@@ -28,6 +28,11 @@ void remarks_pass_on(const struct job *job, const struct pass *pass, const struc
 /* For a simulation that was stopped at its limit: what it gave is partial, and in doubt. */
 void remarks_cut_simulation(const struct pass *pass, const char *reason, struct verdict *verdict,
                             struct profile *profile);
+/* A 310B has the 310P's help, and refuses two metrics that are in it. The one that this run was refused for, or NULL.
+ */
+const char *remarks_find_refused_metric(const struct job *job, const char *metrics, const struct msprof_log *log);
+/* The verdict on such a run: the blocks that do not need the metric are left to a follow-up. */
+void remarks_refuse_metric(const struct pass *pass, const char *metric, struct verdict *verdict);
 
 /* captured.c: whether the pass was allowed more launches than it found, so that the program ran to its end. */
 bool captured_fewer_than_allowed(const struct job *job, const struct pass *pass, const struct profile *profile);

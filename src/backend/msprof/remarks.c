@@ -1,4 +1,4 @@
-/* What a run's log says about figures that are otherwise whole. */
+/* What a run's log says of a pass that has not simply failed. */
 #include "backend/msprof/judge.h"
 
 #include "base/message.h"
@@ -44,4 +44,27 @@ void remarks_cut_simulation(const struct pass *pass, const char *reason, struct 
         verdict->blocks[block].settled = true;
     }
     profile_doubt(profile, "%s", reason);
+}
+
+const char *remarks_find_refused_metric(const struct job *job, const char *metrics, const struct msprof_log *log)
+{
+    if (!job || offer_has_metrics(job->offer, "Occupancy") || !msprof_log_shows(log, PHRASE_WRONG_CHIP) ||
+        log->program_succeeded)
+        return NULL;
+    return metrics_hold(metrics, "Roofline") ? "Roofline" : metrics_hold(metrics, "BasicInfo") ? "BasicInfo" : NULL;
+}
+
+void remarks_refuse_metric(const struct pass *pass, const char *metric, struct verdict *verdict)
+{
+    struct msprof_findings *findings = verdict->findings.values;
+    block_set blocks = pass->blocks;
+    bool is_roofline = text_equal(metric, "Roofline");
+    block_set lost = is_roofline ? blocks & BLOCK_BIT(BLOCK_ROOFLINE) : blocks;
+    verdict_set(verdict, blocks, STATUS_EMPTY, "the profiler refused the run because of %s", metric);
+    verdict_set(verdict, lost, STATUS_UNAVAILABLE,
+                "the profiler lists %s but refuses it on this chip, as it does on a 310B%s", metric,
+                is_roofline ? "" : "; the timing preset, the preflight and the count of launches all need it");
+    BLOCK_EACH (block, lost)
+        verdict->blocks[block].settled = true;
+    findings->mendable = blocks & ~lost;
 }

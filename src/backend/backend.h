@@ -102,6 +102,9 @@ struct backend {
     bool (*probe)(const struct job *job, struct offer *out, struct error *err);
     /* Optional: false if this job occupies no device after all, as in a simulator. */
     bool (*uses_device)(const struct job *job);
+    /* Optional: fails with ERROR_ABORTED if it is certain that no pass could run here, for want of a driver. It may be
+     * slow, and is asked only before a build that would be wasted. */
+    bool (*check_driver)(const struct job *job, struct error *err);
     /* Optional: blocks to request beside job->requested, when the request needs more passes than those could hold. */
     block_set (*more_blocks)(const struct job *job);
     /* Optional: asked with a NULL name whether the operator tree must be searched at all, then about each file name. */

@@ -10,7 +10,7 @@
 
 #define DUMP_FLAGS (JSON_INDENT(2) | JSON_REAL_PRECISION(15) | JSON_ENCODE_ANY)
 
-enum { FILE_LIMIT_BYTES = 256 << 20 };
+enum { FILE_LIMIT_BYTES = 1 << 30 };
 
 json_t *json_text(const char *bytes)
 {
@@ -201,11 +201,20 @@ char *json_to_text(const json_t *value)
     return strbuf_detach(&text);
 }
 
+bool json_write(struct file_writer *writer, const json_t *value, struct error *err)
+{
+    json_print(writer->stream, value);
+    if (fflush(writer->stream) != 0)
+        return fail_errno(err, "cannot write %s", writer->path);
+    return ftello(writer->stream) <= FILE_LIMIT_BYTES ||
+           fail(err, ERROR_INPUT,
+                "%s would be larger than 1 GiB, and could not be read back; lower --repeat or --launch-count",
+                writer->path);
+}
+
 bool json_write_file(const char *path, const json_t *value, struct error *err)
 {
     AUTO_WRITER writer = {0};
-    if (!file_writer_open(&writer, path, 0644, err))
-        return false;
-    json_print(writer.stream, value);
-    return file_writer_commit(&writer, err);
+    return file_writer_open(&writer, path, 0644, err) && json_write(&writer, value, err) &&
+           file_writer_commit(&writer, err);
 }

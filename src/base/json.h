@@ -9,6 +9,8 @@
 
 #include <jansson.h>
 
+struct file_writer;
+
 /* A string, or null for NULL. */
 json_t *json_text(const char *bytes);
 json_t *json_textf(const char *format, ...) PRINTF_LIKE(1);
@@ -41,7 +43,7 @@ double json_get_double(const json_t *object, const char *key);
 bool json_get_bool(const json_t *object, const char *key);
 bool json_array_has_text(const json_t *array, const char *text);
 
-/* Reads a file of up to 256 MiB that a person may have edited: a byte-order mark names its encoding; a repeated
+/* Reads a file of up to 1 GiB that a person may have edited: a byte-order mark names its encoding; a repeated
  * key is refused. The caller owns *out. */
 bool json_read_file(const char *path, json_t **out, struct error *err);
 /* `name` is for messages. */
@@ -50,4 +52,6 @@ bool json_read_bytes(const char *bytes, size_t length, const char *name, json_t 
 void json_print(FILE *stream, const json_t *value);
 /* The same as a string, which the caller frees. */
 char *json_to_text(const json_t *value);
+/* These two refuse a document that is too large for `json_read_file`. */
+bool json_write(struct file_writer *writer, const json_t *value, struct error *err);
 bool json_write_file(const char *path, const json_t *value, struct error *err);

@@ -4,6 +4,8 @@
 
 static const struct option_row rows[] = {
     OPTION_TEXT("all", struct suite_request, all, "DIR", "run every case whose file is in this folder"),
+    OPTION_TEXT("built-for", struct suite_request, built_for, "NAME,...",
+                "the other cases' programs must be built first"),
     OPTION_FLAG("accept", struct suite_request, accept, "write each case's baseline, and do not gate"),
     OPTION_CHOICE("measurement-tag", struct suite_request, measurement_tag, "CTestMeasurement|DartMeasurement",
                   "also print the figures as CTest reads them"),

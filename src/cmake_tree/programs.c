@@ -61,6 +61,17 @@ bool programs_build_nested(struct project *project, const struct case_file *file
                 programs->own.program);
 }
 
+static bool check_first_build(struct build_tree *tree, const struct programs *programs, struct error *err)
+{
+    const struct case_file *variant = &programs->variant_case;
+    AUTO_FREE char *folder = xstrdup(tree->build_root);
+    struct programs unbuilt = {.own = programs->own, .settings = &variant->settings, .working_folder = folder};
+    product_init(&unbuilt.shipped, tree, variant->target, &variant->needs);
+    bool passed = programs->first_build.check(&unbuilt, programs->first_build.context, err);
+    product_release(&unbuilt.shipped);
+    return passed;
+}
+
 /* The user's tree cannot tell when a variant is out of date, since it may compile other sources. So its own build is
  * asked each time. The variant may also give the target another name. */
 static bool find_variant(struct project *project, const struct case_file *file, struct programs *out, struct error *err)
@@ -77,7 +88,10 @@ static bool find_variant(struct project *project, const struct case_file *file, 
                     "with the VARIANT values the project does not define this case; call msopprof_collect(%s) for "
                     "them too",
                     file->name);
-    if (!project->variants_built && !path_exists(build_tree_find(&nested->tree, variant->target)->file))
+    bool is_first = !project->variants_built && !path_exists(build_tree_find(&nested->tree, variant->target)->file);
+    if (is_first && out->first_build.check && !check_first_build(&nested->tree, out, err))
+        return false;
+    if (is_first)
         message_note("building the variant of %s", variant->target);
     if (!project->variants_built && !programs_build_nested(project, file, out, nested, variant, "variant.log", err))
         return false;

@@ -13,6 +13,12 @@ struct programs {
     struct strvec warnings; /* about how `shipped` is built */
     bool own_was_replaced;  /* by a nested build */
 
+    /* Optional, for `programs_find`: may refuse a variant that is configured and has never been built. */
+    struct {
+        bool (*check)(const struct programs *unbuilt, void *context, struct error *err);
+        void *context;
+    } first_build;
+
     /* See lines_build.h. */
     struct product lines; /* `tree` is NULL unless there is one */
     char *lines_failure;

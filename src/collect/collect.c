@@ -2,11 +2,13 @@
 
 #include "base/json.h"
 #include "base/message.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "collect/dry_run.h"
 #include "collect/execute.h"
 #include "collect/plan.h"
 #include "collect/publish.h"
+#include "collect/toolkit/find.h"
 #include "collect/toolkit/offer_cache.h"
 #include "store/adoption.h"
 #include "store/manifest.h"
@@ -206,6 +208,16 @@ bool collect_check(const struct request *request, bool *up_to_date, struct error
     bool checked = collect(request, true, &outcome, err);
     *up_to_date = checked && outcome.up_to_date;
     return checked;
+}
+
+bool collect_check_machine(const struct request *request, struct error *err)
+{
+    AUTO_TOOLKIT toolkit = {0};
+    AUTO_FREE char *folder = path_resolve(NULL, request->program.operator_path);
+    if (!toolkit_find(request, folder, request->run.output, &toolkit, err))
+        return false;
+    const struct job job = toolkit_job(&toolkit, request);
+    return request->run.dry_run || !request->backend->check_driver || request->backend->check_driver(&job, err);
 }
 
 void collect_outcome_release(struct collect_outcome *outcome)

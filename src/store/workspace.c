@@ -176,10 +176,8 @@ bool workspace_commit(struct workspace *workspace, json_t *manifest, bool durabl
     if (!file_writer_open(&writer, path, 0644, err))
         return false;
     writer.durable = durable;
-    json_print(writer.stream, manifest);
-    if (fflush(writer.stream) != 0)
-        return fail_errno(err, "cannot write %s", path);
-    if (!workspace_begin_change(workspace, err) || !file_writer_commit(&writer, err))
+    if (!json_write(&writer, manifest, err) || !workspace_begin_change(workspace, err) ||
+        !file_writer_commit(&writer, err))
         return false;
     json_decref(workspace->manifest);
     workspace->manifest = json_incref(manifest);

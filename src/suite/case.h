@@ -41,7 +41,8 @@ struct suite_case {
     const char *archive_format; /* a suffix, or "none"; by default tar.zst */
     const char *baseline;
     struct strvec limits;
-    const char *accept_target; /* the build target that writes the baseline */
+    const char *accept_target;  /* the build target that writes the baseline */
+    struct strbuf *passed_line; /* gets what a gate that passes would print */
 
     /* For the pool, which has to know them before the program is built. */
     const char *file;           /* what a worker is given to find the case again */

@@ -10,6 +10,7 @@
 #include "cmake_tree/lines_build.h"
 #include "cmake_tree/stage.h"
 #include "collect/choice.h"
+#include "collect/collect.h"
 #include "collect/program/binaries.h"
 #include "suite/case_archive.h"
 #include "suite/keywords.h"
@@ -181,8 +182,9 @@ static bool add_lines(struct case_builds *builds, const struct suite_case *which
     /* A request that cannot work fails before any time goes into a nested build. Under a launcher, the profiler need
      * not be on this machine. */
     bool unused = false;
-    bool is_first = !programs->lines.tree && !programs->lines_failure;
-    if ((is_first && !settings->launcher.count && !measure_check(which, &unused, err)) ||
+    bool checks = !programs->lines_failure && !settings->launcher.count;
+    if ((checks && !measure_check(which, &unused, err)) ||
+        (checks && !programs->lines.tree && !collect_check_machine(request, err)) ||
         !lines_build_update(builds->project, builds->file, programs, request->backend, err))
         return false;
     use_lines(builds, request);
@@ -200,6 +202,32 @@ static void tell_warnings(const struct case_builds *builds, struct case_outcome 
             message_warning("%s", *warning);
 }
 
+struct early_check {
+    const struct suite_settings *settings;
+    const struct case_file *file;
+    const char *device;
+};
+
+/* Only the variant's own configuration says which profiler it needs. */
+static bool check_before_build(const struct programs *unbuilt, void *context, struct error *err)
+{
+    const struct early_check *check = context;
+    AUTO_REQUEST request;
+    request_init(&request);
+    if (check->settings->launcher.count)
+        return true;
+    AUTO_STRVEC environment = {0};
+    keywords_environment(check->file, unbuilt, &unbuilt->shipped, &environment);
+    request.build =
+        (struct case_build){.environment = &environment, .library_folders = &unbuilt->shipped.library_folders};
+    if (!keywords_parse(check->settings, check->file, unbuilt, check->device, &request, err))
+        return false;
+    /* Some device code shows only in the built program. */
+    bool may_hide_device_code =
+        request.backend->is_host_default && request.backend != kernel_code_backend(&unbuilt->own, unbuilt->settings);
+    return may_hide_device_code || collect_check_machine(&request, err);
+}
+
 bool from_cmake_measure(struct project *project, const struct suite_settings *settings, const struct case_file *file,
                         const struct pool_task *task, struct case_outcome *outcome, struct error *err)
 {
@@ -207,6 +235,8 @@ bool from_cmake_measure(struct project *project, const struct suite_settings *se
     AUTO(case_builds_release) struct case_builds builds = {.project = project, .file = file};
     AUTO_REQUEST request;
     request_init(&request);
+    builds.programs.first_build.check = check_before_build;
+    builds.programs.first_build.context = &(struct early_check){settings, file, task->device};
     AUTO_FREE char *lock_path = path_join(file->work_folder, "lock");
     if (!tree_create(file->work_folder, err) ||
         !lock_acquire(&lock, lock_path, LOCK_MODE_EXCLUSIVE, "this case", err) ||

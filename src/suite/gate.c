@@ -21,6 +21,19 @@ static bool read_rules(const struct suite_case *which, rule_list *rules, struct 
     return rule_parse_all(&which->limits, rules, err) || fail_within(err, "LIMITS");
 }
 
+PRINTF_LIKE(2) static void tell(const struct suite_case *which, const char *format, ...)
+{
+    AUTO_STRBUF text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    strbuf_vformat(&text, format, arguments);
+    va_end(arguments);
+    if (which->passed_line)
+        strbuf_add_item(which->passed_line, " ", text.data);
+    else
+        message_note("[%s] %s", which->name, text.data);
+}
+
 bool gate_forget(const struct suite_case *which, struct error *err)
 {
     AUTO_FREE char *page = xasprintf("%s" GATE_PAGE_SUFFIX, which->collection_root);
@@ -61,10 +74,10 @@ static bool conclude(const struct suite_case *which, const struct result *result
     AUTO_COMPARISON comparison = {0};
     comparison_make(&comparison, basis->profile, result->profile, basis->rules);
     if (comparison_gate(&comparison, err)) {
-        message_note("[%s] %s%s%s%s %s", which->name, basis->label ? "Against " : "", basis->label ? basis->label : "",
-                     basis->label ? ": " : "", comparison.headline, comparison.figures ? comparison.figures : "");
+        tell(which, "%s%s%s%s %s", basis->label ? "Against " : "", basis->label ? basis->label : "",
+             basis->label ? ": " : "", comparison.headline, comparison.figures ? comparison.figures : "");
         VECTOR_EACH (note, &comparison.notes)
-            message_note("[%s] Note: %s", which->name, *note);
+            tell(which, "Note: %s", *note);
         return true;
     }
     struct error why = {0};

@@ -18,12 +18,15 @@ void progress_add_time_left(struct strbuf *out, double seconds)
     strbuf_add(out, " left");
 }
 
-void progress_case_ended(struct suite_progress *progress, const char *name, const char *status, bool worked)
+void progress_case_ended(struct suite_progress *progress, const char *name, const char *status, const char *detail,
+                         bool worked)
 {
     progress->ended_count++;
     size_t left_count = progress->total - progress->ended_count;
     AUTO_STRBUF line = {0};
     strbuf_format(&line, "%zu of %zu: %s: %s", progress->ended_count, progress->total, name, status);
+    if (*detail)
+        strbuf_format(&line, ". %s", detail);
     if (worked && left_count) {
         /* The cases to come are taken to need work as often as those so far. */
         double elapsed_seconds = clock_seconds() - progress->started_seconds;

@@ -10,6 +10,8 @@ struct suite_progress {
     size_t ended_count;
 };
 
-void progress_case_ended(struct suite_progress *progress, const char *name, const char *status, bool worked);
 /* "; about 3 min left". */
 void progress_add_time_left(struct strbuf *out, double seconds);
+/* `detail` may be empty. */
+void progress_case_ended(struct suite_progress *progress, const char *name, const char *status, const char *detail,
+                         bool worked);

@@ -1,10 +1,13 @@
 #include "suite/suite.h"
 
 #include "base/clock.h"
+#include "base/figure.h"
 #include "base/message.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cmake_tree/unbuilt.h"
 #include "output/view/view.h"
+#include "profile/wording.h"
 #include "result/result.h"
 #include "suite/failure.h"
 #include "suite/from_cmake.h"
@@ -33,6 +36,8 @@ struct suite_run {
     struct ranking ranking;
     struct result_list shown;
     struct strvec failed_names;
+    size_t quiet_count;   /* of the cases that were up to date and passed, and so got one line */
+    bool rows_changed;    /* the table on disk may not say how the cases have just ended */
     struct error failure; /* the one that decides the exit status */
 };
 
@@ -88,7 +93,8 @@ static bool open_cases(struct suite_run *suite, struct error *err)
         *VECTOR_PUSH(&suite->cases) = from_cmake_describe(file);
     project->variants_built = request->worker;
     suite->settings.repeat = request->repeat;
-    return true;
+    return !request->built_for ||
+           unbuilt_build(&project->tree, request->built_for, suite->files.items, suite->files.count, err);
 }
 
 size_t suite_precedence(enum error_kind kind)
@@ -121,7 +127,7 @@ static const struct profile *judge(struct suite_run *suite, const struct suite_c
                                    struct case_outcome *outcome)
 {
     /* Source text is in the detail, which is too slow to read for a case that is unchanged or only listed. */
-    bool needs_source = suite->request->accept || (results == &suite->shown && !outcome->up_to_date);
+    bool needs_source = suite->request->accept || results == &suite->shown;
     const struct result_options options = {.prefer_summary = !needs_source};
     if (!outcome->measured)
         return NULL;
@@ -140,15 +146,39 @@ static const struct profile *judge(struct suite_run *suite, const struct suite_c
     return result->profile;
 }
 
+/* Whether the case's row differs from last time, other than by being up to date now. */
+static bool has_new_row(const struct suite_case *which, const struct case_outcome *now)
+{
+    struct case_outcome last;
+    return !now->up_to_date || !case_outcome_read(which, &last) || last.measured != now->measured ||
+           last.error.kind != now->error.kind || !text_equal(last.error.message, now->error.message) ||
+           !text_equal(last.warning, now->warning);
+}
+
+/* For a case with no gate, which would have said this. */
+static void add_figures(struct strbuf *line, const struct profile *profile)
+{
+    const struct metric *total = profile_total(profile);
+    struct arena arena = {0};
+    if (total)
+        strbuf_format(line, "%s: %s; %s.", wording_metric_title(&arena, total->name),
+                      figure_rounded(metric_spread(total).median, total->unit).text,
+                      wording_coverage(&arena, profile_coverage(profile)));
+    arena_release(&arena);
+}
+
 static bool case_ended(size_t index, struct case_outcome *outcome, void *context, struct error *err)
 {
     struct suite_run *suite = context;
-    const struct suite_case *which = &suite->cases.items[index];
+    struct suite_case *which = &suite->cases.items[index];
     AUTO_RESULTS passing = {0};
+    AUTO_STRBUF detail = {0};
     if (!gate_forget(which, err))
         return false;
-    const struct profile *profile =
-        judge(suite, which, suite->cases.count <= FIRST_SCREEN_LIMIT ? &suite->shown : &passing, outcome);
+    bool is_shown = suite->cases.count <= FIRST_SCREEN_LIMIT && !outcome->up_to_date;
+    which->passed_line = outcome->up_to_date ? &detail : NULL;
+    const struct profile *profile = judge(suite, which, is_shown ? &suite->shown : &passing, outcome);
+    which->passed_line = NULL;
     if (outcome->error.kind == ERROR_INTERRUPTED) {
         *err = outcome->error;
         return false;
@@ -158,7 +188,15 @@ static bool case_ended(size_t index, struct case_outcome *outcome, void *context
     if (!failure_keep(&suite->project, which, outcome, err))
         return false;
     table_add(&suite->ranking, which, outcome, profile);
-    progress_case_ended(&suite->progress, which->name, table_status(outcome, profile), !outcome->up_to_date);
+    bool is_idle = outcome->up_to_date && profile && !outcome->error.kind;
+    if (is_idle && !profile_is_sound(profile))
+        strbuf_format(&detail, "%sIn doubt: %s", detail.length ? " " : "", profile->doubts.items[0]);
+    else if (is_idle && !detail.length)
+        add_figures(&detail, profile);
+    suite->quiet_count += is_idle;
+    suite->rows_changed |= suite->request->accept || has_new_row(which, outcome);
+    progress_case_ended(&suite->progress, which->name, table_status(outcome, profile), strbuf_text(&detail),
+                        !outcome->up_to_date);
     return case_outcome_write(which, outcome, err);
 }
 
@@ -185,15 +223,17 @@ static bool conclude(struct suite_run *suite, struct error *err)
         AUTO_PAGE page = page_open(stdout, PAGE_TEXT);
         view_profile(&page, result, NULL, false);
     }
-    if (suite->cases.count > 1 || (suite->request->all && suite->shown.results.count)) {
+    bool has_news = suite->quiet_count < suite->cases.count;
+    if (has_news && (suite->cases.count > 1 || (suite->request->all && suite->shown.results.count))) {
         putchar('\n');
         AUTO_PAGE page = page_open(stdout, PAGE_TEXT);
         view_ranking(&page, &suite->ranking);
     }
     fflush(stdout);
-    if (!(suite->request->all ? table_write(tree, &suite->ranking, err) : table_refresh(tree, err)))
+    if (!(suite->request->all ? table_write(tree, &suite->ranking, err)
+                              : table_refresh(tree, suite->rows_changed, err)))
         return false;
-    if (suite->failed_names.count < suite->cases.count)
+    if (has_news && suite->failed_names.count < suite->cases.count)
         message_note("\nReports and archives: %s/index.html", tree->results_folder);
     return true;
 }

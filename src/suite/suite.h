@@ -8,6 +8,7 @@
 
 struct suite_request {
     char *all;             /* the tree's private folder, to run all its cases; else those in `case_files` */
+    char *built_for;       /* NULL, or the only cases whose programs the build has brought up to date, with commas */
     bool accept;           /* write baselines, and do not gate */
     char *measurement_tag; /* for CTest: print each figure in an element of this name */
     bool worker;           /* see pool_work */

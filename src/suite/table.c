@@ -70,24 +70,35 @@ static bool lock_table(const struct build_tree *tree, struct lock *lock, struct 
     return lock_acquire(lock, path, LOCK_MODE_EXCLUSIVE, "the table of cases", err);
 }
 
-static bool write_files(const struct build_tree *tree, const struct ranking *ranking, struct error *err)
+/* It is there while the files hold every case that has been run. */
+static char *whole_mark(const struct build_tree *tree)
 {
+    return path_join(tree->folder, "index.whole");
+}
+
+static bool write_files(const struct build_tree *tree, const struct ranking *ranking, bool has_all, struct error *err)
+{
+    AUTO_FREE char *mark = whole_mark(tree);
     AUTO_FREE char *json_path = path_join(tree->results_folder, "index.json");
     AUTO_FREE char *csv_path = path_join(tree->results_folder, "index.csv");
     AUTO_FREE char *html_path = path_join(tree->results_folder, "index.html");
     json_auto_t *document = export_ranking_json(ranking);
     AUTO_WRITER csv = {0};
-    if (!tree_create(tree->results_folder, err) || !json_write_file(json_path, document, err) ||
-        !file_writer_open(&csv, csv_path, 0644, err))
+    if (!tree_remove(mark, err) || !tree_create(tree->results_folder, err) ||
+        !json_write_file(json_path, document, err) || !file_writer_open(&csv, csv_path, 0644, err))
         return false;
     export_ranking_csv(csv.stream, ranking);
-    return file_writer_commit(&csv, err) && report_write_index(html_path, ranking, err);
+    return file_writer_commit(&csv, err) && report_write_index(html_path, ranking, err) &&
+           (!has_all || file_write(mark, "", 0, err));
 }
 
 bool table_write(const struct build_tree *tree, const struct ranking *ranking, struct error *err)
 {
     AUTO_LOCK lock = {0};
-    return lock_table(tree, &lock, err) && write_files(tree, ranking, err);
+    AUTO_STRVEC names = {0};
+    build_tree_list_cases(tree, &names);
+    build_tree_list_sweeps(tree, &names);
+    return lock_table(tree, &lock, err) && write_files(tree, ranking, ranking->rows.count == names.count, err);
 }
 
 static void add_as_last_ended(const struct build_tree *tree, const char *name, struct ranking *ranking)
@@ -132,11 +143,20 @@ static void add_sweep(const struct build_tree *tree, const char *name, struct ra
     ranking_add(ranking, &about, NULL);
 }
 
-bool table_refresh(const struct build_tree *tree, struct error *err)
+static bool is_whole(const struct build_tree *tree)
+{
+    AUTO_FREE char *mark = whole_mark(tree);
+    AUTO_FREE char *page = path_join(tree->results_folder, "index.html");
+    return path_exists(mark) && path_exists(page);
+}
+
+bool table_refresh(const struct build_tree *tree, bool rows_changed, struct error *err)
 {
     AUTO_LOCK lock = {0};
     AUTO_RANKING ranking = {0};
     AUTO_STRVEC names = {0};
+    if (!rows_changed && is_whole(tree))
+        return true;
     if (!lock_table(tree, &lock, err))
         return false;
     build_tree_list_cases(tree, &names);
@@ -147,5 +167,5 @@ bool table_refresh(const struct build_tree *tree, struct error *err)
     VECTOR_EACH (name, &sweeps)
         add_sweep(tree, *name, &ranking);
     ranking_finish(&ranking);
-    return write_files(tree, &ranking, err);
+    return write_files(tree, &ranking, true, err);
 }

@@ -11,5 +11,6 @@ void table_add(struct ranking *ranking, const struct suite_case *which, const st
                const struct profile *profile);
 /* `ranking` must be finished. */
 bool table_write(const struct build_tree *tree, const struct ranking *ranking, struct error *err);
-/* After a run of single cases: writes the files for every case that has been run, as it last ended. */
-bool table_refresh(const struct build_tree *tree, struct error *err);
+/* After a run of single cases: writes the files for every case that has been run, as it last ended. That reads
+ * every case, so it is left out if no row has changed and the files have all the cases already. */
+bool table_refresh(const struct build_tree *tree, bool rows_changed, struct error *err);

@@ -207,7 +207,7 @@ static bool conclude_all(struct targets *targets, struct error *err)
         if (((*chosen)->is_asked_for || outcome.error.kind) && !case_outcome_write(&which, &outcome, err))
             return false;
     }
-    return table_refresh(&targets->project.tree, err);
+    return table_refresh(&targets->project.tree, true, err);
 }
 
 /* `worst` starts as the cases' failure. Those that do not decide the exit status are told here. */

@@ -48,6 +48,24 @@ bench_up_to_date() {
     row "nested trees for $count cases" "configured $(wc -l <nested-configures) time" ''
 }
 
+# What CTest runs for one case.
+measure_one_test() {
+    RUNS=10 measure "$SHARED/the prefix/bin/msopprof-collect" run "$(find build/_msopprof -name '*.case' | sort | sed -n 1p)"
+}
+
+bench_one_test() {
+    local among_all_ms
+    measure_one_test
+    among_all_ms=$CPU_MS
+    mkdir ../few
+    cd ../few || return
+    write_many 10
+    configure -DCASES=ON
+    build_target profile
+    measure_one_test
+    row "one up-to-date test among $1 cases" "$among_all_ms ms CPU" "among 10: $CPU_MS ms CPU"
+}
+
 bench_devices() {
     local one_ms
     write_many 40
@@ -71,6 +89,7 @@ bench() {
     GENERATOR='Unix Makefiles' bench_configure "$count"
     bench_configure "$count"
     bench_up_to_date "$count"
+    bench_one_test "$count"
     cd ../devices || return
     bench_devices
 }

@@ -31,9 +31,24 @@ test_the_sample_is_profiled_and_needs_its_profiler() {
     assert_absent build/profiles/add
     assert_absent build/_msopprof/nested
     use_double
+    DOUBLE_CHIP=none build_target profile fails
+    assert_contains "$OUT" 'no Ascend driver'
+    assert_absent build/_msopprof/nested
     build_target profile
     assert_json build/profiles/add/summary.json '[.backend, .kernels[0].name]' '["msprof","add_custom"]'
     assert_manifest add '.build_provenance.settings.CMAKE_ASC_ARCHITECTURES' dav-2201
+}
+
+test_a_variant_is_not_built_for_a_machine_with_no_profiler_or_driver() {
+    one_kernel 'PRESET timing VARIANT TILE=2'
+    configure
+    PATH=${PATH#*:} build_target profile fails
+    assert_contains "$OUT" 'is not on PATH'
+    DOUBLE_CHIP=none build_target profile fails
+    assert_contains "$OUT" 'no Ascend driver'
+    assert_equal "$(find build/_msopprof -type f -name demo)" ''
+    build_target profile
+    assert_contains "$OUT" 'building the variant'
 }
 
 test_every_build_style_gets_its_lines() {

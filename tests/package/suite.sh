@@ -117,6 +117,48 @@ test_variables_steer_a_run_with_no_reconfigure() {
     done
 }
 
+test_an_up_to_date_case_prints_one_line_and_leaves_the_table_alone() {
+    new_suite <<'CMAKE'
+add_case(gated 10 BASELINE gated.json LIMITS duration_us:+5%)
+add_case(plain 20)
+CMAKE
+    build_target profile-accept
+    run_all 0
+    assert_equal "$(cat "$OUT" "$ERR")" "1 of 2: gated: up to date. Passed: 1 check passed; 1 kernel compared. \
+Total duration: 10 to 10 us (0%); 1 of 1 launch measured.
+2 of 2: plain: up to date. Total duration: 20 us; 1 launch measured."
+
+    local written
+    written=$(stat -c %i build/profiles/index.json)
+    build_target profile-plain
+    assert_equal "$(stat -c %i build/profiles/index.json)" "$written"
+    rm project/gated.json
+    build_target profile-gated fails
+    assert_statuses 'gated=unjudged,plain=up to date'
+    MSOPPROF_CASES=gated run_all 5
+    build_target profile-plain
+    assert_statuses 'gated=unjudged,plain=up to date'
+}
+
+test_cases_chosen_at_configuration_are_the_only_ones_built_until_others_are_run() {
+    use_double
+    echo 'int main(void) { return 0; }' | write main.c
+    new_project C <<'CMAKE'
+foreach(name add.v2 sub)
+  add_executable(${name} main.c)
+  msopprof_collect(${name} BACKEND msprof PRESET timing)
+endforeach()
+CMAKE
+    MSOPPROF_CASES='a*.v2,none' configure
+    MSOPPROF_CASES='a*' build_target profile
+    assert_absent build/sub
+    build_target profile
+    assert_statuses 'add.v2=up to date,sub=ok'
+    echo 'int main(void) { return 0; } int more;' | write main.c
+    build_target profile
+    assert_statuses add.v2=ok,sub=ok
+}
+
 test_shards_split_the_cases_and_show_joins_them() {
     new_suite <<<$'foreach(n 5 1 4 2 3)\nadd_case(c${n} ${n}0 GROUP all)\nendforeach()'
     MSOPPROF_SHARD=1/2 build_target profile

@@ -42,6 +42,12 @@ static bool uses_device(const struct job *job)
     return !options->simulator;
 }
 
+static bool check_driver(const struct job *job, struct error *err)
+{
+    return !uses_device(job) || !offer_lacks_driver(job->offer) ||
+           fail(err, ERROR_ABORTED, "no Ascend driver was found on LD_LIBRARY_PATH; " REMEDY_DRIVER);
+}
+
 const struct backend msprof_backend = {
     .name = "msprof",
     .title = "Ascend msprof op",
@@ -83,6 +89,7 @@ const struct backend msprof_backend = {
     .locate = msprof_locate,
     .probe = msprof_probe,
     .uses_device = uses_device,
+    .check_driver = check_driver,
     .wants_file = msprof_wants_file,
     .list_bare_kernel = msprof_list_bare_kernel,
     .survey = msprof_survey,

@@ -50,6 +50,7 @@ const struct backend ncu_backend = {
         },
     .locate = ncu_locate,
     .probe = ncu_probe,
+    .check_driver = ncu_check_driver,
     .plan = ncu_plan,
     .plan_census = ncu_plan_census,
     .invoke = ncu_invoke,

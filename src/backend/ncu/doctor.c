@@ -54,6 +54,19 @@ static void examine_reading(const struct job *job, check_list *checks)
                   is_open ? "a sample report gave no launch with a duration" : err.message);
 }
 
+bool ncu_check_driver(const struct job *job, struct error *err)
+{
+    AUTO_STRBUF answer = {0};
+    struct error why = {0};
+    if (ncu_ask(job, TEXT_LIST("--query-metrics"), &answer, &why))
+        return true;
+    if (why.kind == ERROR_INTERRUPTED)
+        return fail(err, ERROR_INTERRUPTED, "%s", why.message);
+    const struct symptom *symptom = symptoms_find_in(ncu_symptoms, why.message);
+    return !symptom || !text_equal(symptom->status, "no_driver") ||
+           fail(err, ERROR_ABORTED, "%s; %s", symptom->cause, symptom->remedy);
+}
+
 static bool examine_driver(const struct job *job, check_list *checks)
 {
     AUTO_STRBUF answer = {0};

@@ -20,6 +20,7 @@ extern const struct build_rules ncu_build_rules;
 /* plan.c. In the offer, `metrics` holds the sections and `options` each set as "--set=NAME". */
 #define NCU_SET_PREFIX "--set="
 bool ncu_replays_ranges(const struct capture *capture);
+bool ncu_check_driver(const struct job *job, struct error *err);
 bool ncu_plan(const struct job *job, block_set wanted, struct plan *out, struct error *err);
 void ncu_plan_census(const struct job *job, struct plan *out);
 

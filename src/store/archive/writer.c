@@ -37,6 +37,7 @@ struct archive_writer {
     struct archive *archive;
     struct file_writer file;
     long epoch_seconds;
+    long entry_count;
     int write_errno;
     locale_t utf8;    /* only for zip; may be 0 */
     bool zone_pinned; /* only for zip */
@@ -131,6 +132,10 @@ static bool is_utf8(const char *text)
 
 bool archive_writer_begin(struct archive_writer *writer, const char *name, uint64_t size_bytes, struct error *err)
 {
+    if (++writer->entry_count > ARCHIVE_LIMIT_ENTRIES)
+        return fail(err, ERROR_INPUT,
+                    "%s would hold more than %d files, and could not be opened; keep the folder instead",
+                    writer->file.path, ARCHIVE_LIMIT_ENTRIES);
     struct archive_entry *entry = archive_entry_new();
     archive_entry_copy_pathname(entry, name);
     archive_entry_set_mode(entry, AE_IFREG | 0644);

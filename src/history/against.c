@@ -245,17 +245,16 @@ static bool keep_theirs(struct against *against, const struct other_case *other,
     return batch_add(batch, other->ours->name, conditions, base, summary, err);
 }
 
-bool against_judge(struct against *against, const struct case_file *file, const struct result *result,
-                   struct batch *batch, struct error *err)
+bool against_judge(struct against *against, const struct suite_case *which, const struct case_file *file,
+                   const struct result *result, struct batch *batch, struct error *err)
 {
-    const struct suite_case which = from_cmake_describe(file);
     json_auto_t *pair = load_pair(file);
     AUTO_FREE char *failure = json_get_bytes(pair, "failure");
     if (json_get_bool(pair, "absent")) {
         message_warning("%s is new since %s, so there is nothing to compare it with", file->name, against->label);
-        return gate_judge_alone(&which, result, err);
+        return gate_judge_alone(which, result, err);
     }
-    if (failure && !gate_judge_alone(&which, result, err))
+    if (failure && !gate_judge_alone(which, result, err))
         return false;
     if (failure)
         return fail(err, ERROR_UNJUDGED, "there is no result of %s to compare with: %s", against->label, failure);
@@ -272,7 +271,7 @@ bool against_judge(struct against *against, const struct case_file *file, const 
     if (other.by_own_call)
         message_warning("%s ran on %s with the keywords of that commit's own call, so its work may differ", file->name,
                         against->label);
-    return gate_judge_against(&which, result, base, against->label, err);
+    return gate_judge_against(which, result, base, against->label, err);
 }
 
 void against_release(struct against *against)

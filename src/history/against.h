@@ -22,6 +22,6 @@ bool against_open(struct against *against, const char *revision, struct error *e
 bool against_measure(struct against *against, const struct case_file *file, const struct pool_task *task,
                      struct case_outcome *outcome, struct error *err);
 /* Stands in for gate_judge, and adds the other side's result to `batch`. */
-bool against_judge(struct against *against, const struct case_file *file, const struct result *result,
-                   struct batch *batch, struct error *err);
+bool against_judge(struct against *against, const struct suite_case *which, const struct case_file *file,
+                   const struct result *result, struct batch *batch, struct error *err);
 void against_release(struct against *against);

@@ -80,13 +80,13 @@ static bool measure(const struct case_file *file, const struct pool_task *task, 
                                    : from_cmake_measure(tracker->project, tracker->settings, file, task, outcome, err);
 }
 
-static bool judge(const struct case_file *file, const struct result *result, void *context, struct error *err)
+static bool judge(const struct suite_case *which, const struct case_file *file, const struct result *result,
+                  void *context, struct error *err)
 {
     struct tracker *tracker = context;
-    const struct suite_case which = from_cmake_describe(file);
     return tracker->against.commit
-               ? against_judge(&tracker->against, file, result, &tracker->batches[BATCH_THEIRS], err)
-               : gate_judge(&which, result, err);
+               ? against_judge(&tracker->against, which, file, result, &tracker->batches[BATCH_THEIRS], err)
+               : gate_judge(which, result, err);
 }
 
 static bool is_untracked(const struct tracker *tracker, const char *path)

@@ -138,7 +138,7 @@ static const struct profile *judge(struct suite_run *suite, const struct suite_c
     struct result *result = &results->results.items[results->results.count - 1];
     const struct case_file *file = &suite->files.items[which - suite->cases.items];
     if (!suite->request->accept)
-        suite->hooks->judge(file, result, suite->hooks->context, &outcome->error);
+        suite->hooks->judge(which, file, result, suite->hooks->context, &outcome->error);
     else if (!gate_needs_second_count(which, result->profile) ||
              recount(&suite->project, &suite->settings, file, &result->profile, &outcome->error))
         gate_accept(which, result->profile, &outcome->error);

@@ -23,7 +23,8 @@ struct suite_hooks {
     /* As from_cmake_measure and gate_judge. */
     bool (*measure)(const struct case_file *file, const struct pool_task *task, struct case_outcome *outcome,
                     void *context, struct error *err);
-    bool (*judge)(const struct case_file *file, const struct result *result, void *context, struct error *err);
+    bool (*judge)(const struct suite_case *which, const struct case_file *file, const struct result *result,
+                  void *context, struct error *err);
     /* For each case that has a result, whatever the gate said. */
     void (*measured)(const struct case_file *file, const struct result *result, bool up_to_date, void *context);
     /* After the last case, and before the table is written. A worker calls only the first two. */

@@ -4,6 +4,7 @@
 #include "base/message.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "base/tree.h"
 #include "collect/dry_run.h"
 #include "collect/execute.h"
 #include "collect/plan.h"
@@ -115,8 +116,6 @@ static bool make_schedule(struct dependencies *dependencies, const struct worksp
                           const struct plan *whole, struct schedule *out, struct error *err)
 {
     const struct resolution *resolved = dependencies->resolved;
-    if (!dependencies_find(dependencies, err))
-        return false;
     *out = (struct schedule){
         .request = dependencies->request,
         .job = &resolved->job,
@@ -184,7 +183,7 @@ static bool collect(const struct request *request, bool only_check, struct colle
     resolved.job.kept_apart = request->run.clean ? 0 : manifest_kept_apart(workspace.manifest, resolved.job.offer);
     AUTO_DEPENDENCIES dependencies = {.request = request, .resolved = &resolved, .hashes = &workspace.hashes};
     AUTO_SCHEDULE schedule = {0};
-    if (!make_schedule(&dependencies, &workspace, &whole, &schedule, err))
+    if (!dependencies_find(&dependencies, err) || !make_schedule(&dependencies, &workspace, &whole, &schedule, err))
         return false;
     if (only_check && schedule.remaining.passes.count)
         return true;
@@ -218,6 +217,34 @@ bool collect_check_machine(const struct request *request, struct error *err)
         return false;
     const struct job job = toolkit_job(&toolkit, request);
     return request->run.dry_run || !request->backend->check_driver || request->backend->check_driver(&job, err);
+}
+
+bool collect_figures(struct identity *identity, struct profile **out, struct error *err)
+{
+    const struct request *request = identity->dependencies.request;
+    const struct resolution *resolved = &identity->resolved;
+    AUTO_WORKSPACE workspace = {0};
+    AUTO_SCHEDULE schedule = {0};
+    if (!tree_remove(resolved->output_root, err) || !workspace_open(&workspace, resolved->output_root, err) ||
+        !workspace_prepare(&workspace, err) ||
+        !make_schedule(&identity->dependencies, &workspace, &identity->whole, &schedule, err))
+        return false;
+    offer_cache_save(request, &resolved->toolkit, &workspace);
+    identity_begin(identity);
+    if (!execute(&schedule, &identity->dependencies, &workspace, err))
+        return false;
+    schedule_close(&schedule);
+    AUTO_DRAFT draft = {0};
+    const struct run_context context = resolution_context(request, resolved);
+    draft_make(request, context.operator_root, identity->dependencies.inputs.hex, &workspace, &schedule.account,
+               &draft);
+    const struct publication publication = {.context = &context, .account = &schedule.account, .draft = &draft};
+    if (!schedule.account.abort_reason)
+        warn_of_failures(schedule.choice, &schedule.account);
+    if (!conclude(&schedule, draft.gaps, err))
+        return false;
+    workspace.manifest = publish_manifest(&publication, &workspace);
+    return (*out = publish_merge(&publication, &workspace, err)) != NULL;
 }
 
 void collect_outcome_release(struct collect_outcome *outcome)

@@ -1,7 +1,7 @@
 /* Collects one case in four steps: resolve, plan, execute, publish. */
 #pragma once
 
-#include "collect/request.h"
+#include "collect/identity.h"
 
 struct collect_outcome {
     json_t *report;          /* what `collect` prints as JSON; NULL if the request was refused, and with `up_to_date` */
@@ -20,4 +20,7 @@ bool collect_run(const struct request *request, struct collect_outcome *outcome,
 bool collect_check(const struct request *request, bool *up_to_date, struct error *err);
 /* Fails if the profiler or its driver is missing. It needs no program, so it can come before a build. */
 bool collect_check_machine(const struct request *request, struct error *err);
+/* Runs the passes of a request whose identity has been found, and publishes nothing. Its output folder is scratch: all
+ * that it holds is removed first. The profile may be empty. */
+bool collect_figures(struct identity *identity, struct profile **out, struct error *err);
 void collect_outcome_release(struct collect_outcome *outcome);

@@ -41,8 +41,8 @@ json_t *publish_manifest(const struct publication *publication, const struct wor
 }
 
 /* The passes of this run are not read again: their judge has done that. */
-static struct profile *merge(const struct publication *publication, const struct workspace *workspace,
-                             struct error *err)
+struct profile *publish_merge(const struct publication *publication, const struct workspace *workspace,
+                              struct error *err)
 {
     const struct collection_passes passes = {workspace->root, workspace->manifest, publication->context->profiler,
                                              &publication->account->new_records};
@@ -92,7 +92,7 @@ static bool derive(const struct publication *publication, const struct workspace
     if (current && !needs_report)
         return true;
 
-    AUTO_PROFILE profile = merge(publication, workspace, err);
+    AUTO_PROFILE profile = publish_merge(publication, workspace, err);
     if (!profile || (!current && !write_summary(summary_path, profile, draft, err)))
         return false;
     struct error emptiness;

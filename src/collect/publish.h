@@ -18,6 +18,9 @@ struct publication {
 bool publish_is_current(const struct publication *publication, const struct workspace *workspace);
 /* The manifest that this run would commit. */
 json_t *publish_manifest(const struct publication *publication, const struct workspace *workspace);
+/* The profile of the passes that the workspace's manifest names; NULL on failure. */
+struct profile *publish_merge(const struct publication *publication, const struct workspace *workspace,
+                              struct error *err);
 /* Commits it, then derives the other files and removes what it no longer names. If the summary or the report had to be
  * made anew, *profile gets the finished profile, unless that is empty. The caller owns it. */
 bool publish(const struct publication *publication, json_t *manifest, struct workspace *workspace,

@@ -64,6 +64,12 @@ static bool lock_working_folder(const struct case_program *program, struct lock 
     return tree_create_parent(path, err) && lock_acquire(lock, path, LOCK_MODE_EXCLUSIVE, subject, err);
 }
 
+bool measure_figures(const struct suite_case *which, struct identity *identity, struct profile **out, struct error *err)
+{
+    AUTO_LOCK lock = {0};
+    return lock_working_folder(&which->program, &lock, err) && collect_figures(identity, out, err);
+}
+
 bool measure_case(const struct suite_case *which, struct case_outcome *outcome, struct error *err)
 {
     AUTO_STRVEC words = {0};

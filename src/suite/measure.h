@@ -11,3 +11,6 @@ bool measure_case(const struct suite_case *which, struct case_outcome *outcome, 
 bool measure_check(const struct suite_case *which, bool *up_to_date, struct error *err);
 /* The same, for a caller that keeps no collection: what a measurement would depend on. */
 bool measure_identify(const struct suite_case *which, struct identity *identity, struct error *err);
+/* Then measures it, as `collect_figures` does. */
+bool measure_figures(const struct suite_case *which, struct identity *identity, struct profile **out,
+                     struct error *err);

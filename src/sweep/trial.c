@@ -145,7 +145,7 @@ static bool trial_open(struct trial *trial, struct error *err)
     which->name = records_get(task, TASK_KEPT);
     which->collection_root = request->run.output;
     which->work_folder = records_get(task, TASK_FOLDER);
-    which->archive_format = which->name ? records_get(task, "ARCHIVE") : "none";
+    which->archive_format = records_get(task, "ARCHIVE");
     which->routine.pass_regex = records_get(task, "PASS_REGEX");
     case_file_read_commands(task, "SETUP", &which->routine.setup);
     case_file_read_commands(task, "VERIFY", &which->routine.verify);
@@ -187,13 +187,6 @@ bool trial_holds(const struct records *task, struct hash_cache *hashes, bool *ho
 {
     AUTO(trial_release) struct trial trial = {.task = task, .identity.hashes = hashes};
     return trial_open(&trial, err) && identify(&trial, holds, err) && tidy(&trial, false, err);
-}
-
-/* One folder serves point after point, for the hashes that it remembers. Nothing else of the last may show. */
-static bool clear_collection(const char *root, struct error *err)
-{
-    AUTO_WORKSPACE workspace = {0};
-    return workspace_open(&workspace, root, err) && workspace_clean(&workspace, err);
 }
 
 static void keep_figure(const struct profile *profile, struct measurement *out)
@@ -238,16 +231,12 @@ bool trial_measure(const struct records *task, struct hash_cache *hashes, bool *
         return false;
     if (*holds)
         return tidy(&trial, false, err);
-    if (!is_kept && !clear_collection(trial.which.collection_root, err))
-        return false;
 
     AUTO_OUTCOME outcome = {0};
     struct error why = {0};
-    /* The measurement lends the request lists of its own, and the identity needs its own back. */
-    const struct case_steps steps = trial.request.build.steps;
-    if (measure_case(&trial.which, &outcome, &why))
+    if (is_kept ? measure_case(&trial.which, &outcome, &why)
+                : measure_figures(&trial.which, &trial.identity, &outcome.profile, &why))
         why.kind = ERROR_NONE;
-    trial.request.build.steps = steps;
     if (why.kind == ERROR_INTERRUPTED)
         return fail(err, why.kind, "%s", why.message);
     measurement_release(out);

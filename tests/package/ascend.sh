@@ -51,6 +51,16 @@ test_a_variant_is_not_built_for_a_machine_with_no_profiler_or_driver() {
     assert_contains "$OUT" 'building the variant'
 }
 
+test_the_sample_is_tuned() {
+    cp -r "$ROOT/samples/ascend-add" project
+    use_double
+    configure -DSWEEP=ON
+    MSOPPROF_PRESET=fast MSOPPROF_SHARD=1/2 build_target profile-tune
+    assert_json build/profiles/tune/sweep.json '[[.points[].status], .best[].parameters.TILE, .best[].gb_per_s > 0]' \
+        '[["ok","ok"],256,true]'
+    assert_exists build/profiles/tune/best/N_16384/report.html
+}
+
 test_every_build_style_gets_its_lines() {
     check_styles ON
 }

@@ -42,6 +42,13 @@ test_lines_come_from_a_nested_build_with_lineinfo() {
     assert_absent calls
 }
 
+test_the_sample_is_tuned() {
+    configure_sample -DSWEEP=ON
+    MSOPPROF_PRESET=fast MSOPPROF_SHARD=1/2 build_target profile-tune_strided
+    assert_json build/profiles/tune_strided/sweep.json '[.points[] | [.status, .identical]]' '[["ok",null],["ok",null]]'
+    assert_contains build/profiles/tune_strided/best.h '#define TUNE_STRIDED_N_1048576_THREADS'
+}
+
 test_device_debugging_is_flagged() {
     configure_sample -DCMAKE_CUDA_FLAGS=-G
     MSOPPROF_FEATURES=occupancy build_target profile

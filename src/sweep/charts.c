@@ -146,7 +146,7 @@ static void add_map_cell(struct strbuf *out, double score)
         strbuf_format(out, "<td style=\"text-align:center;background:rgb(var(--accent-rgb)/%.0f%%)\">%.0f%%</td>",
                       5 + 60 * score * score, 100 * score);
     else
-        strbuf_format(out, "<td style=\"text-align:center\" class=\"note\">%s</td>", isnan(score) ? "" : "failed");
+        strbuf_add(out, isnan(score) ? "<td></td>" : "<td style=\"text-align:center\">failed</td>");
 }
 
 static void add_map(struct strbuf *out, const struct sweep_result *result, const struct effects *effects, size_t down,

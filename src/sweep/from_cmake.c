@@ -7,6 +7,7 @@
 #include "cmake_tree/kept_build.h"
 #include "cmake_tree/kernel_code.h"
 #include "collect/choice.h"
+#include "collect/collect.h"
 #include "compare/rule.h"
 #include "suite/keywords.h"
 #include "sweep/recipe.h"
@@ -146,6 +147,8 @@ bool project_sweep_prepare(struct project *project, struct project_sweep *sweep,
         return fail(err, ERROR_INPUT,
                     "%s is an imported target, which the project cannot build; remove DEFINITIONS and VARIANT",
                     plain.target);
+    if (building->for_each_point && !sweep->plan.settings->launcher.count && !collect_check_machine(&request, err))
+        return false;
     VECTOR_EACH (warning, &programs.warnings)
         message_warning("%s", *warning);
     provenance_learn_secrets(&programs.shipped);

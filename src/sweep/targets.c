@@ -3,6 +3,7 @@
 #include "base/message.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cmake_tree/unbuilt.h"
 #include "history/tracker.h"
 #include "suite/from_cmake.h"
 #include "suite/table.h"
@@ -124,9 +125,15 @@ static bool measure(struct targets *targets, struct chosen_sweep *chosen, struct
     struct sweep_plan *plan = &chosen->sweep.plan;
     const struct sweep_result *alone = &chosen->result;
     message_set_label(plan->name);
-    chosen->has_result = project_sweep_prepare(&targets->project, &chosen->sweep, &chosen->failure) &&
-                         sweep_run(plan, &chosen->result, &chosen->failure) &&
-                         sweep_write_files(plan->output, alone, &(sweep_group){&alone, 1, 0}, &chosen->failure);
+    const char *against = getenv("MSOPPROF_AGAINST");
+    if (against && *against && !targets->request->accept)
+        message_warning("MSOPPROF_AGAINST does not apply to a sweep; only its BASELINE and LIMITS gate it");
+    const char *built_for = targets->request->built_for;
+    chosen->has_result =
+        (!built_for || unbuilt_build(&targets->project.tree, built_for, &chosen->sweep.file, 1, &chosen->failure)) &&
+        project_sweep_prepare(&targets->project, &chosen->sweep, &chosen->failure) &&
+        sweep_run(plan, &chosen->result, &chosen->failure) &&
+        sweep_write_files(plan->output, alone, &(sweep_group){&alone, 1, 0}, &chosen->failure);
     message_set_label(NULL);
     if (chosen->has_result)
         chosen->failure = (struct error){0};

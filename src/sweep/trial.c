@@ -112,7 +112,6 @@ static void describe_build(struct trial *trial)
     if (lines)
         strvec_take(&trial->lines_folders, path_parent(lines));
     trial->request.build = (struct case_build){
-        .is_judged = records_get(task, TASK_JUDGED) != NULL,
         .source_root = records_get(task, RECIPE_SOURCE_ROOT),
         .build_root = records_get(task, RECIPE_BUILD_ROOT),
         .environment = &trial->environment,
@@ -137,6 +136,8 @@ static bool trial_open(struct trial *trial, struct error *err)
         return false;
     if (request->backend->device_variable && !request->environment.device)
         string_replace(&request->environment.device, records_get(task, TASK_DEVICE));
+    if (records_get(task, TASK_JUDGED) && text_equal(request->run.count_launches, "auto"))
+        string_replace(&request->run.count_launches, "on");
     records_get_all(task, TASK_POOL, &trial->devices);
     records_get_all(task, TASK_OUTPUT, &trial->outputs);
     request->environment.device_pool = &trial->devices;

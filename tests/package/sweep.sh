@@ -22,6 +22,7 @@ int main(int count, char **words)
     fprintf(fopen("answer", "w"), "%d\n", cost());
 }
 SOURCE
+    { cat project/main.c && echo 'int cost(void) { return 40; }'; } | write plain.c
     echo '#define COST (TILE == 4 ? 1 : TILE == 1 ? 30 : 20)' | write cost.h
     printf '#include "cost.h"\n#if TILE == 3\n#error too wide\n#endif\nint cost(void) { return COST; }\n' | write cost.c
     printf '#!/bin/sh\n! grep -qx 1 answer\n' | write check.sh
@@ -36,16 +37,19 @@ target_compile_definitions(cost PRIVATE TILE=1)
 add_executable(gemm main.c)
 target_link_libraries(gemm cost)
 msopprof_sweep(gemm BACKEND msprof DEBUG_INFO off ARGS @M@ VERIFY ./check.sh PARAMETER M 1 10
-               TUNE GROUP 1 2 3 4 5 DEFINITIONS TILE=@GROUP@)
+               TUNE GROUP 1 2 3 4 5 DEFINITIONS TILE=@GROUP@ REFERENCE plain)
+add_executable(plain EXCLUDE_FROM_ALL plain.c)
+msopprof_sweep(plain BACKEND msprof ARGS @M@ PARAMETER M 1 10)
 CMAKE
     use_double
     configure "-DCMAKE_C_COMPILER_LAUNCHER=$PWD/project/count.sh"
-    build_target profile
+    build_target profile-gemm
     local result=build/profiles/gemm/sweep.json
     assert_json $result '[.points[:5][] | .value]' '[30,20,null,null,20]'
     assert_json $result '[(.points[2].reason | test("not compile.*too wide"; "p")), (.points[3].reason | test("verify"))]' '[true,true]'
     assert_json $result '[.points[4].identical, .best[1].value, .best[1].definitions, .best[1].tied_with]' \
         '[true,200,["TILE=2"],[{"M":10,"GROUP":5}]]'
+    assert_json $result '[.best[].speedup]' '[2,2]'
     assert_contains build/profiles/gemm/best.cmake 'set(gemm_M_10_DEFINITIONS "TILE=2")'
     assert_contains build/profiles/index.html 'gemm/sweep.html'
     assert_equal "$(grep -c '/cost.c$' compiled)" 6
@@ -69,6 +73,7 @@ CMAKE
     run_all 5
     assert_contains "$OUT" 'Geometric mean'
     assert_json build/profiles/ours/sweep.json '[.best[].speedup, (.geomean_speedup | round)]' '[11,11,11]'
+    assert_json build/profiles/vendor/sweep.json '.best[0].coverage' '{"measured":1,"launched":1}'
     build_target profile-accept
     run_all 0
     # shellcheck disable=SC2016

@@ -39,6 +39,7 @@ test_shapes_get_a_row_each_and_a_wider_sweep_measures_only_the_new() {
     expect 0 sweep --app-arg '@M@*2' --parameter M=1,2,4
     assert_equal "$(count_calls)" 3
 
+    # shellcheck disable=SC2016
     sed -i 's/kernel $(($1))/kernel $((($1) == 8 ? 12 : $1))/' op/kernel.sh
     expect 0 sweep --app-arg '@M@*2' --parameter M=1,4
     assert_equal "$(count_calls)" 5
@@ -90,7 +91,7 @@ test_points_spread_over_devices_and_shards() {
 
 test_a_spreadsheet_gives_clean_shapes_and_values_stay_text() {
     make_operator
-    # shellcheck disable=SC2016
+    # shellcheck disable=SC2016,SC1003
     local text='=<b>"$(x)${y};\'
     printf '\xef\xbb\xbfShapes;\r\nM;NOTE\r\n"1 024";"%s"\r\n;\r\n2,0;b\r\n' "${text//\"/\"\"}" >shapes.csv
     expect 0 sweep --app-arg @M@ --app-arg @NOTE@ --parameters-from shapes.csv

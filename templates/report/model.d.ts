@@ -195,6 +195,8 @@ interface Parts {
     /** The profiler's own, of one launch. */
     verdict: [text: string];
     remarks: string[];
+    /** For a back end that does not tell them by launch. */
+    kernelRemarks: string[];
     trend: { count: number; stride: number; steps: [lowest: Figure, highest: Figure][] };
     functions: Cut<[name: string, file: Label, calls: Figure, cost: Figure, inclusive: Figure]> & { totalCost: number };
     facts: Cut<[label: string, text: Label]>;

@@ -120,12 +120,15 @@ function listCard(title, texts) {
 /** @param {Scope} scope */
 function adviceCards(scope) {
     const count = scope.kernel?.launchCount ?? 0;
+    const isByLaunch = scope.kernel?.launches.some(({ parts }) => 'remarks' in parts);
     return [
         listCard(
             count > 1 ? `Advice on the kernel, over its ${counted(count, 'launch')}` : 'Advice',
             part(scope, 'advice'),
         ),
-        listCard(`The profiler’s remarks${onLaunch(scope)}`, part(scope, 'remarks')),
+        isByLaunch
+            ? listCard(`The profiler’s remarks${onLaunch(scope)}`, part(scope, 'remarks'))
+            : listCard('The profiler’s remarks on the kernel', part(scope, 'kernelRemarks')),
     ];
 }
 

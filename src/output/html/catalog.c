@@ -34,26 +34,13 @@ static json_t *trend_document(const struct profile *profile, const struct chosen
     return json_pack("{sIsIso}", "count", (json_int_t)count, "stride", (json_int_t)stride, "steps", steps);
 }
 
-/* The findings, and then the profiler's own remarks. */
-static json_t *advice_part(const struct kernel *kernel)
-{
-    AUTO(arena_release) struct arena arena = {0};
-    text_list texts = {0};
-    VECTOR_EACH (advice, &kernel->advice)
-        *ARENA_PUSH(&arena, &texts) = *advice;
-    VECTOR_EACH (remark, &kernel->remarks) {
-        const char *text = arena_format(&arena, "The profiler remarks: %s", *remark);
-        *ARENA_PUSH(&arena, &texts) = text;
-    }
-    return texts.count ? part_texts(&texts, ADVICE_LIMIT) : NULL;
-}
-
 static json_t *kernel_entry(const struct profile *profile, const struct chosen_kernel *chosen, struct blob_store *blobs)
 {
     const struct kernel *kernel = chosen->kernel;
     json_t *parts = json_object();
     blob_put(blobs, parts, "metrics", part_metrics(&kernel->metrics));
-    blob_put(blobs, parts, "advice", advice_part(kernel));
+    blob_put(blobs, parts, "advice", kernel->advice.count ? part_texts(&kernel->advice, ADVICE_LIMIT) : NULL);
+    blob_put(blobs, parts, "kernelRemarks", kernel->remarks.count ? part_texts(&kernel->remarks, ADVICE_LIMIT) : NULL);
     blob_put(blobs, parts, "functions", part_functions(profile, kernel));
     blob_put(blobs, parts, "trend", trend_document(profile, chosen));
     bool lines_add_up = kernel_total_line_cost(profile, kernel) > 0 && !(kernel->omitted_line_cost > 0);

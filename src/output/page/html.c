@@ -4,133 +4,10 @@
 #include "base/figure.h"
 #include "base/strvec.h"
 #include "base/text.h"
+#include "output/page/html_cell.h"
 #include "output/page/markup.h"
 
-#include <ctype.h>
-#include <math.h>
-#include <string.h>
-
 enum { WARNING_LIMIT = 20, OPEN_WARNING_LIMIT = 2 };
-
-static const char *const tones[STYLE_ACCENT + 1] = {
-    [STYLE_GOOD] = " good", [STYLE_BAD] = " bad", [STYLE_WARNING] = " warning"};
-
-/* The <data> element holds the exact value. */
-static void add_quantity(struct strbuf *out, double value, const char *unit, bool exact)
-{
-    if (!isfinite(value)) {
-        strbuf_add(out, "<span class=\"absent\" title=\"not measured\">–</span>");
-        return;
-    }
-    const char *percent = text_equal(unit, "%") ? unit : NULL;
-    struct figure shown = (exact ? figure_exact : figure_rounded)(value, percent);
-    if (text_equal(unit, "×") || (percent && fabs(value) >= 0.01 && fabs(value) < 1))
-        shown = figure_exact(round(100 * value) / 100, percent);
-    else if (percent && value > 0 && value < 0.01)
-        shown = (struct figure){"<0.01%"};
-    struct figure plain = figure_plain(value);
-    html_add(out, "<data value=\"%s\" title=\"%s\">%s", plain.text, plain.text, shown.text);
-    if (text_equal(unit, "×"))
-        strbuf_add(out, unit);
-    else if (unit && *unit && !percent)
-        html_add(out, " <span class=\"unit\">%s</span>", text_equal(unit, "us") ? "µs" : unit);
-    strbuf_add(out, "</data>");
-}
-
-/* A sign and an arrow carry the direction, so colour is never needed to read it. */
-static void add_change(struct strbuf *out, double change, const char *unit, enum metric_direction direction)
-{
-    if (change == 0) {
-        strbuf_add(out, "<span class=\"change\">no change</span>");
-        return;
-    }
-    bool is_better = (change > 0) == (direction == BETTER_HIGHER);
-    const char *tone = direction == BETTER_NEITHER || isnan(change) ? "" : is_better ? " good" : " bad";
-    html_add(out, "<span class=\"change%s\">%s", tone, change > 0 ? "▲ +" : change < 0 ? "▼ " : "");
-    add_quantity(out, change, unit, false);
-    strbuf_add(out, "</span>");
-}
-
-static void add_bar(struct strbuf *out, double share, const char *tone)
-{
-    strbuf_format(out, "<span class=\"bar%s\"><i style=\"width:%.1f%%\"></i></span>", tone,
-                  share > 0 ? 100 * fmin(share, 1) : 0);
-}
-
-/* Every byte of a path that could start a scheme, a query or a fragment is encoded, so its link is always relative. */
-static bool open_link(struct strbuf *out, const struct cell *cell)
-{
-    if (cell->file) {
-        html_add(out, "<a href=\"#view=source\" data-file=\"%s\" data-line=\"%s\">", cell->file,
-                 figure_plain((double)cell->line).text);
-    } else if (cell->anchor) {
-        html_add(out, "<a href=\"%s\">", cell->anchor);
-    } else if (cell->path) {
-        strbuf_add(out, "<a href=\"./");
-        for (const char *at = cell->path; *at; at++)
-            strbuf_format(out, isalnum((unsigned char)*at) || strchr("/._-", *at) ? "%c" : "%%%02X",
-                          (unsigned char)*at);
-        strbuf_add(out, "\">");
-    }
-    return cell->file || cell->anchor || cell->path;
-}
-
-static void add_cell(struct strbuf *out, const struct cell *cell)
-{
-    bool linked = open_link(out, cell);
-    switch (cell->kind) {
-    case CELL_WORDS:
-        html_add(out, cell->style == STYLE_STRONG ? "<b>%s</b>" : "%s", cell->label ? cell->label : cell->text);
-        break;
-    case CELL_CODE:
-        html_add(out, "<code>%s</code>", cell->text);
-        break;
-    case CELL_TAG:
-        html_add(out, "<span class=\"tag%s\">%s</span>", tones[cell->style], cell->text);
-        break;
-    case CELL_QUANTITY:
-        strbuf_add(out, cell->estimated ? "~" : "");
-        add_quantity(out, cell->value, cell->unit, cell->exact);
-        break;
-    case CELL_CHANGE:
-        add_change(out, cell->value, cell->unit, cell->direction);
-        break;
-    case CELL_SHIFT:
-        add_quantity(out, cell->base, cell->unit, false);
-        strbuf_add(out, " → ");
-        add_quantity(out, cell->value, cell->unit, false);
-        strbuf_add(out, " ");
-        add_change(out, cell->change_pct, "%", BETTER_LOWER);
-        break;
-    case CELL_BAR_PAIR:
-        add_bar(out, cell->base, " base");
-        add_bar(out, cell->value, "");
-        break;
-    case CELL_BAR_CUT:
-        add_bar(out, 1 - cell->value, cell->estimated ? " cut unsure" : " cut");
-        break;
-    case CELL_BAR:
-        if (!cell_is_empty(cell))
-            add_bar(out, cell->value, cell->style == STYLE_WARNING ? " hot" : "");
-        break;
-    }
-    strbuf_add(out, linked ? "</a>" : "");
-    if (cell->second)
-        html_add(out, "<span class=\"second\">%s</span>", cell->second);
-}
-
-static void add_cells(struct strbuf *out, struct cells cells, const struct cell *left_out)
-{
-    bool first = true;
-    VECTOR_EACH (cell, &cells) {
-        if (cell == left_out)
-            continue;
-        if (!first)
-            html_add(out, text_equal(cell->glue, "\n") ? "<br>%s" : "%s", cell->glue);
-        add_cell(out, cell);
-        first = false;
-    }
-}
 
 static void begin(struct page *page, enum page_part part)
 {
@@ -151,7 +28,7 @@ static void end_section(struct page *page, bool keep_article)
 static void add_tags(struct strbuf *out, struct cells tags)
 {
     VECTOR_EACH (tag, &tags)
-        html_add(out, " <span class=\"tag%s\">%s</span>", tones[tag->style], tag->text);
+        html_add(out, " <span class=\"tag%s\">%s</span>", html_tones[tag->style], tag->text);
 }
 
 static void add_section(struct page *page, const struct page_section *section)
@@ -161,7 +38,7 @@ static void add_section(struct page *page, const struct page_section *section)
     if (section->kind == SECTION_TITLE && !page->masthead.length) {
         strbuf_add(&page->masthead, "<header class=\"masthead\">");
         if (page->index_link)
-            add_cell(&page->masthead, &(struct cell){"← All results", .path = page->index_link});
+            html_add_cell(&page->masthead, &(struct cell){"← All results", .path = page->index_link});
         html_add(&page->masthead, "<h1>%s</h1>", section->title);
         add_tags(&page->masthead, section->tags);
         strbuf_add(&page->masthead, "</header>\n");
@@ -189,12 +66,13 @@ static void add_item(struct strbuf *out, const struct page_line *line)
 {
     bool is_tagged = line->label && line->style != STYLE_ACCENT;
     if (is_tagged)
-        html_add(out, "<li class=\"tagged\"><span class=\"tag%s\">%s</span> <span>", tones[line->style], line->label);
+        html_add(out, "<li class=\"tagged\"><span class=\"tag%s\">%s</span> <span>", html_tones[line->style],
+                 line->label);
     else if (line->label)
         html_add(out, "<li><span title=\"%s\">", line->cells.items->text);
     else
         strbuf_add(out, "<li><span>");
-    add_cells(out, line->cells, NULL);
+    html_add_cells(out, line->cells, NULL);
     strbuf_add(out, "</span></li>\n");
 }
 
@@ -207,9 +85,9 @@ static void add_answer(struct strbuf *out, struct cells cells)
     /* Pointing at it gives the digits that rounding drops. */
     struct cell rounded = *leader;
     rounded.exact = false;
-    add_cell(out, &rounded);
+    html_add_cell(out, &rounded);
     strbuf_add(out, "</p><p class=\"note\">");
-    add_cells(out, cells, leader);
+    html_add_cells(out, cells, leader);
     strbuf_add(out, "</p>\n");
 }
 
@@ -218,20 +96,6 @@ static void add_legend(struct strbuf *out, struct cells cells)
     strbuf_add(out, "<p class=\"legend\">");
     VECTOR_EACH (cell, &cells)
         html_add(out, "<span><i class=\"%s\"></i>%s</span>", cell == cells.items ? "base" : "", cell->text);
-    strbuf_add(out, "</p>\n");
-}
-
-static void add_parts(struct strbuf *out, struct cells cells)
-{
-    strbuf_add(out, "<div class=\"parts\" aria-hidden=\"true\">");
-    VECTOR_EACH (cell, &cells)
-        strbuf_format(out, "<i style=\"flex-grow:%.1f\"></i>", 100 * cell->value);
-    strbuf_add(out, "</div><p class=\"legend\">");
-    VECTOR_EACH (cell, &cells) {
-        html_add(out, "<span title=\"%s\"><i></i>", cell->text);
-        add_quantity(out, 100 * cell->value, "%", false);
-        html_add(out, " %s</span>", cell->text);
-    }
     strbuf_add(out, "</p>\n");
 }
 
@@ -257,10 +121,10 @@ static void add_line(struct page *page, const struct page_line *line)
     } else if (line->role == LINE_LEGEND) {
         add_legend(out, line->cells);
     } else if (line->role == LINE_PARTS) {
-        add_parts(out, line->cells);
+        html_add_parts(out, line->cells);
     } else {
-        html_add(out, "<p class=\"%s%s\">", paragraph_class(line), tones[line->style]);
-        add_cells(out, line->cells, NULL);
+        html_add(out, "<p class=\"%s%s\">", paragraph_class(line), html_tones[line->style]);
+        html_add_cells(out, line->cells, NULL);
         strbuf_add(out, "</p>\n");
     }
 }
@@ -285,9 +149,9 @@ static void add_figures(struct strbuf *out, const struct page_table *table)
     strbuf_add(out, "<dl class=\"figures\">");
     VECTOR_EACH (row, &table->rows) {
         html_add(out, "<div><dt title=\"%s\">", row->cells[0].text);
-        add_cell(out, &row->cells[0]);
+        html_add_cell(out, &row->cells[0]);
         strbuf_add(out, "</dt><dd>");
-        add_cell(out, &row->cells[1]);
+        html_add_cell(out, &row->cells[1]);
         strbuf_add(out, "</dd></div>\n");
     }
     strbuf_add(out, "</dl>\n");
@@ -311,7 +175,7 @@ static void add_note(struct strbuf *out, size_t column_count, const struct page_
              row->note);
     if (row->log_path) {
         strbuf_add(out, " · ");
-        add_cell(out, &(struct cell){"Log", .path = row->log_path});
+        html_add_cell(out, &(struct cell){"Log", .path = row->log_path});
     }
     /* Line by line, since each text is cut at a label's length. */
     if (row->log) {
@@ -329,7 +193,7 @@ static void add_name_cell(struct strbuf *out, const struct page_table *table, si
                           const struct cell *cells, const struct cell *name)
 {
     html_add(out, "<span title=\"%s\">", name->text);
-    add_cell(out, name);
+    html_add_cell(out, name);
     strbuf_add(out, "</span>");
     for (size_t i = 0; i < column_count; i++)
         if (table->columns[i].under_name && !cell_is_empty(&cells[i]))
@@ -352,7 +216,7 @@ static void add_row(struct strbuf *out, const struct page_table *table, size_t c
             add_name_cell(out, table, column_count, row->cells, &row->cells[i]);
             named = true;
         } else {
-            add_cell(out, &row->cells[i]);
+            html_add_cell(out, &row->cells[i]);
         }
         strbuf_add(out, "</td>");
     }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "output/view/findings.h"
 #include "output/view/gap.h"
+#include "output/view/recovery.h"
 #include "output/view/work.h"
 #include "profile/source_text.h"
 #include "profile/wording.h"
@@ -273,7 +274,7 @@ static void show_advice(const struct screen *screen, const struct kernel *kernel
 {
     struct page *page = screen->page;
     const struct diagnosis *diagnosis = &kernel->diagnosis;
-    page_card(page, "wide advice", "What to try");
+    page_card(page, "advice", "What to try");
     view_findings(page, diagnosis, screen->lengths->advice);
     /* These are of an earlier release's summary. */
     for (size_t i = diagnosis->findings.count; i < kernel->advice.count && i < screen->lengths->advice; i++)
@@ -296,6 +297,7 @@ static void show_diagnosis(const struct screen *screen, const struct kernel *ker
     if (page->format != PAGE_HTML)
         show_bound(page, kernel);
     show_advice(screen, kernel);
+    view_recovery(page, screen->result->profile, kernel, screen->lengths->advice);
     page_card(page, "limiter", "What limits it");
     if (page->format == PAGE_HTML)
         show_bound(page, kernel);

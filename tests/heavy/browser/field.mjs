@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { test } from 'node:test';
-import { assertShows, sharedReader } from '../../lib/browser.mjs';
+import { assertShows, collector, sharedReader } from '../../lib/browser.mjs';
 import { findFiles, readBinSection, readCsv, readRecords } from '../../lib/native.mjs';
 
 const shared = sharedReader();
@@ -125,6 +125,27 @@ test('memory paths are of one core or of the whole chip, never of both', async (
     const [, , rate, volume] = await firstPath();
     assertShows(rate, bytes / durationUs / 1000);
     assertShows(volume, bytes / 2 ** 20);
+});
+
+test('the findings lead, beside where the time goes and what each would save', async () => {
+    const folder = `${process.env.DATA}/msprof/steps/cummin/round_3`;
+    const rows = readRecords(findFiles(folder, /PipeUtilization/)[0]);
+    const durationUs = Number(readRecords(findFiles(folder, /OpBasicInfo/)[0])[0]['Task Duration(us)']);
+    const times = rows.map((row) => Number(row['aiv_time(us)']));
+    const { findings } = JSON.parse(collector('show', folder, '--format', 'json')).kernels[0].diagnosis;
+    const reader = await shared.open(folder);
+    assert.deepEqual((await reader.texts('.kernel h3')).slice(1, 3), ['What to try', 'Where the time goes']);
+    const parts = await reader.texts('.recovery .legend > span');
+    const part = (name) => parts.find((text) => text.endsWith(name));
+    assertShows(part('scalar busy'), (100 * mean(rows.map((row) => Number(row['aiv_scalar_time(us)'])))) / durationUs);
+    assertShows(part('the slowest core'), (100 * (Math.max(...times) - mean(times))) / durationUs);
+
+    const place = findings.findIndex(({ rule }) => rule === 'imbalance');
+    const row = reader.page.locator('.recovery tbody tr', { hasText: `${place + 1}. ` });
+    const { gain } = findings[place];
+    assertShows(await row.locator('.number').textContent(), durationUs * (1 - 1 / gain));
+    const [whole, left] = [await row.locator('.bar').boundingBox(), await row.locator('.bar i').boundingBox()];
+    assert.ok(Math.abs(left.width / whole.width - 1 / gain) < 0.01);
 });
 
 test('a block has its own memory paths', async () => {

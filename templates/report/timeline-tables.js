@@ -129,7 +129,7 @@ function coresCard(control, loads) {
             cores,
             10,
         ),
-        note('How busy each pipe was, as a share of the whole timeline.'),
+        note('How busy each pipe was, as a share of the whole timeline. Only cores that were traced are here.'),
     );
 }
 

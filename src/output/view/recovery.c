@@ -64,7 +64,7 @@ static void split_by_function(struct cost_split *split, const struct kernel *ker
         add_part(split, "other functions", rest);
 }
 
-/* One with no gain has only the part that it concerns: it recovers some of that. */
+/* One with no gain has only the part that it concerns, and no promise. */
 static void add_finding(struct page *page, struct page_table *table, const struct diagnosis *diagnosis, size_t index,
                         const char *unit)
 {
@@ -72,12 +72,12 @@ static void add_finding(struct page *page, struct page_table *table, const struc
     const struct finding *finding = &diagnosis->findings.items[index];
     bool is_known = finding->gain >= 1;
     double share = is_known ? 1 - 1 / finding->gain : fmin(finding->share, 1);
-    if (!(share > 0))
+    if (!(share * diagnosis->cost > 0))
         return;
-    struct figure amount = figure_rounded(share * diagnosis->cost, text_equal(unit, "us") ? "µs" : unit);
+    struct figure amount = figure_rounded(share * diagnosis->cost, unit);
     page_row(page, table,
              CELLS(cell_format(arena, "%zu. %s", index + 1, finding->title),
-                   cell_format(arena, "%s %s", is_known ? "saves up to" : "part of", amount.text),
+                   cell_format(arena, "%s %s", is_known ? "saves up to" : "concerns", amount.text),
                    cell_bar_cut(share, !is_known)));
 }
 
@@ -85,7 +85,7 @@ void view_recovery(struct page *page, const struct profile *profile, const struc
 {
     const struct diagnosis *diagnosis = &kernel->diagnosis;
     const struct metric *metric = metric_find(&kernel->metrics, profile->main_metric);
-    if (page->format != PAGE_HTML || !metric)
+    if (page->format != PAGE_HTML || !metric || !profile_is_sound(profile))
         return;
     struct arena *arena = &page->arena;
     struct cost_split split = {.arena = arena, .whole = metric_spread(metric).median};
@@ -95,9 +95,10 @@ void view_recovery(struct page *page, const struct profile *profile, const struc
     else if (!diagnosis->basis && split.whole > 0)
         split_by_core_time(&split, kernel);
 
+    const char *unit = text_equal(metric->unit, "us") ? "µs" : figure_unit(metric->unit, metric->name);
     struct page_table table = {.columns = {{COLUMN("Change", WORDS)}, {COLUMN("Recovers", NUMBER)}, {COLUMN("", BAR)}}};
     for (size_t i = 0; i < diagnosis->findings.count && i < limit; i++)
-        add_finding(page, &table, diagnosis, i, figure_unit(metric->unit, metric->name));
+        add_finding(page, &table, diagnosis, i, unit);
     bool has_findings = table.rows.count > 0;
     if (!has_findings && split.parts.count < 2)
         return;
@@ -107,10 +108,12 @@ void view_recovery(struct page *page, const struct profile *profile, const struc
                        cell_format(arena, "takes %s", figure_rounded(diagnosis->shortest_us, "µs").text),
                        cell_bar(STYLE_ACCENT, diagnosis->shortest_us / diagnosis->cost)));
     page_card(page, "recovery", text_equal(metric->unit, "us") ? "Where the time goes" : "Where the cost goes");
+    if (split.parts.count && kernel->functions.count <= 1)
+        page_say(page, LINE_ASIDE, STYLE_FAINT, "On the mean core, as shares of the kernel's time:");
     page_line(page, LINE_PARTS, STYLE_PLAIN, NULL, (struct cells){split.parts.items, split.parts.count});
     page_table(page, &table);
     if (has_findings)
         page_say(page, LINE_ASIDE, STYLE_FAINT,
-                 "Orange is the most that a change alone could save; where it is striped, the counters cannot say how "
-                 "much of it. The savings do not add up.");
+                 "A whole bar is %s. Solid orange is the most that one change alone could save, so savings do not add up. "
+                 "Stripes mark a saving that the counters cannot size.", figure_rounded(diagnosis->cost, unit).text);
 }

@@ -162,6 +162,7 @@ test('a block has its own memory paths', async () => {
 
 test('no lane of a simulation is busy for longer than the timeline, and the slowest core is named', async () => {
     const reader = await shared.open(field('sim-60-cores-2025-03'));
+    assert.deepEqual(await reader.texts('.recovery'), []);
     await reader.show('instruction-timeline');
     assert.ok((await reader.exact('[data-card="By lane"]')) <= (await reader.exact('.range')));
     assertShows((await reader.figures('[data-card="By core"]'))['It ends at'], await reader.exact('.range'));

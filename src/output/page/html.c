@@ -82,10 +82,7 @@ static void add_answer(struct strbuf *out, struct cells cells)
     VECTOR_EACH (cell, &cells)
         leader = cell->leads ? cell : leader;
     html_add(out, "<p class=\"headline%s\">", leader->kind == CELL_WORDS ? " words" : "");
-    /* Pointing at it gives the digits that rounding drops. */
-    struct cell rounded = *leader;
-    rounded.exact = false;
-    html_add_cell(out, &rounded);
+    html_add_cell(out, leader);
     strbuf_add(out, "</p><p class=\"note\">");
     html_add_cells(out, cells, leader);
     strbuf_add(out, "</p>\n");

@@ -95,7 +95,7 @@ static void show_cost(const struct screen *screen, const struct ordered_kernel *
     else if (profile->exact)
         basis.text = "an exact count";
     page_line(page, LINE_ANSWER, STYLE_ACCENT, title,
-              CELLS(cell_exact(&page->arena, metric_spread(metric).median, metric->unit, metric->name), basis,
+              CELLS(cell_quantity(&page->arena, metric_spread(metric).median, metric->unit, metric->name), basis,
                     {describe_range(&page->arena, metric), .glue = "; "}));
     show_totals(screen, entry, metric);
     view_first_and_waits(page, entry->kernel);

@@ -64,7 +64,7 @@ static void split_by_function(struct cost_split *split, const struct kernel *ker
         add_part(split, "other functions", rest);
 }
 
-/* One with no gain has only the part that it concerns, and no promise. */
+/* One with no gain has only a share, which need not be of the main metric: a cache miss costs no instruction. */
 static void add_finding(struct page *page, struct page_table *table, const struct diagnosis *diagnosis, size_t index,
                         const char *unit)
 {
@@ -74,11 +74,11 @@ static void add_finding(struct page *page, struct page_table *table, const struc
     double share = is_known ? 1 - 1 / finding->gain : fmin(finding->share, 1);
     if (!(share * diagnosis->cost > 0))
         return;
-    struct figure amount = figure_rounded(share * diagnosis->cost, unit);
+    struct cell amount = is_known
+                             ? cell_format(arena, "saves up to %s", figure_rounded(share * diagnosis->cost, unit).text)
+                             : cell_format(arena, "concerns %.0f%%", 100 * share);
     page_row(page, table,
-             CELLS(cell_format(arena, "%zu. %s", index + 1, finding->title),
-                   cell_format(arena, "%s %s", is_known ? "saves up to" : "concerns", amount.text),
-                   cell_bar_cut(share, !is_known)));
+             CELLS(cell_format(arena, "%zu. %s", index + 1, finding->title), amount, cell_bar_cut(share, !is_known)));
 }
 
 void view_recovery(struct page *page, const struct profile *profile, const struct kernel *kernel, size_t limit)
@@ -114,6 +114,6 @@ void view_recovery(struct page *page, const struct profile *profile, const struc
     page_table(page, &table);
     if (has_findings)
         page_say(page, LINE_ASIDE, STYLE_FAINT,
-                 "A whole bar is %s. Solid orange is the most that one change alone could save, so savings do not add up. "
-                 "Stripes mark a saving that the counters cannot size.", figure_rounded(diagnosis->cost, unit).text);
+                 "A whole bar is the launch as it is. Solid orange is the most that one change alone could save, so "
+                 "savings do not add up. Stripes mark a saving that the counters cannot size.");
 }

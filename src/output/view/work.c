@@ -40,9 +40,7 @@ void view_first_and_waits(struct page *page, const struct kernel *kernel)
     if (!isnan(wait_us))
         waits.text =
             arena_format(&page->arena, "the device waits %s before each (median)", figure_rounded(wait_us, "us").text);
-    /* A page has one headline. */
-    bool is_html = page->format == PAGE_HTML;
-    page_line(page, is_html ? LINE_ASIDE : LINE_ANSWER, is_html ? STYLE_FAINT : STYLE_PLAIN, "Launches",
+    page_line(page, LINE_ANSWER, STYLE_PLAIN, "Launches",
               CELLS(cell_format(&page->arena, "the first took %s", figure_rounded(first_us, "us").text), waits));
 }
 

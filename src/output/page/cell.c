@@ -73,10 +73,12 @@ struct cell cell_change(struct arena *arena, double change, const char *unit, en
 struct cell cell_shift(struct arena *arena, double base, double current, double change_pct, const char *unit,
                        const char *metric_name)
 {
-    struct cell cell = cell_exact(arena, current, unit, metric_name);
+    /* Rounding must not hide a change. */
+    bool looks_equal = base != current && text_equal(figure_rounded(base, unit).text, figure_rounded(current, unit).text);
+    struct cell cell = (looks_equal ? cell_exact : cell_quantity)(arena, current, unit, metric_name);
     cell.kind = CELL_SHIFT;
     cell.text =
-        arena_format(arena, "%s to %s (%s)", figure_exact(base, NULL).text, cell.text, figure_change(change_pct).text);
+        arena_format(arena, "%s to %s (%s)", (looks_equal ? figure_exact : figure_rounded)(base, NULL).text, cell.text, figure_change(change_pct).text);
     cell.base = base;
     cell.change_pct = change_pct;
     return cell;

@@ -92,9 +92,9 @@ void html_add_cell(struct strbuf *out, const struct cell *cell)
         add_change(out, cell->value, cell->unit, cell->direction);
         break;
     case CELL_SHIFT:
-        add_quantity(out, cell->base, cell->unit, false);
+        add_quantity(out, cell->base, cell->unit, cell->exact);
         strbuf_add(out, " → ");
-        add_quantity(out, cell->value, cell->unit, false);
+        add_quantity(out, cell->value, cell->unit, cell->exact);
         strbuf_add(out, " ");
         add_change(out, cell->change_pct, "%", BETTER_LOWER);
         break;

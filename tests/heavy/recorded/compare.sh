@@ -18,7 +18,7 @@ mean() {
 
 test_the_gain_is_found_and_explained() {
     expect 0 msopprof-collect compare "${RUNS[@]}" --limit duration_us:+5%
-    assert_contains "$OUT" '22122.779297 to 5929.400391 us (-73.2%)'
+    assert_contains "$OUT" 'Duration: 22,123 to 5,929 us (-73.2%)'
     assert_contains "$OUT" 'The mte3 unit moved most'
     assert_contains "$OUT" 'The cores share the work more evenly'
     expect 0 msopprof-collect compare "${RUNS[@]}" --format json

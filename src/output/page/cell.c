@@ -74,11 +74,12 @@ struct cell cell_shift(struct arena *arena, double base, double current, double 
                        const char *metric_name)
 {
     /* Rounding must not hide a change. */
-    bool looks_equal = base != current && text_equal(figure_rounded(base, unit).text, figure_rounded(current, unit).text);
+    bool looks_equal =
+        base != current && text_equal(figure_rounded(base, unit).text, figure_rounded(current, unit).text);
     struct cell cell = (looks_equal ? cell_exact : cell_quantity)(arena, current, unit, metric_name);
     cell.kind = CELL_SHIFT;
-    cell.text =
-        arena_format(arena, "%s to %s (%s)", (looks_equal ? figure_exact : figure_rounded)(base, NULL).text, cell.text, figure_change(change_pct).text);
+    cell.text = arena_format(arena, "%s to %s (%s)", (looks_equal ? figure_exact : figure_rounded)(base, NULL).text,
+                             cell.text, figure_change(change_pct).text);
     cell.base = base;
     cell.change_pct = change_pct;
     return cell;

@@ -34,6 +34,7 @@ traffic() {
 # `rules`, and `gain(RULE)`, which also looks among the changes that would not help.
 diagnosed() {
     expect 0 msopprof-collect show "$1" --format json "${@:4}"
+    # shellcheck disable=SC2016 # The variable is jq's.
     assert_json "$OUT" 'def rules: [.findings[].rule];
         def gain($rule): first(.findings[], .would_not_help[]? | select(.rule == $rule)).gain;
         .kernels[0].diagnosis | '"$2" "$3"

@@ -144,6 +144,19 @@ test_a_collection_keeps_what_was_declared_and_is_not_measured_again_for_it() {
     assert_contains "$OUT" gflop_per_s
 }
 
+test_the_toolkit_s_core_counts_are_recorded_and_overrule_the_table() {
+    operator 'add 20 vector'
+    collect 0 --preset fast
+    local folder=toolkit/aarch64-linux/data/platform_config
+    mkdir -p $folder
+    printf '[SoCInfo]\ncube_core_cnt=28\nvector_core_cnt = 56\n' >"$folder/$(jq -r .conditions.chip $SUMMARY).ini"
+    ASCEND_HOME_PATH=$PWD/toolkit collect 0 --preset fast --clean
+    assert_contains $SUMMARY 'Use all 56 cores'
+    rm -r toolkit
+    expect 0 msopprof-collect show out
+    assert_contains "$OUT" 'Use all 56 cores'
+}
+
 test_a_summary_gives_the_same_diagnosis_as_its_source() {
     pipes run vector 100 10 vec=50 scalar=5 mte2=45
     msopprof-collect show run --chip 910B2 --format json >summary.json

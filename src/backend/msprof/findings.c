@@ -50,6 +50,10 @@ static json_t *save(const void *values)
         save_text(conditions, "profiler_version", findings->profiler_version);
         json_put(saved, "conditions", conditions);
     }
+    if (findings->cube_cores)
+        json_put(saved, "cube_cores", json_integer(findings->cube_cores));
+    if (findings->vector_cores)
+        json_put(saved, "vector_cores", json_integer(findings->vector_cores));
     save_flag(saved, "simt_evidence", findings->simt);
     save_flag(saved, "simt_known", findings->simt_known);
     save_text(saved, "operator_type", findings->operator_type);
@@ -106,6 +110,8 @@ static void load(void *values, const json_t *saved)
         string_replace(&findings->simulated_chip, json_get_text(conditions, "chip"));
         load_text(conditions, "profiler_version", &findings->profiler_version);
     }
+    findings->cube_cores = json_get_long(saved, "cube_cores", findings->cube_cores);
+    findings->vector_cores = json_get_long(saved, "vector_cores", findings->vector_cores);
     load_flag(saved, "simt_evidence", &findings->simt);
     load_flag(saved, "simt_known", &findings->simt_known);
     load_text(saved, "operator_type", &findings->operator_type);

@@ -27,6 +27,8 @@ struct msprof_findings {
     /* From its files. */
     enum finding_flag simt;
     enum finding_flag simt_known; /* true once `Has Simt` has been read, whatever it said */
+    long cube_cores; /* these two are the toolkit's counts for the chip that the files name; 0 if it has none */
+    long vector_cores;
     char *operator_type;
     char *captured_kernels; /* their names, for people */
     struct strvec notes;    /* warnings for the profile; they go with `captured_kernels` */

@@ -4,6 +4,7 @@
 #include "backend/kit/census.h"
 #include "backend/kit/doubt.h"
 #include "backend/msprof/causes.h"
+#include "backend/msprof/core_counts.h"
 #include "base/json.h"
 #include "base/text.h"
 
@@ -293,6 +294,7 @@ static void conclude_capture(struct hearing *hearing, struct profile *profile)
         profile->doubts.count = 0;
     remarks_pass_on(hearing->job, hearing->pass, &hearing->log, profile, hearing->findings);
     captured_announce(hearing->job, profile, hearing->findings);
+    core_counts_record(hearing->job->environment, profile, hearing->findings);
     doubt_failed_program(hearing, profile);
     if (hearing->pass->gives_samples && hearing->kept_count < hearing->launch_count)
         profile_doubt(profile, "%zu of %zu captured launches have no figures; " REMEDY_IDLE,

@@ -67,7 +67,8 @@ test_foreign_and_cut_files_never_pass_for_whole_ones() {
         assert_contains "$ERR" "$name"
     done
     head -c -545 "$sample" >nearly.ncu-rep
-    show nearly.ncu-rep
+    expect 0 msopprof-collect show nearly.ncu-rep --profiler "$REAL_NCU" --format json
+    assert_json "$OUT" '.kernels[0] | [.limiter, .diagnosis.bound]' '[null,null]'
     assert_contains "$OUT" 'the report is cut short'
 }
 

@@ -1,7 +1,7 @@
 /* Walks a result, launch by launch. */
 #include "backend/msprof/read/read.h"
 
-#include "backend/msprof/findings.h"
+#include "backend/msprof/core_counts.h"
 #include "backend/msprof/read/formats.h"
 #include "base/json.h"
 #include "base/path.h"
@@ -65,6 +65,7 @@ static void apply_findings(const struct msprof_findings *findings, struct profil
         json_put_text(profile->conditions, "profiler_version", findings->profiler_version);
     if (findings->simulated_chip && !json_object_get(profile->conditions, "chip"))
         json_put_text(profile->conditions, "chip", findings->simulated_chip);
+    core_counts_apply(findings, profile);
     VECTOR_EACH (note, &findings->notes)
         profile_warn(profile, "%s", *note);
 }

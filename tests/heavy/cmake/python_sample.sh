@@ -14,7 +14,7 @@ test_a_python_program_is_ranked_by_all_its_launches_and_measured_again_when_edit
     ln -s "$TOOLS/msprof_task" bin/msprof
     export PATH=$PWD/bin:$PATH PYTHONPATH=$ROOT/tests/doubles/torch PYTHONDONTWRITEBYTECODE=1
     cp -r "$ROOT/samples/torch-gelu" project
-    configure
+    configure -DCMAKE_BUILD_TYPE=Release
     build_target profile
     assert_statuses composed=ok,fused=ok
     assert_contains "$OUT" 5.00x

@@ -141,6 +141,9 @@ bool plan_remaining(struct schedule *schedule, const struct plan *whole, struct 
     if (!any)
         plan_release(remaining);
     plan_census(schedule, profiles);
+    /* With no pass to run, whichever stands in for it is an earlier one. */
+    if (!schedule->account.preflight.record)
+        schedule->account.preflight.reused = !profiles;
     schedule->account.preflight.skipped = why_no_preflight(schedule, profiles);
     return true;
 }

@@ -93,9 +93,13 @@ static bool needs_canary(struct schedule *schedule, const struct pass_record *kn
     }
     if (known && is_fresh_canary(run, known))
         return false;
-    schedule->owes_preflight = measures && text_equal(run->preflight_mode, "auto");
-    if (schedule->owes_preflight)
+    /* Where the offer was read without the device, the canary will most likely fail, and it does so sooner. */
+    schedule->owes_preflight =
+        measures && !schedule->job->offer->provisional && text_equal(run->preflight_mode, "auto");
+    if (schedule->owes_preflight) {
         schedule->account.preflight.record = NULL;
+        schedule->account.preflight.reused = false;
+    }
     return !schedule->owes_preflight;
 }
 

@@ -232,9 +232,11 @@ json_t *v2_derived_discovery(const struct account *account)
         return entry;
     json_put(entry, "return_code", json_integer(record->command.result.return_code));
     json_put(entry, "pass_ids", json_pack("[s]", record->id));
+    json_t *artifacts = json_object_get(entry, "artifacts");
+    json_put_members(artifacts, leading_verdict(record)->artifacts, "visualize_data", NULL);
     json_auto_t *path = basic_info_path(record);
     if (json_is_string(path))
-        json_put_shared(json_object_get(json_object_get(entry, "artifacts"), "csv"), BASIC_INFO, path);
+        json_put_shared(json_object_get(artifacts, "csv"), BASIC_INFO, path);
     json_put(entry, "launches", record_launches_json(record, 1));
     return entry;
 }
@@ -254,7 +256,7 @@ json_t *v2_preflight_entry(const struct run_context *context, const struct accou
     const struct preflight_account *preflight = &account->preflight;
     const struct pass_record *stand_in = preflight->record || preflight->skipped ? NULL : account_stand_in(account);
     const struct pass_record *record = stand_in ? stand_in : preflight->record;
-    bool reused = stand_in ? !record_list_has(&account->new_records, stand_in) : preflight->reused;
+    bool reused = preflight->reused;
     if (!record)
         return json_pack("{ssss}", "status", "skipped", "reason",
                          preflight->skipped ? preflight->skipped : "no pass gave data");

@@ -127,14 +127,15 @@ static json_t *command_document(const struct run_context *context, const struct 
 {
     const struct record_command *command = &record->command;
     json_t *description = catalog_description(record_first_block(record), record->metric);
-    if (record_first_block(record) == BLOCK_DISCOVERY) {
+    bool stands_in = record == account_stand_in(account);
+    if (stands_in || record_first_block(record) == BLOCK_DISCOVERY) {
         json_put(description, "timeout_seconds", json_integer(command->timeout_seconds));
         json_put_text(description, "application_cwd", command->working_folder);
     }
-    if (record == account->preflight.record) {
+    if (record == account->preflight.record)
         json_put_text(description, "output_directory", COLLECTION_PREFLIGHT);
+    if (stands_in || record == account->preflight.record)
         json_put(description, "cache_seconds", json_integer(context->wishes.preflight_cache_seconds));
-    }
     AUTO_FREE char *line = strvec_shell_line(&command->argv);
     return json_pack("{so so so so so}", "block_id", json_text(record->name), "metric", json_text(record->metric),
                      "argv", json_texts(&command->argv), "shell", json_text(line), "description", description);

@@ -229,9 +229,17 @@ report_figures() {
     done
 }
 
+# The release's preflight and discovery were runs of their own, it repeated MemoryDetail, and on a 950 it took the
+# duration from the pass with MemoryDetail and Source. The files of those runs are gone; the keys that tell of them stay.
+layout_of_runs_still_made() {
+    layout "$1" | grep -vE -e '00_discovery/|_internal/preflight_output|_internal/[a-z]+/(preflight_canary|discovery)\.' \
+        -e 'no_kernel.*(discovery|\.blocks|\.passes)|memorydetail_repeat_|/repeats/.*07_memory_detail/' \
+        -e '(950|gaps)/.*(0[0-9]_[a-z_]+/|_internal/(commands|logs|state)/)'
+}
+
 test_the_same_uses_give_the_same_statuses_files_keys_and_figures() {
     use_everything
-    assert_kept layout "$SHARED/used" .
+    assert_kept layout_of_runs_still_made "$SHARED/used" .
     assert_kept repeatable_figures "$SHARED/used" . \( -name summary.json -o -name 'read_*' \)
 }
 

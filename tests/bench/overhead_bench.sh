@@ -13,7 +13,7 @@ bench_first_run() {
     while read -ra command; do
         BEFORE='rm -rf alone' RUNS=20 measure "$TOOLS/msprof" "${command[@]/#--output=*/--output=alone}"
         double_ms=$(calculate "$double_ms + $CPU_MS")
-    done < <(cat calls && echo 'op --help')
+    done < <(grep -v -e --version calls && printf 'op %s\n' --help --version)
     BEFORE='rm -rf out' RUNS=20 measure "${COLLECT[@]}"
     row "\`complete\` with an instant profiler" "$(calculate "$CPU_MS - $double_ms") ms CPU of our own, $RSS_MIB MiB" \
         "the double's runs alone: $double_ms ms CPU"

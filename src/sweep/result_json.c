@@ -95,11 +95,13 @@ static json_t *shapes_to_json(const struct sweep_result *result, bool solved, bo
 
 json_t *sweep_result_to_json(const struct sweep_result *result, bool as_baseline)
 {
-    const struct strvec swept = {.items = result->names.items, .count = result->swept_count};
-    const struct strvec tuned = {.items = swept.items + swept.count, .count = result->names.count - swept.count};
+    json_t *swept = json_array();
+    json_t *tuned = json_array();
+    for (size_t i = 0; i < result->names.count; i++)
+        json_array_append_new(i < result->swept_count ? swept : tuned, json_text(result->names.items[i]));
     json_t *document = json_pack("{ss so so so so so so}", "schema", SWEEP_SCHEMA, "name", json_text(result->name),
                                  "backend", json_text(result->backend), "chip", json_text(result->chip), "metric",
-                                 json_text(result->metric), "swept", json_texts(&swept), "tuned", json_texts(&tuned));
+                                 json_text(result->metric), "swept", swept, "tuned", tuned);
     if (!as_baseline) {
         size_t count = 0;
         json_t *points = json_array();

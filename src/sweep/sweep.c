@@ -49,7 +49,7 @@ static void add_points(struct sweep_result *result, const struct space *space, c
             point.reason = arena_format(&result->arena, "measured again, it failed: %s", leader->reason);
         if (leader)
             point.value = leader->reason ? (double)NAN : leader->value;
-        if (leader && leader->is_tied && attempt != contest->winner->first)
+        if (leader && leader->is_tied && contest->winner && attempt != contest->winner->first)
             *ARENA_PUSH(&result->arena, &shape->ties) = point.texts;
         if (!contest->winner && !shape->reason)
             shape->reason = point.reason;

@@ -62,6 +62,18 @@ test_a_point_that_fails_never_wins_and_equals_tie() {
     assert_contains "$OUT" 'a tie with A=21 B=0'
 }
 
+test_a_new_winner_is_held_against_the_old_one() {
+    make_operator
+    export MAY_RUN_TWICE=1
+    expect 0 sweep --app-arg '@M@*@T@' --parameter M=10 --tune T=2,3 --output before
+    expect 0 sweep --app-arg '@M@*@T@' --parameter M=10 --tune T=3,4
+    assert_json out/sweep.json '[.swept, .tuned, .best[0].coverage.launched]' '[["M"],["T"],1]'
+    expect 0 msopprof-collect compare before out --limit duration_us:max=30
+    assert_contains "$OUT" 'T=3, was T=2'
+    expect 4 msopprof-collect compare before out --limit duration_us:+5%
+    expect 0 msopprof-collect compare out before --limit duration_us:+5%
+}
+
 test_a_killed_search_goes_on_to_the_same_points() {
     make_operator
     local flags=(--app-arg '20+(@A@-7)*(@A@-7)+@B@' --tune "A=$(seq -s, 1 12)" --tune "B=$(seq -s, 1 9)" --budget 12)

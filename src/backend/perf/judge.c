@@ -63,5 +63,5 @@ void perf_judge(const struct job *job, const struct pass *pass, const struct run
     struct error err = {0};
     if (!read_run(job, pass, run, verdict, profile, &err))
         verdict_set(verdict, pass->blocks, STATUS_FAILED, "%s", err.message);
-    verdict_set(verdict, pass->blocks & ~(TIMED_BLOCKS | SAMPLED_BLOCKS), STATUS_UNAVAILABLE, GAP_NO_DEVICE);
+    verdict_set(verdict, pass->blocks & ~(TIMED_BLOCKS | BLOCK_BIT(BLOCK_SOURCE)), STATUS_UNAVAILABLE, GAP_NO_DEVICE);
 }

@@ -13,7 +13,7 @@ share_of() {
 }
 
 make_family() {
-    { burner && cat; } <<'C' | compile family -pthread "$@"
+    { burner && cat; } <<'C' | compile family -pthread
 KERNEL void *in_thread(void *unused) { BURN(30); return unused; }
 KERNEL void in_child(void) { BURN(20); }
 KERNEL void in_main(void) { BURN(10); }
@@ -135,14 +135,13 @@ C
     # VERIFY fails if a timed run could start while it runs.
     new_project C <<CMAKE
 add_executable(app app.c)
-target_link_options(app PRIVATE -s)
 foreach(kernel lengthy brief)
   msopprof_collect(\${kernel} TARGET app BACKEND perf KERNEL_NAME \${kernel} GROUP both
                    VERIFY sh -c "! flock -n $MSOPPROF_LOCK_DIR/msopprof-host.lock true"
                    COLLECTOR_ARGS --perf-seconds=0 --perf-samples=500)
 endforeach()
 CMAKE
-    configure
+    configure -DCMAKE_EXE_LINKER_FLAGS=-s
     MSOPPROF_JOBS=2 build_target profile
     assert_json build/profiles/index.json '[.cases[] | [.name, .rank]]' '[["brief",1],["lengthy",2]]'
     assert_json build/profiles/brief/summary.json '.kernels[0].hot_lines[0] | [.file, .line]' \

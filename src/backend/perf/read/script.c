@@ -67,7 +67,7 @@ static void read_frame(struct script *script, char *text, struct script_sample *
     *object = '\0';
     char *plus = strrchr(symbol, '+');
     uint64_t offset = 0;
-    if (text_starts_with(plus ? plus : "", "+0x")) {
+    if (plus && text_starts_with(plus, "+0x")) {
         offset = strtoull(plus + 1, NULL, 16);
         *plus = '\0';
     }

@@ -56,6 +56,7 @@ static void add_figures(struct arena *arena, struct ranking_row *row, const stru
     row->unit = arena_copy(arena, metric->unit);
     row->spread = metric_spread(metric);
     row->repeats = metric->samples.count;
+    row->error_pct = metric_spread(metric_find(&costliest->metrics, "duration_error_pct")).median;
     /* A released baseline has no total, but its medians and launch counts come close. */
     struct spread total = profile_total(profile) ? metric_spread(profile_total(profile)) : row->spread;
     row->total = profile_total(profile) ? total.median : sum;
@@ -105,6 +106,7 @@ void ranking_add(struct ranking *ranking, const struct ranking_case *about, cons
         .spread = spread_of(NULL, 0),
         .total = NAN,
         .coverage.launched = -1,
+        .error_pct = NAN,
         .spread_pct = NAN,
         .limiter.percent = NAN,
         .rank = -1,
@@ -169,6 +171,10 @@ static void rank_rivals(struct arena *arena, struct ranking_row *first, const st
         bool tied = row != first && row[-1].total == row->total;
         row->rank = tied ? row[-1].rank : row - first + 1;
         row->ratio = first->total > 0 ? row->total / first->total : (double)NAN;
+        double error_pct = row != first ? hypot(row[-1].error_pct, row->error_pct) : (double)NAN;
+        if (!row->about.reason && !isnan(error_pct) && 100 * (row->total / row[-1].total - 1) < error_pct)
+            row->about.reason = arena_format(arena, "too close to %s to tell, as the difference may be off by %.1f%%",
+                                             row[-1].about.name, error_pct);
     }
 }
 

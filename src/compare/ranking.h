@@ -36,6 +36,7 @@ struct ranking_row {
     double total;         /* the median over the repeats, of every measured launch */
     struct coverage coverage;
     size_t repeats;
+    double error_pct;  /* of the total, as its costliest kernel states it; else NAN */
     double spread_pct; /* of the total: maximum less minimum, over the median; NAN for one repeat */
     struct limiter limiter;
     bool in_doubt;

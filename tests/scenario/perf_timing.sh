@@ -2,6 +2,8 @@
 # The perf back end's times, which need no perf. tests/heavy/perf has the samples.
 # shellcheck source=../lib/perf.sh
 source "$(dirname "$0")/../lib/perf.sh"
+# shellcheck source=../lib/summaries.sh
+source "$ROOT/tests/lib/summaries.sh"
 
 # Without it, the collector would try the machine's own.
 hide_perf() {
@@ -101,8 +103,6 @@ int main(void) { return !fopen("ran", "w"); }'
 }
 
 test_a_change_within_the_stated_error_is_inconclusive() {
-    # shellcheck source=../lib/summaries.sh
-    source "$ROOT/tests/lib/summaries.sh"
     local row base new error verdict
     for row in '100 107 0.5 exceeded' '100 107 3 inconclusive' '100 130 8 exceeded' '100 104 3 passed' \
         '100 101 8 inconclusive' '100 70 8 passed'; do
@@ -112,6 +112,16 @@ test_a_change_within_the_stated_error_is_inconclusive() {
         msopprof-collect compare base.json new.json --limit duration_us:+5% --format json >verdict.json || true
         assert_json verdict.json .verdict "$verdict"
     done
+}
+
+test_a_ranking_says_which_times_are_too_close_to_tell() {
+    local time
+    for time in 100 103 120; do
+        summary t$time.json "kernel(\"k\"; [$time]) | metric(\"duration_error_pct\"; \"%\"; [4])"
+    done
+    expect 0 msopprof-collect show t100.json t103.json t120.json --format text
+    assert_equal "$(grep -c 'too close to' "$OUT")" 1
+    assert_contains "$OUT" 'too close to t100'
 }
 
 run_tests "$@"

@@ -159,7 +159,7 @@ static void show_caveats(struct page *page, const struct ranking *ranking)
         VECTOR_EACH (row, &ranking->rows)
             is_used |= text_equal(row->backend, (*backend)->name);
         if (is_used && (*backend)->ranking_caveat)
-            page_say(page, LINE_ASIDE, STYLE_FAINT, "%s", (*backend)->ranking_caveat);
+            page_say(page, LINE_FOOTER, STYLE_FAINT, "%s", (*backend)->ranking_caveat);
     }
 }
 

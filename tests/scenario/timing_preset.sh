@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../lib/msprof.sh"
 
 test_timing_gives_a_sound_duration_for_each_repeat() {
-    operator
+    operator 'add_custom 16.5 vector'
     collect 0 --preset timing --repeat 3 --strict
     assert_runs BasicInfo BasicInfo BasicInfo
     assert_block raw_data ok
@@ -14,7 +14,7 @@ test_timing_gives_a_sound_duration_for_each_repeat() {
 }
 
 test_its_durations_are_never_mixed_or_compared_with_a_counters_pass() {
-    operator
+    operator 'add_custom 16.5 vector'
     collect 0 --preset timing
     cp -r out timed
     collect 0 --feature raw-data

@@ -64,6 +64,10 @@ static bool open_found(const struct found_result *found, void *context, struct e
     struct native native = {
         .path = found->path, .blocks = BLOCK_ALL, .profiler = opening->options->profiler, .found_in = found->found_in};
     struct profile *profile = backend_read(found->backend, native, NULL, err);
+    /* A pass that ends has its files moved out of there. */
+    AUTO_FREE char *real = path_resolve(NULL, found->path);
+    if (profile && text_matches(real, "*/" COLLECTION_JOURNAL "/*/run*"))
+        profile_doubt(profile, "this is the partial data of a pass that was stopped; run again and let it finish");
     return profile && add_result(opening, found->name, profile, false, err);
 }
 

@@ -253,6 +253,7 @@ test_an_interrupted_run_says_what_it_saved() {
     wait $! || true
     assert_contains said 'the finished passes (raw_data) are saved'
     expect 0 msopprof-collect show "$(grep -o "$PWD/out/.*OPPROF_[0-9A-Z_]*" said)"
+    assert_contains "$OUT" 'partial data of a pass that was stopped'
 }
 
 run_tests "$@"

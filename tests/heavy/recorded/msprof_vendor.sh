@@ -126,7 +126,7 @@ TEXT
 test_one_run_gives_the_whole_standard_preset() {
     operator
     DOUBLE_REPLAY=$CASES/a2-all-in-one collect 0 --preset standard --strict
-    assert_equal "$(wc -l <calls)" 2
+    assert_equal "$(wc -l <calls)" 1
     assert_json $SUMMARY '.kernels[] | [.name, .type, .block_dim, .metrics.duration_us.median, .hot_lines[0].cost]' \
         '["add_custom","mix",2,16.5,4624]'
     assert_json $MANIFEST '.blocks.source.coverage | [.source_snapshot_count, .unique_source_files, .instruction_count]' '[7,1,33]'

@@ -77,8 +77,7 @@ static void compare_with_before(struct bisection *bisection, struct comparison *
                     NULL);
     out->base_label = arena_format(&out->arena, "%.10s", bisection->before);
     out->current_label = arena_format(&out->arena, "%.10s", bisection->first_bad->hash);
-    out->headline = arena_format(&out->arena, "%s at %s, against %s:", bisection->readings.file->name,
-                                 out->current_label, out->base_label);
+
     for (size_t i = 0; i < out->matched_count && i < QUOTED_KERNELS; i++) {
         cost_change_list *lines = &out->kernels.items[i].lines;
         for (size_t j = 0; j < lines->count && j < QUOTED_LINES; j++)
@@ -101,28 +100,34 @@ static void show_candidates(struct page *page, struct bisection *bisection)
         page_item(page, STYLE_FAINT, NULL, "and %zu more, which --format json lists", shown - CANDIDATES_SHOWN);
 }
 
-void view_bisection(struct page *page, struct bisection *bisection)
+static const char *describe_range(struct page *page, struct bisection *bisection)
 {
     double good = total_at(bisection, bisection->good);
     double bad = total_at(bisection, bisection->bad);
     const struct metric *total = profile_total(profile_at(bisection, bisection->bad));
+    return arena_format(&page->arena, "From %.10s to %.10s, %s went from %s to %s (%s). Of %s, %zu measured.",
+                        bisection->good, bisection->bad, total->name, figure_rounded(good, NULL).text,
+                        figure_rounded(bad, total->unit).text, figure_change(100 * (bad / good - 1)).text,
+                        figure_count((double)bisection->commits.commits.count + 1, "commit", "commits").text,
+                        bisection->readings.measured_count);
+}
+
+void view_bisection(struct page *page, struct bisection *bisection)
+{
     AUTO_FREE char *headline = bisection_headline(bisection);
-    if (bisection->answer == BISECT_FOUND) {
+    if (bisection->answer != BISECT_FOUND) {
+        page_say(page, LINE_SENTENCE, STYLE_PLAIN, "%s", describe_range(page, bisection));
+    } else {
         AUTO_COMPARISON comparison = {0};
         compare_with_before(bisection, &comparison);
+        comparison.headline = describe_range(page, bisection);
         view_comparison(page, &comparison);
-    }
-    page_say(page, LINE_FOOTER, STYLE_PLAIN, "From %.10s to %.10s, %s went from %s to %s (%s). Of %s, %zu measured.",
-             bisection->good, bisection->bad, total->name, figure_rounded(good, NULL).text,
-             figure_rounded(bad, total->unit).text, figure_change(100 * (bad / good - 1)).text,
-             figure_count((double)bisection->commits.commits.count + 1, "commit", "commits").text,
-             bisection->readings.measured_count);
-    if (bisection->answer == BISECT_FOUND) {
+        double whole = total_at(bisection, bisection->bad) - total_at(bisection, bisection->good);
         double own = total_at(bisection, bisection->first_bad->hash) - total_at(bisection, bisection->before);
-        if (!bisection->readings.rules->count && own / (bad - good) < 0.5)
+        if (!bisection->readings.rules->count && own / whole < 0.5)
             page_say(page, LINE_SENTENCE, STYLE_WARNING,
                      "That commit makes only %.0f%% of the change; `history --measure` shows the rest.",
-                     100 * own / (bad - good));
+                     100 * own / whole);
     }
     page_say(page, LINE_SENTENCE, STYLE_STRONG, "%s", headline);
     if (bisection->answer == BISECT_SEVERAL)

@@ -2,9 +2,12 @@
 #include "history/view.h"
 
 #include "base/clock.h"
+#include "base/figure.h"
 #include "base/json.h"
 #include "history/conditions.h"
 #include "output/escape.h"
+
+#include <math.h>
 
 static void print_json(FILE *stream, json_t *value)
 {
@@ -23,16 +26,31 @@ static void print_text(FILE *stream, const char *text)
         fprintf(stream, "\"%s\"", text);
 }
 
+/* printf takes longer over a real than we take to read a whole point, and most figures have few decimals. */
+static struct figure spell(double value)
+{
+    const long scale = 1000000;
+    struct figure out;
+    long scaled = value < 1e9 ? lround(value * (double)scale) : -1;
+    if (scaled < 0 || (double)scaled / (double)scale != value)
+        return figure_plain(value);
+    int length = snprintf(out.text, sizeof(out.text), "%ld.%06ld", scaled / scale, scaled % scale);
+    while (out.text[--length] == '0') {
+    }
+    out.text[length + (out.text[length] != '.')] = '\0';
+    return out;
+}
+
 static void print_point(FILE *stream, const struct timeline_point *at)
 {
     const struct history_point *point = at->point;
     const struct history_origin *origin = point->origin;
-    fprintf(
-        stream,
-        "{\"commit\": \"%s\", \"value\": %.15g, \"min\": %.15g, \"max\": %.15g, \"repeats\": %ld, \"segment\": %zu, "
-        "\"uncommitted\": %s, \"merged\": %s, \"committed\": %ld, \"subject\": ",
-        origin->commit, point->spread.median, point->spread.minimum, point->spread.maximum, point->repeats, at->segment,
-        origin->uncommitted ? "true" : "false", at->is_merged ? "true" : "false", origin->committed);
+    fprintf(stream,
+            "{\"commit\": \"%s\", \"value\": %s, \"min\": %s, \"max\": %s, \"repeats\": %ld, \"segment\": %zu, "
+            "\"uncommitted\": %s, \"merged\": %s, \"committed\": %ld, \"subject\": ",
+            origin->commit, spell(point->spread.median).text, spell(point->spread.minimum).text,
+            spell(point->spread.maximum).text, point->repeats, at->segment, origin->uncommitted ? "true" : "false",
+            at->is_merged ? "true" : "false", origin->committed);
     print_text(stream, origin->subject);
     fputc('}', stream);
 }
@@ -102,8 +120,8 @@ static void print_rows(FILE *stream, const struct case_timeline *line)
                       at->segment);
         add_field(&row, point->metric, ',');
         add_field(&row, point->unit, ',');
-        strbuf_format(&row, "%.15g,%.15g,%.15g,%ld,", point->spread.median, point->spread.minimum,
-                      point->spread.maximum, point->repeats);
+        strbuf_format(&row, "%s,%s,%s,%ld,", spell(point->spread.median).text, spell(point->spread.minimum).text,
+                      spell(point->spread.maximum).text, point->repeats);
         if (step < line->steps.count && line->steps.items[step].first_after == at)
             strbuf_format(&row, "%.6g", line->steps.items[step++].change_pct);
         strbuf_add_char(&row, ',');

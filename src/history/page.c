@@ -106,7 +106,7 @@ static void show_segment(struct page *page, const struct case_timeline *line, si
                          size_t first_explained)
 {
     const struct history_point *first = line->segments.items[index].first;
-    page_card(page, "wide", arena_format(&page->arena, "%s (%s)", first->metric, first->unit));
+    page_card(page, "wide", arena_format(&page->arena, "All measured launches, in %s", view_unit(first)));
     if (index) {
         AUTO_FREE char *change =
             conditions_describe_change(line->segments.items[index - 1].first->conditions, first->conditions);
@@ -121,7 +121,7 @@ static void show_case(struct page *page, const struct commit_timeline *timeline,
     struct arena *arena = &page->arena;
     const char *anchor = arena_format(arena, "case%td", line - timeline->cases.items);
     const struct history_point *latest = line->points.items[line->points.count - 1].point;
-    struct cell value = cell_format(arena, "%s", figure_rounded(latest->spread.median, latest->unit).text);
+    struct cell value = cell_format(arena, "%s", figure_rounded(latest->spread.median, view_unit(latest)).text);
     struct cell steps = cell_format(arena, "%s", figure_count((double)line->steps.count, "step", "steps").text);
     page_section(page, (struct page_section){SECTION_DECK, line->name, CELLS(value, steps), "kernel", anchor});
     size_t first_explained = line->steps.count > STEPS_EXPLAINED ? line->steps.count - STEPS_EXPLAINED : 0;

@@ -5,6 +5,7 @@
 #include "history/conditions.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { BAR_LIMIT = 40, BAR_LEVELS = 8, SEGMENTS_SHOWN = 4, STEPS_SHOWN = 8 };
 /* The bars span at least this share of the highest value, so that a flat line looks flat. */
@@ -13,6 +14,12 @@ static const double LEAST_SPAN = 0.2;
 const char *view_commit_name(struct page *page, const char *hash, const char *subject)
 {
     return arena_format(&page->arena, "%.10s %s", hash, subject);
+}
+
+const char *view_unit(const struct history_point *point)
+{
+    static const char prefix[] = "total_";
+    return figure_unit(point->unit, point->metric + (text_starts_with(point->metric, prefix) ? strlen(prefix) : 0));
 }
 
 size_t view_step_commits(const struct commit_timeline *timeline, const struct timeline_step *step,
@@ -74,7 +81,7 @@ static void show_bars(struct page *page, const struct case_timeline *line)
     const struct history_point *first = line->segments.items[last->segment].first;
     const struct history_point *latest = last->point;
     AUTO_STRBUF words = {0};
-    strbuf_add(&words, figure_rounded(latest->spread.median, figure_unit(latest->unit, latest->metric)).text);
+    strbuf_add(&words, figure_rounded(latest->spread.median, view_unit(latest)).text);
     strbuf_add(&words, latest->origin->uncommitted ? " (uncommitted)" : "");
     if (first != latest && first->spread.median > 0)
         strbuf_format(&words, ", %s since %.10s",
@@ -92,8 +99,9 @@ static void show_step(struct page *page, const struct commit_timeline *timeline,
                                                  step->last_before->point->origin->commit)
                         : count   ? "at"
                                   : "by";
-    page_item(page, step->change_pct > 0 ? STYLE_BAD : STYLE_GOOD, NULL, "%s %s %s",
-              figure_change(step->change_pct).text, range, view_commit_name(page, origin->commit, origin->subject));
+    page_item(page, step->change_pct > 0 ? STYLE_BAD : STYLE_GOOD, step->change_pct > 0 ? "slower" : "faster",
+              "%s %s %s", figure_change(step->change_pct).text, range,
+              view_commit_name(page, origin->commit, origin->subject));
 }
 
 static void show_case(struct page *page, const struct commit_timeline *timeline, const struct case_timeline *line)
@@ -101,8 +109,8 @@ static void show_case(struct page *page, const struct commit_timeline *timeline,
     show_bars(page, line);
     size_t first = line->steps.count > STEPS_SHOWN ? line->steps.count - STEPS_SHOWN : 0;
     if (first)
-        page_item(page, STYLE_FAINT, NULL, "%s, which --format json lists",
-                  figure_count((double)first, "earlier step", "earlier steps").text);
+        page_item(page, STYLE_FAINT, "earlier", "%s, which --format json lists",
+                  figure_count((double)first, "step", "steps").text);
     for (size_t i = first; i < line->steps.count; i++)
         show_step(page, timeline, &line->steps.items[i]);
     const struct timeline_segment *segments = line->segments.items;
@@ -110,7 +118,7 @@ static void show_case(struct page *page, const struct commit_timeline *timeline,
          i < line->segments.count; i++) {
         AUTO_FREE char *change =
             conditions_describe_change(segments[i - 1].first->conditions, segments[i].first->conditions);
-        page_item(page, STYLE_FAINT, NULL, "new segment at %.10s: %s", segments[i].first->origin->commit, change);
+        page_item(page, STYLE_FAINT, "segment", "from %.10s: %s", segments[i].first->origin->commit, change);
     }
 }
 

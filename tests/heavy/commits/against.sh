@@ -72,6 +72,26 @@ msopprof_collect(more KERNEL_NAME kern PRESET timing LIMITS instructions:+5%)'
     assert_contains "$ERR" 'more is new since HEAD'
 }
 
+# The build lies in the repository, whose path has a space, and the project never names the package.
+test_automatic_cases_with_make_and_with_several_configurations() {
+    mkdir 'my work' && cd 'my work'
+    new_repository
+    printf 'cmake_minimum_required(VERSION 3.16)\nproject(Test C)\nadd_executable(app main.c)\n' | write CMakeLists.txt
+    write .gitignore <<<'/build*'
+    write_loops main.c 1000 1000 && commit fast
+    write_loops main.c 1000 2000 && commit slow
+    for GENERATOR in 'Unix Makefiles' 'Ninja Multi-Config'; do
+        BINARY=project/build-${GENERATOR%% *}
+        configure "-DCMAKE_PROJECT_INCLUDE=$SHARED/the prefix/share/msopprof-collect/auto.cmake" \
+            '-DMSOPPROF_AUTO_OPTIONS=KERNEL_NAME kern PRESET timing LIMITS instructions:+5%'
+        MSOPPROF_AGAINST=HEAD^ build_target profile fails
+        assert_contains "$OUT" 'Failed: 1 check exceeded'
+        MSOPPROF_LAUNCHER=env MSOPPROF_FRESH=1 expect 0 msopprof-collect bisect "$BINARY" --good HEAD^ --format json
+        assert_json "$OUT" '[.first_bad, .measured]' "[\"$(hash_of HEAD)\",2]"
+    done
+    assert_equal "$(git -C project status --porcelain)" ''
+}
+
 test_a_renamed_kernel_is_measured_by_the_old_call() {
     timed_project KERNEL_NAME kernel LIMITS duration_us:max=50
     set_time 10 && commit first

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { ATTEMPT_LIMIT = 3 };
+
 static struct commit_reading *reading_of(struct bisection *bisection, const char *commit)
 {
     return readings_find(&bisection->readings, commit);
@@ -24,6 +26,11 @@ static long more_than(long repeats)
 {
     long wanted = repeats < REPEATS_FEWEST ? REPEATS_FEWEST : repeats + REPEATS_ADDED;
     return wanted < REPEATS_CAP ? wanted : REPEATS_CAP;
+}
+
+static long count_repeats(const struct profile *profile)
+{
+    return (long)profile_total(profile)->samples.count;
 }
 
 static bool take_end(struct bisection *bisection, const char *commit, long repeats, struct error *err)
@@ -105,7 +112,7 @@ static bool examine(struct bisection *bisection, const char *commit, enum bisect
 }
 
 /* A branch that left before the good end may be slow only because it lacks a later speed-up, and so tells nothing. */
-static bool clear_old_branch(struct bisection *bisection, const char *commit, enum bisect_finding *finding,
+static bool clear_old_branch(struct bisection *bisection, const char *commit, struct suspect *suspect,
                              struct error *err)
 {
     struct error why = {0};
@@ -116,10 +123,11 @@ static bool clear_old_branch(struct bisection *bisection, const char *commit, en
         return fail(err, why.kind, "%s", why.message);
     if (fork && !text_equal(fork, bisection->good) && !examine(bisection, fork, &of_fork, err))
         return false;
-    if (of_fork == FINDING_PAST)
-        *finding = FINDING_WITHIN;
+    suspect->is_of_old_branch = of_fork == FINDING_PAST;
+    if (suspect->is_of_old_branch)
+        suspect->finding = FINDING_WITHIN;
     if (of_fork == FINDING_UNUSABLE) {
-        *finding = FINDING_UNUSABLE;
+        suspect->finding = FINDING_UNUSABLE;
         give_up_on(reading_of(bisection, commit), "its branch starts from a commit that gives no result");
     }
     return true;
@@ -147,7 +155,7 @@ static bool narrow(struct bisection *bisection, struct error *err)
         const struct commit *commit = &list->commits.items[next];
         enum bisect_finding *finding = &bisection->suspects[next].finding;
         if (!examine(bisection, commit->hash, finding, err) ||
-            (*finding == FINDING_PAST && !clear_old_branch(bisection, commit->hash, finding, err)))
+            (*finding == FINDING_PAST && !clear_old_branch(bisection, commit->hash, &bisection->suspects[next], err)))
             return false;
         if (bisection->readings.conditions_changed)
             return true;
@@ -156,28 +164,44 @@ static bool narrow(struct bisection *bisection, struct error *err)
     return true;
 }
 
-/* The machine may have been busy for the length of one measurement, which repeats within it do not show. So the two
- * results that the answer rests on are taken again, and a third time if they disagree. */
-static bool confirm(struct bisection *bisection, const char *commit, struct intern *confirmed, bool *stands,
-                    struct error *err)
+/* The machine may have been busy for a while, which the repeats of one commit do not show. So the results on each side
+ * of the answer are taken again, one after the other, and must still lie on their sides. */
+static bool confirm(struct bisection *bisection, const char *within, const char *past, bool *stands, struct error *err)
 {
-    const struct commit_reading *reading = reading_of(bisection, commit);
-    size_t index = intern_find_text(&bisection->commits.hashes, commit);
-    size_t known_count = confirmed->keys.count;
-    if (index >= bisection->commits.commits.count - 1 || !reading->was_measured || !reading->profile ||
-        reading->profile->exact || intern_add_text(confirmed, commit) < known_count)
+    const struct border border = border_of(bisection);
+    struct commit_reading *sides[] = {reading_of(bisection, within), reading_of(bisection, past)};
+    *stands = true;
+    if ((border.good->exact && border.bad->exact) || !(sides[0]->was_measured || sides[1]->was_measured))
         return true;
-    enum bisect_finding *finding = &bisection->suspects[index].finding;
-    enum bisect_finding again = FINDING_NONE;
-    for (int round = 0; round < 2 && again != *finding && !reading->failure; round++) {
-        message_note("%.10s: measuring again, to confirm it", commit);
-        if (!readings_measure(&bisection->readings, commit, REPEATS_FEWEST, true, err) ||
-            !examine(bisection, commit, &again, err))
-            return false;
-    }
-    *stands &= again == *finding || *finding == FINDING_NONE;
-    *finding = again;
+    message_note("measuring %.10s and %.10s again, to confirm the answer", within, past);
+    /* The border borrows these, if they are its ends. */
+    AUTO_PROFILE first_within = STEAL(&sides[0]->profile);
+    AUTO_PROFILE first_past = STEAL(&sides[1]->profile);
+    if (!readings_measure(&bisection->readings, within, count_repeats(first_within), true, err) ||
+        !readings_measure(&bisection->readings, past, count_repeats(first_past), true, err))
+        return false;
+    *stands = sides[0]->profile && border_read(&border, sides[0]->profile, NULL).side == BORDER_WITHIN &&
+              sides[1]->profile && border_read(&border, sides[1]->profile, NULL).side == BORDER_PAST;
+    if (!sides[0]->profile)
+        sides[0]->profile = STEAL(&first_within);
+    if (!sides[1]->profile)
+        sides[1]->profile = STEAL(&first_past);
     return true;
+}
+
+/* The last commit found within the limit, or the first found past it. */
+static const char *edge_of(const struct bisection *bisection, enum bisect_finding finding)
+{
+    const char *edge = bisection->good;
+    const struct commit_list *list = &bisection->commits;
+    for (size_t i = 0; i < list->commits.count; i++) {
+        const struct suspect *suspect = &bisection->suspects[i];
+        if (suspect->finding == finding && !suspect->is_of_old_branch)
+            edge = list->commits.items[i].hash;
+        if (suspect->finding == FINDING_PAST)
+            break;
+    }
+    return edge;
 }
 
 static const struct commit *only_candidate(struct bisection *bisection)
@@ -205,19 +229,17 @@ static bool search(struct bisection *bisection, struct error *err)
     for (size_t i = 0; i < list->commits.count; i++)
         bisection->suspects[i] =
             (struct suspect){i + 1 == list->commits.count ? FINDING_PAST : FINDING_NONE,
-                             readings_are_free(&bisection->readings, list->commits.items[i].hash), false};
-    AUTO_INTERN confirmed = {0};
-    for (bool stands = false; !stands && !bisection->readings.conditions_changed;) {
-        stands = true;
-        if (!narrow(bisection, err))
-            return false;
-        bisection->first_bad = bisection->readings.conditions_changed ? NULL : only_candidate(bisection);
-        if (bisection->first_bad && !(confirm(bisection, bisection->first_bad->hash, &confirmed, &stands, err) &&
-                                      (!stands || (choose_before(bisection, err) &&
-                                                   confirm(bisection, bisection->before, &confirmed, &stands, err)))))
-            return false;
-    }
-    bisection->answer = bisection->first_bad ? BISECT_FOUND : BISECT_SEVERAL;
+                             .is_free = readings_are_free(&bisection->readings, list->commits.items[i].hash)};
+    if (!narrow(bisection, err))
+        return false;
+    if (bisection->readings.conditions_changed)
+        return true;
+    bisection->first_bad = only_candidate(bisection);
+    bool stands = false;
+    if ((bisection->first_bad && !choose_before(bisection, err)) ||
+        !confirm(bisection, edge_of(bisection, FINDING_WITHIN), edge_of(bisection, FINDING_PAST), &stands, err))
+        return false;
+    bisection->answer = !stands ? BISECT_UNSTEADY : bisection->first_bad ? BISECT_FOUND : BISECT_SEVERAL;
     return true;
 }
 
@@ -249,11 +271,15 @@ bool bisection_run(struct bisection *bisection, struct error *err)
                     bisection->good);
     bisection->suspects = xcalloc(bisection->commits.commits.count, sizeof(*bisection->suspects));
     readings_open(&bisection->readings);
-    do {
-        if (!run_once(bisection, err))
-            return false;
-    } while (bisection->readings.conditions_changed);
-    return true;
+    for (int attempts = 0; run_once(bisection, err);) {
+        if (bisection->readings.conditions_changed)
+            continue;
+        if (bisection->answer != BISECT_UNSTEADY || ++attempts == ATTEMPT_LIMIT)
+            return true;
+        message_warning("the times have drifted since the ends were measured; starting again");
+        readings_forget(&bisection->readings);
+    }
+    return false;
 }
 
 void bisection_release(struct bisection *bisection)

@@ -8,6 +8,7 @@
 enum bisect_answer {
     BISECT_FOUND,
     BISECT_SEVERAL,    /* the candidates could not be told apart */
+    BISECT_UNSTEADY,   /* what was found did not hold when it was measured again */
     BISECT_SAME,       /* the ends do not differ, or the bad one is within the limit */
     BISECT_GOOD_IS_BAD /* the good end is past the limit already */
 };

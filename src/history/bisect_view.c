@@ -41,11 +41,10 @@ char *bisection_headline(struct bisection *bisection)
         return xasprintf("The first commit %s is %.10s %s", what, bisection->first_bad->hash,
                          bisection->first_bad->subject);
     case BISECT_SEVERAL:
-        return count_candidates(bisection)
-                   ? xasprintf("Cannot narrow it to one commit: the first %s is one of %zu", what,
-                               count_candidates(bisection))
-                   : xstrdup("Cannot narrow it to one commit: the measurements contradict each other; try a quieter "
-                             "machine");
+        return xasprintf("Cannot narrow it to one commit: the first %s is one of %zu", what,
+                         count_candidates(bisection));
+    case BISECT_UNSTEADY:
+        return xstrdup("Cannot narrow it to one commit: the times do not repeat; try a quieter machine");
     case BISECT_GOOD_IS_BAD:
         return xstrdup("The good end is past the limit already; name an older one");
     case BISECT_SAME:

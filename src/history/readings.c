@@ -8,7 +8,8 @@
 
 void readings_open(struct readings *readings)
 {
-    if (readings->past->settings.fresh)
+    readings->reuses_nothing = readings->past->settings.fresh;
+    if (readings->reuses_nothing)
         return;
     history_read(readings->past->folder, readings->file->name, &readings->history);
     readings->conditions = conditions_recall(&readings->past->project, readings->file);
@@ -16,8 +17,9 @@ void readings_open(struct readings *readings)
 
 static const struct history_point *find_point(const struct readings *readings, const char *commit)
 {
-    return readings->conditions ? history_find(&readings->history, commit, readings->file->name, readings->conditions)
-                                : NULL;
+    return readings->conditions && !readings->reuses_nothing
+               ? history_find(&readings->history, commit, readings->file->name, readings->conditions)
+               : NULL;
 }
 
 bool readings_are_free(const struct readings *readings, const char *commit)
@@ -39,6 +41,13 @@ long reading_repeats(const struct commit_reading *reading)
     return total ? (long)total->samples.count : 0;
 }
 
+void readings_forget(struct readings *readings)
+{
+    VECTOR_EACH (reading, &readings->list)
+        profile_free(STEAL(&(*reading)->profile));
+    readings->reuses_nothing = true;
+}
+
 static void adopt_conditions(struct readings *readings, const char *conditions)
 {
     VECTOR_EACH (reading, &readings->list) {
@@ -53,7 +62,7 @@ bool readings_measure(struct readings *readings, const char *commit, long repeat
     struct commit_reading *reading = readings_find(readings, commit);
     struct past *past = readings->past;
     const struct past_request request = {commit, readings->file, repeats,
-                                         fresh || (past->settings.fresh && !reading->was_measured), readings->rules};
+                                         fresh || (readings->reuses_nothing && !reading->profile), readings->rules};
     AUTO_PAST_RESULT result = {0};
     struct error why = {0};
     if (!past_measure(past, &request, &result, &why) && why.kind != ERROR_ABORTED) {

@@ -23,6 +23,7 @@ struct readings {
     /* The first measurement showed that this machine is no longer as the history's results were measured. Those that
      * were handed out are void. The caller clears it. */
     bool conditions_changed;
+    bool reuses_nothing;
 };
 
 void readings_open(struct readings *readings);
@@ -33,5 +34,7 @@ struct commit_reading *readings_find(struct readings *readings, const char *comm
 bool readings_take(struct readings *readings, const char *commit, long repeats, struct error *err);
 /* The same, but it always measures, and with `fresh` reuses nothing. */
 bool readings_measure(struct readings *readings, const char *commit, long repeats, bool fresh, struct error *err);
+/* Drops every result. From now on each commit is measured afresh. */
+void readings_forget(struct readings *readings);
 long reading_repeats(const struct commit_reading *reading);
 void readings_release(struct readings *readings);

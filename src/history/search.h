@@ -8,8 +8,9 @@ enum bisect_finding { FINDING_NONE, FINDING_WITHIN, FINDING_PAST, FINDING_UNUSAB
 /* What is known of one commit of the list. */
 struct suspect {
     enum bisect_finding finding;
-    bool is_free;      /* the history has it */
-    bool is_candidate; /* set by `search_narrow` */
+    bool is_free;          /* the history has it */
+    bool is_of_old_branch; /* counted as within, since its branch was past the limit from its start */
+    bool is_candidate;     /* set by `search_narrow` */
 };
 
 /* `suspects` has one for each commit. Marks the earliest that is past the limit, and those of its ancestors that no

@@ -101,7 +101,7 @@ static const char *next_conditions(struct points_reader *reader)
 static bool is_hex(const char *text, size_t shortest, size_t longest)
 {
     size_t length = text ? strspn(text, "0123456789abcdef") : 0;
-    return length >= shortest && length <= longest && !text[length];
+    return text && length >= shortest && length <= longest && !text[length];
 }
 
 static void require(struct points_reader *reader, bool holds, const char *key)

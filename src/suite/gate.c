@@ -143,7 +143,9 @@ bool gate_judge(const struct suite_case *which, const struct result *result, str
     VECTOR_EACH (rule, &rules)
         if (rule_is_relative(rule))
             strbuf_add_item(&unchecked, " ", rule->text);
-    if (unchecked.length)
+    if (unchecked.length && which->passed_line)
+        tell(which, "%s was not checked; set MSOPPROF_AGAINST=<revision>.", unchecked.data);
+    else if (unchecked.length)
         message_warning("%s: %s was not checked; set MSOPPROF_AGAINST=<revision>, or give the case a BASELINE",
                         which->name, unchecked.data);
     return gate_judge_alone(which, result, err);

@@ -7,8 +7,8 @@ export GIT_{AUTHOR,COMMITTER}_EMAIL=test@example.invalid
 export GIT_{AUTHOR,COMMITTER}_DATE='2024-01-01T00:00:00Z'
 
 new_repository() {
-    git init -q "${1:-project}"
-    git -C "${1:-project}" symbolic-ref HEAD refs/heads/main
+    git init -q project
+    git -C project symbolic-ref HEAD refs/heads/main
 }
 
 # commit MESSAGE [TAG]

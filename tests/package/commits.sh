@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Results across commits, with the double. tests/heavy/commits has the real profilers and the odd repositories.
+# shellcheck disable=SC2119
 # shellcheck source=../lib/harness.sh
 source "$(dirname "$0")/../lib/harness.sh"
 # shellcheck source=../lib/project.sh

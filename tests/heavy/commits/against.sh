@@ -105,8 +105,8 @@ test_a_renamed_kernel_is_measured_by_the_old_call() {
 
 test_noise_takes_more_repeats_and_a_real_change_fails() {
     timed_project INPUTS kernel.sh LIMITS duration_us:+5%
-    set_time '$((100 + call % 7))' && commit first
-    set_time '$((108 + call % 7))'
+    set_time "\$((100 + call % 7))" && commit first
+    set_time "\$((108 + call % 7))"
     configure
     MSOPPROF_AGAINST=HEAD run_all 4
     assert_contains "$ERR" 'taking 10 repeats a side'

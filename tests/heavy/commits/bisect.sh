@@ -22,7 +22,7 @@ long_repository() {
         18) git -C project checkout -q -b side ;;
         23) git -C project checkout -q main ;;
         26) git -C project merge -q --no-ff --no-commit side ;;
-        41) second=5000 ;;
+        41) second=19000 ;;
         64) new_project C <<<"add_executable(app main.c)"$'\n'"msopprof_collect(app $*)" ;;
         esac
         if ((number >= 18 && number <= 22)); then
@@ -50,7 +50,6 @@ test_callgrind_names_the_commit_and_the_line_among_64() {
     expect 0 msopprof-collect bisect build --case app --good c1 --format json
     assert_json "$OUT" '[.first_bad, .candidates]' "[\"$(hash_of c41)\",[\"$(hash_of c41)\"]]"
     assert_json "$OUT" '(.passed_over | length) as $broken | [$broken > 0, .measured <= 10]' '[true,true]'
-    echo "measured: $(jq .measured "$OUT"), passed over: $(jq '.passed_over | length' "$OUT")"
     describe_checkout | cmp - before
     cmp built build/app
 
@@ -71,7 +70,7 @@ test_callgrind_names_the_commit_and_the_line_among_64() {
 }
 
 test_perf_finds_it_by_real_time() {
-    long_repository BACKEND perf PRESET timing ARGS 4000 COLLECTOR_ARGS --perf-seconds=0
+    long_repository BACKEND perf PRESET timing ARGS 1000 COLLECTOR_ARGS --perf-seconds=0
     expect 0 msopprof-collect bisect build --case app --good c1 --format json
     assert_json "$OUT" .first_bad "$(hash_of c41)"
 }
@@ -93,6 +92,19 @@ test_a_change_beside_a_commit_that_does_not_run_is_not_pinned_on_either() {
     expect 0 msopprof-collect history build --measure good..HEAD --format json
     assert_contains "$ERR" '0 measured, 3 already in the history'
     assert_json "$OUT" '.cases[0].steps | map([.commit, (.change_pct | round)])' "[[\"$(hash_of mended)\",100]]"
+}
+
+test_a_machine_that_slows_down_midway_does_not_get_a_commit_blamed() {
+    timed_project COLLECTOR_ARGS --count-launches=off
+    local number time=10
+    for number in 1 2 3 4 5; do
+        ((number != 4)) || time=20
+        set_time "\$((call > 12 ? 3 * $time : $time))" && commit "$number" "c$number"
+    done
+    configure
+    expect 0 msopprof-collect bisect build --good c1 --format json
+    assert_contains "$ERR" 'the times have drifted'
+    assert_json "$OUT" .first_bad "$(hash_of c4)"
 }
 
 test_a_branch_that_only_lacks_a_speed_up_is_not_blamed() {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # bisect and history --measure, on generated repositories and with real profilers.
+# shellcheck disable=SC2119
 # shellcheck source=../../lib/harness.sh
 source "$(dirname "$0")/../../lib/harness.sh"
 # shellcheck source=../../lib/project.sh
@@ -49,7 +50,7 @@ test_callgrind_names_the_commit_and_the_line_among_64() {
 
     expect 0 msopprof-collect bisect build --case app --good c1 --format json
     assert_json "$OUT" '[.first_bad, .candidates]' "[\"$(hash_of c41)\",[\"$(hash_of c41)\"]]"
-    assert_json "$OUT" '(.passed_over | length) as $broken | [$broken > 0, .measured <= 10]' '[true,true]'
+    assert_json "$OUT" '[(.passed_over | length) > 0, .measured <= 10]' '[true,true]'
     describe_checkout | cmp - before
     cmp built build/app
 

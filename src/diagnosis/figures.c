@@ -43,8 +43,9 @@ static const struct launch *choose_launch(const struct profile *profile, const s
         return NULL;
     sort_array(sorted, count, sizeof(*sorted), by_cost);
     size_t middle = count - 1;
-    for (double sum = sorted[middle].cost; middle && sum < total / 2; sum += sorted[middle].cost)
-        middle--;
+    double sum = sorted[middle].cost;
+    while (middle && sum < total / 2)
+        sum += sorted[--middle].cost;
     bool alike = kernel->groups.count <= 1 && sorted[middle].cost <= ALIKE_WITHIN * sorted[(count - 1) / 2].cost;
     return alike ? NULL : sorted[middle].launch;
 }

@@ -58,19 +58,31 @@ static void say_what_is_left(struct comparison *comparison, struct kernel_change
             arena_format(arena, "The first finding now is %s.", name_finding(arena, now->findings.items)));
 }
 
+/* A count of instructions does not move when a cache miss goes, so a model's cycles are the better measure. */
+static double estimated_gain(const struct kernel_change *kernel)
+{
+    return metric_spread(metric_find(&kernel->base->metrics, "estimated_cycles")).median /
+           metric_spread(metric_find(&kernel->current->metrics, "estimated_cycles")).median;
+}
+
+/* The median of launches that differ may not be the launch that was diagnosed. */
+static double measured_gain(const struct kernel_change *kernel)
+{
+    bool by_total = (kernel->base->diagnosis.basis || kernel->current->diagnosis.basis) &&
+                    kernel->base->launch_count == kernel->current->launch_count && kernel->total.base.median > 0;
+    const struct metric_change *change = by_total ? &kernel->total : &kernel->main;
+    return change->base.median / change->current.median;
+}
+
 void comparison_close_loop(struct comparison *comparison, struct kernel_change *kernel, bool has_moved)
 {
     struct arena *arena = &comparison->arena;
     struct finding_outcome *outcome = &kernel->outcome;
     if (!comparison->comparable || !profile_is_sound(comparison->base) || !profile_is_sound(comparison->current))
         return;
-    /* The median of launches that differ may not be the launch that was diagnosed. */
-    bool of_one_launch = kernel->base->diagnosis.basis || kernel->current->diagnosis.basis;
-    const struct metric_change *change =
-        of_one_launch && kernel->base->launch_count == kernel->current->launch_count && kernel->total.base.median > 0
-            ? &kernel->total
-            : &kernel->main;
-    double gain = change->base.median / change->current.median;
+    double gain = estimated_gain(kernel);
+    const char *measure = isnan(gain) ? "" : " in estimated cycles";
+    gain = isnan(gain) ? measured_gain(kernel) : gain;
     if (!(gain > 0 && isfinite(gain)))
         return;
     outcome->is_known = true;
@@ -83,8 +95,8 @@ void comparison_close_loop(struct comparison *comparison, struct kernel_change *
         list_absent(arena, kernel->current, kernel->base, &outcome->introduced);
     if (outcome->resolved.count)
         say(comparison, kernel,
-            arena_format(arena, "The change resolved %s, and gained %s.", name_findings(arena, &outcome->resolved),
-                         gain_text(arena, gain)));
+            arena_format(arena, "The change resolved %s, and gained %s%s.", name_findings(arena, &outcome->resolved),
+                         gain_text(arena, gain), measure));
     if (outcome->introduced.count)
         say(comparison, kernel,
             arena_format(arena, "The change brought %s.", name_findings(arena, &outcome->introduced)));

@@ -10,7 +10,7 @@ static const double MEMORY_FULL_SHARE = 0.75;
 static const double BALANCED_WITHIN = 0.1;
 static const double SIMULATED_DOMINANT_SHARE = 0.5;
 static const double MODELLED_DOMINANT_SHARE = 0.4;
-static const double BLOCKED_BELOW_SHARE = 0.5;
+static const double MOSTLY_BLOCKED_SHARE = 0.5;
 
 static enum bound bound_of_role(enum unit_role role)
 {
@@ -88,7 +88,7 @@ static struct limit of_model(const struct kernel *kernel)
 
 static struct limit of_process(const struct kernel_figures *figures)
 {
-    if (figures_get(figures, "cpu_time_us") < BLOCKED_BELOW_SHARE * figures->duration_us)
+    if (figures_blocked_share(figures) >= MOSTLY_BLOCKED_SHARE)
         return (struct limit){BOUND_LATENCY, "latency bound", .reason = "it mostly waits, off the processor"};
     if (figures_miss_share(figures, MISS_CACHE) >= MODELLED_DOMINANT_SHARE)
         return (struct limit){BOUND_MEMORY, .words = "memory bound"};

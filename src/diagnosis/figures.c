@@ -263,3 +263,8 @@ bool figures_lack_transfers(const struct kernel_figures *figures)
 {
     return figures->platform->units_are_pipes && !figures_busiest(figures, ROLES_TRANSFER, NULL).row;
 }
+
+double figures_blocked_share(const struct kernel_figures *figures)
+{
+    return 1 - (figures_get(figures, "cpu_time_us") + figures_get(figures, "queued_time_us")) / figures->duration_us;
+}

@@ -3,7 +3,7 @@
 #include "base/text.h"
 
 static const double NOTABLE_SHARE = 0.1;
-static const double RUNNING_SHARE = 0.7;
+static const double BLOCKED_SHARE = 0.3;
 enum { NAME_LENGTH = 120 };
 
 static double sum_functions(const struct kernel *kernel)
@@ -47,13 +47,11 @@ struct sighting look_hot_spot(const struct kernel_figures *figures, UNUSED const
 
 struct sighting look_blocked(const struct kernel_figures *figures, UNUSED const struct limit *limit)
 {
-    double cpu_us = figures_get(figures, "cpu_time_us");
-    if (!(cpu_us > 0 && cpu_us < RUNNING_SHARE * figures->duration_us))
+    double share = figures_blocked_share(figures);
+    if (!(share >= BLOCKED_SHARE && share < 1))
         return NOT_SEEN;
-    return (struct sighting){arena_format(figures->arena, "it is on a processor for only %s of its %s",
-                                          figure_rounded(cpu_us, "us").text,
-                                          figure_rounded(figures->duration_us, "us").text),
-                             .gain = figures->duration_us / cpu_us};
+    return (struct sighting){arena_format(figures->arena, "it sleeps for %.0f%% of its time", 100 * share),
+                             .gain = 1 / (1 - share)};
 }
 
 static struct sighting look_counted_misses(const struct kernel_figures *figures, enum miss_kind kind, const char *what)

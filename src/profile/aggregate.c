@@ -124,6 +124,7 @@ static void merge_leads(struct profile *into, finding_list *leads, const finding
     VECTOR_EACH (lead, more)
         if (!finding_find_like(&earlier, lead))
             *ARENA_PUSH(&into->arena, leads) = *lead;
+    findings_take_places(leads, more);
 }
 
 static void merge_kernel(struct profile *into, struct kernel *kernel, struct kernel *more, long repeat, bool may_add)

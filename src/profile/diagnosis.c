@@ -54,3 +54,14 @@ struct finding *finding_find_like(const finding_list *list, const struct finding
             return known;
     return NULL;
 }
+
+void findings_take_places(const finding_list *list, const finding_list *placed)
+{
+    VECTOR_EACH (finding, list) {
+        const struct finding *like = finding_find_like(placed, finding);
+        if (like && !finding->file) {
+            finding->file = like->file;
+            finding->line = like->line;
+        }
+    }
+}

@@ -58,3 +58,5 @@ const char *gain_text(struct arena *arena, double gain);
 const char *finding_sentence(struct arena *arena, const struct finding *finding);
 /* The first in the list that asks for the same change, or NULL. */
 struct finding *finding_find_like(const finding_list *list, const struct finding *finding);
+/* Where two runs saw the same cause, the one with lines can say where. */
+void findings_take_places(const finding_list *list, const finding_list *placed);

@@ -56,18 +56,6 @@ static void name_files(const struct kernel *own, const struct kernel *rebuilt)
     }
 }
 
-/* Where both runs saw the same cause, the one with lines can say where. */
-static void place_leads(const struct kernel *own, const struct kernel *rebuilt)
-{
-    VECTOR_EACH (lead, &own->leads) {
-        const struct finding *placed = finding_find_like(&rebuilt->leads, lead);
-        if (placed && !lead->file) {
-            lead->file = placed->file;
-            lead->line = placed->line;
-        }
-    }
-}
-
 static void drop_figures(struct profile *pass, bool keeps_remarks)
 {
     VECTOR_EACH (slot, &pass->kernels) {
@@ -107,7 +95,7 @@ void rebuilt_merge(struct profile *into, struct profile *pass, bool code_differs
         if (own)
             name_files(own, *kernel);
         if (own && !difference)
-            place_leads(own, *kernel);
+            findings_take_places(&own->leads, &(*kernel)->leads);
     }
     drop_figures(pass, !difference);
     profile_merge(into, pass, 0, MERGE_SUPPLEMENT);

@@ -99,8 +99,11 @@ test_a_program_that_waits_for_its_host_is_told_so_first() {
 }
 
 test_host_code_that_sleeps_or_misses_is_told_apart() {
-    summary k.json 'kernel("k"; [80000]) | metric("cpu_time_us"; "us"; [20000])' '.backend = "perf"'
+    summary k.json 'kernel("k"; [80000]) | metric("cpu_time_us"; "us"; [20000]) | metric("queued_time_us"; "us"; [0])' '.backend = "perf"'
     diagnosed k.json '[.bound, gain("blocked")]' '["latency",4]'
+    summary k.json 'kernel("k"; [80000]) | metric("cpu_time_us"; "us"; [20000]) | metric("queued_time_us"; "us"; [59000])' \
+        '.backend = "perf"'
+    diagnosed k.json '[.bound, rules]' '["compute",[]]'
     summary k.json 'kernel("k"; [80000]) | metric("cpu_time_us"; "us"; [80000])' \
         '.backend = "perf" | metric("hardware_cycles"; "count"; [2e8]) | metric("hardware_cache_misses"; "count"; [3e6])'
     diagnosed k.json '[.bound, rules]' '["memory",["cache_misses"]]'
@@ -172,6 +175,17 @@ test_compare_says_what_was_resolved_and_what_is_left() {
     assert_contains "$OUT" 'What limits it now: compute bound, and at its limit.'
     expect 0 msopprof-collect compare after before --format json
     assert_json "$OUT" '.kernels[0].diagnosis | [.resolved, .introduced[].rule, .bound]' '[[],"no_overlap","latency"]'
+}
+
+test_simulated_misses_are_resolved_at_an_unchanged_count() {
+    local misses
+    for misses in 500000 100; do
+        printf '%s\n' 'version: 1' 'creator: callgrind-3.22.0' 'cmd: ./walk' \
+            'events: Ir Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw Bc Bcm Bi Bim' ob=/srv/walk 'fl=???' fn=main \
+            "0 4000000 1000000 0 0 $misses" "totals: 4000000 1000000 0 0 $misses" >callgrind.out.$misses
+    done
+    expect 0 msopprof-collect compare callgrind.out.500000 callgrind.out.100
+    assert_contains "$OUT" 'resolved "Miss the cache less" (cache_misses), and gained 2.25x in estimated cycles.'
 }
 
 test_a_finding_is_not_resolved_by_leaving_its_counters_out() {

@@ -50,6 +50,7 @@ static void measure_program(const struct timings *timed, struct profile *profile
     measure_record(profile, measures, "duration_us", wall.value);
     measure_record(profile, measures, "duration_error_pct", wall.error_pct);
     measure_record(profile, measures, "cpu_time_us", timings_median(timed, TIMING_CPU).value);
+    measure_record(profile, measures, "queued_time_us", timings_median(timed, TIMING_QUEUED).value);
     measure_record(profile, measures, "peak_memory_bytes", timings_median(timed, TIMING_PEAK).value);
 }
 

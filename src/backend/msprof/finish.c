@@ -11,6 +11,15 @@ enum { VERSION_TIMEOUT_SECONDS = 20 };
 /* 26.0 has no --version, and later releases all print its number, so the toolkit's release goes beside it. */
 static bool ask_version(const struct job *job, char **out, struct error *err)
 {
+    /* A sweep would otherwise start the profiler once more for each point. */
+    static char *known_for;
+    static char *known;
+    AUTO_FREE char *release = toolkit_release_name(job->environment);
+    AUTO_FREE char *question = xasprintf("%s\n%s", job->profiler, release ? release : "");
+    if (text_equal(question, known_for)) {
+        *out = xstrdup(known);
+        return true;
+    }
     AUTO_STRVEC argv = {0};
     AUTO_TOOL_ANSWER answer = {0};
     msprof_start_command(job->profiler, false, &argv);
@@ -20,9 +29,10 @@ static bool ask_version(const struct job *job, char **out, struct error *err)
         return false;
     AUTO_FREE char *own = tool_version(answer.output, "msopprof vesion is ");
     own = own ? own : tool_version(answer.output, "msopprof version is ");
-    AUTO_FREE char *release = toolkit_release_name(job->environment);
     *out = xasprintf("%s%s%s%s", own ? text_trim(own) : "", own && release ? ", " : "", release ? "CANN " : "",
                      release ? text_trim(release) : "");
+    string_replace(&known_for, question);
+    string_replace(&known, *out);
     return true;
 }
 

@@ -23,7 +23,9 @@ char ncu_decimal_mark_of(const char *cell)
         last = next;
     if (last != first && *last == *first)
         return *last == '.' ? ',' : '.';
-    return last != first || strlen(last + 1) != 3 ? *last : 0;
+    if (last == first && strlen(last + 1) == 3)
+        return 0;
+    return *last;
 }
 
 /* Of the unit before or after the slash. A time on its own counts in ns, and below a slash in seconds. */

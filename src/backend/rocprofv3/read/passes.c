@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/text.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -62,6 +63,7 @@ bool rocprofv3_read_passes(const struct strvec *folders, const struct launch_fil
         /* The runs are alike, so one timeline stands for them. */
         pass->sources.count = passes.profiles.count == 1;
     }
+    assert(passes.profiles.count);
     VECTOR_EACH (kernel, &passes.profiles.items[0]->kernels)
         take_median_times(*kernel, &passes);
     VECTOR_EACH (pass, &passes.profiles)

@@ -5,7 +5,10 @@ if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
   return()
 endif()
 
-project(MsOpProfCollect VERSION 0.1.0 LANGUAGES C)
+# The file is installed with the package, where the collector compares it with its own version.
+file(STRINGS cmake/version version)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cmake/version)
+project(MsOpProfCollect VERSION ${version} LANGUAGES C)
 
 option(MSOPPROF_BUILD_TESTS "Build the tests" OFF)
 option(MSOPPROF_WERROR "Treat compiler warnings as errors" OFF)

@@ -30,7 +30,7 @@ set(CPACK_PACKAGE_CONTACT "${MSOPPROF_PACKAGE_CONTACT}")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Build, profile, check and compare accelerator kernels")
 set(CPACK_PACKAGE_DESCRIPTION "A collector and a CMake package that drive msprof, Nsight Compute, rocprofv3,
 callgrind or perf, and keep results that can be verified, packed and compared.")
-set(CPACK_PACKAGE_FILE_NAME "msopprof-collect-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_PACKAGE_FILE_NAME "msopprof-collect-${PROJECT_VERSION}-dynamic-${CMAKE_SYSTEM_PROCESSOR}")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_SOURCE_DIR}/permissions.cmake")

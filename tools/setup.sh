@@ -40,7 +40,8 @@ package_row() {
     slurmctld | slurmd) echo "type $1|$1|slurm-$1" ;;
     munged) echo 'type munged|munge|munge' ;;
     ip) echo 'type ip|iproute2|iproute' ;;
-    qemu-aarch64) echo 'type qemu-aarch64|qemu-user|qemu-user' ;;
+    qemu-aarch64 | qemu-x86_64) echo "type $1|qemu-user|qemu-user" ;;
+    x86_64-cc) echo 'can_link x86_64-linux-gnu-gcc -static|gcc-x86-64-linux-gnu libc6-dev-amd64-cross|gcc-x86_64-linux-gnu' ;;
     aarch64-cc) echo 'can_link aarch64-linux-gnu-gcc -static|gcc-aarch64-linux-gnu libc6-dev-arm64-cross|gcc-aarch64-linux-gnu' ;;
     perf) echo 'perf --version|linux-perf|perf' ;;
     addr2line) echo 'type addr2line|binutils|binutils' ;;
@@ -110,25 +111,28 @@ need_conda() {
     touch "$prefix/.complete"
 }
 
-# need_arm64_debs NAME PACKAGE...: unpacks Debian's arm64 packages, without their dependencies, into $CONDA_ROOT/NAME,
-# once. They come from the machine's own apt sources, through lists of their own, so the system is left as it is.
-need_arm64_debs() {
-    local prefix=$CONDA_ROOT/$1 log package
-    shift
-    [[ ! -f $prefix/.complete ]] || return 0
-    type apt-get &>/dev/null || die "This needs Debian's arm64 packages $*, and so a machine with apt."
-    echo "Unpacking $* for arm64 into $prefix"
+# need_debs ARCH NAME PACKAGE...: unpacks Debian's packages for ARCH, without their dependencies, into $CONDA_ROOT/NAME,
+# once for each list. They come from the machine's own apt sources, through lists of their own, so the system is left as
+# it is. Each leaves its control file and the names of its files in .packages/.
+need_debs() {
+    local arch=$1 prefix=$CONDA_ROOT/$2 log deb record
+    shift 2
+    ! grep -qsxF -- "$*" "$prefix/.complete" || return 0
+    type apt-get &>/dev/null || die "This needs Debian's $arch packages $*, and so a machine with apt."
+    echo "Unpacking $* for $arch into $prefix"
     rm -rf "$prefix"
-    mkdir -p "$prefix/apt/lists/partial"
-    local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o "Dir::State::Lists=$prefix/apt/lists"
+    mkdir -p "$prefix/apt/lists/partial" "$prefix/.packages"
+    local apt=(apt-get -qq -o "APT::Architecture=$arch" -o "APT::Architectures=$arch" -o "Dir::State::Lists=$prefix/apt/lists"
         -o Dir::State::status=/dev/null -o "Dir::Cache=$prefix/apt")
     log=$(cd "$prefix/apt" && "${apt[@]}" update 2>&1 && "${apt[@]}" download "$@" 2>&1) ||
-        die "$(tail -n 20 <<<"$log")"$'\n'"Could not download $* for arm64."
-    for package in "$prefix"/apt/*.deb; do
-        dpkg-deb -x "$package" "$prefix" || die "Could not unpack $package."
+        die "$(tail -n 20 <<<"$log")"$'\n'"Could not download $* for $arch."
+    for deb in "$prefix"/apt/*.deb; do
+        record=$prefix/.packages/$(dpkg-deb --field "$deb" Package)
+        dpkg-deb --field "$deb" >"$record.control"
+        dpkg-deb --vextract "$deb" "$prefix" >"$record.files" || die "Could not unpack $deb."
     done
     rm -rf "$prefix/apt"
-    touch "$prefix/.complete"
+    echo "$*" >"$prefix/.complete"
 }
 
 # The linters and the browser driver of package.json.

@@ -17,7 +17,7 @@ add_custom_command(
   COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}" "-DTREE=${tree}" "-DGENERATOR=${CMAKE_GENERATOR}"
           "-DMAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}" "-DOPTIONS=${MSOPPROF_COLLECTOR_CMAKE_ARGS}"
           -P "${CMAKE_CURRENT_LIST_DIR}/BuildCollector.cmake"
-  DEPENDS ${sources}
+  DEPENDS ${sources} "${CMAKE_CURRENT_SOURCE_DIR}/cmake/version"
   COMMENT "Building msopprof-collect"
   VERBATIM)
 # CTest builds nothing, so the tests need the collector in `all`.

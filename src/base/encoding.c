@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 
-#include <iconv.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -10,10 +9,9 @@ enum { RAW_BYTE_BASE = 0xEF00 };
 
 const struct encoding *encoding_of(const char *bytes, size_t length)
 {
-    /* UCS-4 is UTF-32 under the name that glibc has built in. UTF-16 is a module: UCS-2 lacks its surrogate pairs. */
     static const struct encoding encodings[] = {
-        {"\xFF\xFE\0\0", 4, "UCS-4LE"}, {"\0\0\xFE\xFF", 4, "UCS-4BE"}, {"\xFF\xFE", 2, "UTF-16LE"},
-        {"\xFE\xFF", 2, "UTF-16BE"},    {"\xEF\xBB\xBF", 3, NULL},      {"", 0, NULL},
+        {"\xFF\xFE\0\0", 4, 4, false}, {"\0\0\xFE\xFF", 4, 4, true},  {"\xFF\xFE", 2, 2, false},
+        {"\xFE\xFF", 2, 2, true},      {"\xEF\xBB\xBF", 3, 0, false}, {"", 0, 0, false},
     };
     const struct encoding *encoding = encodings;
     while (length < encoding->mark_length || memcmp(bytes, encoding->mark, encoding->mark_length) != 0)
@@ -21,23 +19,40 @@ const struct encoding *encoding_of(const char *bytes, size_t length)
     return encoding;
 }
 
+static uint32_t unit_at(const struct encoding *encoding, const char *bytes)
+{
+    uint32_t unit = 0;
+    for (size_t i = 0; i < encoding->unit_bytes; i++)
+        unit = unit << 8 | (unsigned char)bytes[encoding->big_endian ? i : encoding->unit_bytes - 1 - i];
+    return unit;
+}
+
+/* The length of the character at `bytes`, with its code point; 0 if it is cut or invalid. glibc's iconv has UTF-16 only
+ * as a shared library, which a static program cannot count on. */
+static size_t decode(const struct encoding *encoding, const char *bytes, size_t length, uint32_t *point)
+{
+    if (length < encoding->unit_bytes)
+        return 0;
+    *point = unit_at(encoding, bytes);
+    if (*point < 0xD800 || *point > 0xDFFF)
+        return *point <= 0x10FFFF ? encoding->unit_bytes : 0;
+    uint32_t low = encoding->unit_bytes == 2 && length >= 4 ? unit_at(encoding, bytes + 2) : 0;
+    if (*point >= 0xDC00 || low < 0xDC00 || low > 0xDFFF)
+        return 0;
+    *point = 0x10000 + ((*point - 0xD800) << 10) + (low - 0xDC00);
+    return 4;
+}
+
 const char *encoding_convert(const struct encoding *encoding, const char *bytes, size_t length, size_t *used,
                              struct strbuf *out)
 {
+    strbuf_reserve(out, length / encoding->unit_bytes);
+    uint32_t point = 0;
     *used = 0;
-    iconv_t converter = iconv_open("UTF-8", encoding->name);
-    if ((intptr_t)converter == -1)
-        return "this system has no converter for its encoding; save it as UTF-8";
-    size_t room = 2 * length;
-    strbuf_reserve(out, room);
-    char *from = (char *)bytes;
-    char *to = out->data + out->length;
-    iconv(converter, &from, &length, &to, &room);
-    iconv_close(converter);
-    *to = '\0';
-    out->length = (size_t)(to - out->data);
-    *used = (size_t)(from - bytes);
-    return length ? "it is cut short, or not in the encoding that its byte-order mark names; save it as UTF-8" : NULL;
+    for (size_t size; (size = decode(encoding, bytes + *used, length - *used, &point)) != 0; *used += size)
+        text_add_code_point(out, point);
+    return *used < length ? "it is cut short, or not in the encoding that its byte-order mark names; save it as UTF-8"
+                          : NULL;
 }
 
 void encoding_escape(struct strbuf *out, const char *bytes, size_t length)
@@ -48,7 +63,7 @@ void encoding_escape(struct strbuf *out, const char *bytes, size_t length)
         size_t size = (unsigned char)bytes[at] < 0x80 ? 1 : utf8_decode(bytes + at, length - at, &point);
         if (!size) {
             strbuf_add_bytes(out, bytes + start, at - start);
-            utf8_encode(out, RAW_BYTE_BASE + (unsigned char)bytes[at]);
+            text_add_code_point(out, RAW_BYTE_BASE + (unsigned char)bytes[at]);
             start = at + 1;
         }
         at += size ? size : 1;

@@ -4,16 +4,19 @@
 
 #include "base/strbuf.h"
 
+#include <stdbool.h>
+
 struct encoding {
     const char *mark;
     size_t mark_length;
-    const char *name; /* for iconv; NULL for UTF-8, which needs no converting */
+    size_t unit_bytes; /* 2 for UTF-16, 4 for UTF-32, and 0 for UTF-8, which needs no converting */
+    bool big_endian;
 };
 
 /* Of a file that starts with these bytes. */
 NEVER_NULL const struct encoding *encoding_of(const char *bytes, size_t length);
-/* For an encoding with a `name`. Appends the bytes as UTF-8, up to a character that is cut or invalid, and sets `*used`
- * to how many those were. Returns NULL if they were all, else the problem in words. */
+/* For an encoding other than UTF-8. Appends the bytes as UTF-8, up to a character that is cut or invalid, and sets
+ * `*used` to how many those were. Returns NULL if they were all, else the problem in words. */
 const char *encoding_convert(const struct encoding *encoding, const char *bytes, size_t length, size_t *used,
                              struct strbuf *out);
 

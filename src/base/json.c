@@ -143,7 +143,7 @@ bool json_read_bytes(const char *bytes, size_t length, const char *name, json_t 
     bytes += encoding->mark_length;
     length -= encoding->mark_length;
     AUTO_STRBUF converted = {0};
-    if (encoding->name) {
+    if (encoding->unit_bytes) {
         size_t used = 0;
         const char *problem = encoding_convert(encoding, bytes, length, &used, &converted);
         if (problem)

@@ -1,5 +1,6 @@
 #include "base/lock.h"
 
+#include "base/file.h"
 #include "base/message.h"
 #include "base/text.h"
 
@@ -28,6 +29,16 @@ static int open_lock_file(const char *path)
     return descriptor;
 }
 
+/* getpwuid would load the system's name-service libraries, which a static program cannot do safely. */
+static char *name_user(long uid)
+{
+    AUTO_FCLOSE FILE *users = fopen("/etc/passwd", "re");
+    for (const struct passwd *user; users && (user = fgetpwent(users));)
+        if (user->pw_uid == (uid_t)uid)
+            return xstrdup(user->pw_name);
+    return xasprintf("user %ld", uid);
+}
+
 static void say_who_holds(int descriptor, const char *subject)
 {
     char note[512] = "";
@@ -37,13 +48,12 @@ static void say_who_holds(int descriptor, const char *subject)
         message_waiting("waiting for %s, held by another process", subject);
         return;
     }
-    const struct passwd *user = getpwuid((uid_t)strtol(rest, &rest, 10));
+    AUTO_FREE char *user = name_user(strtol(rest, &rest, 10));
     AUTO_FREE char *own_folder = getcwd(NULL, 0);
     const char *folder = text_trim(rest);
     /* The workers of one sweep wait for each other all the time. */
-    (text_equal(folder, own_folder) ? message_note
-                                    : message_waiting)("waiting for %s, held by pid %ld of %s, working in %s", subject,
-                                                       pid, user ? user->pw_name : "another user", folder);
+    (text_equal(folder, own_folder) ? message_note : message_waiting)(
+        "waiting for %s, held by pid %ld of %s, working in %s", subject, pid, user, folder);
 }
 
 /* The note is a courtesy to waiters: failing to write it loses nothing. The file is not emptied first, because ext4

@@ -104,7 +104,7 @@ size_t utf8_decode(const char *bytes, size_t length, uint32_t *code_point)
     return size;
 }
 
-void utf8_encode(struct strbuf *out, uint32_t code_point)
+void text_add_code_point(struct strbuf *out, uint32_t code_point)
 {
     static const uint32_t lead[] = {0, 0xC0, 0xE0, 0xF0};
     unsigned trailing = code_point < 0x80 ? 0 : code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;

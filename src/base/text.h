@@ -23,6 +23,7 @@ bool text_to_double(const char *text, double *out);
 
 /* The length of the valid UTF-8 sequence at `bytes`, with its code point; 0 if it is invalid. `length` is above 0. */
 size_t utf8_decode(const char *bytes, size_t length, uint32_t *code_point);
-void utf8_encode(struct strbuf *out, uint32_t code_point);
+/* Appends it as UTF-8. */
+void text_add_code_point(struct strbuf *out, uint32_t code_point);
 /* Appends `text` as it is safe for a terminal: controls and invalid bytes are spelled out as \xNN or \uNNNN. */
 void text_add_printable(struct strbuf *out, const char *text, bool keep_newlines);

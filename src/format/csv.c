@@ -300,7 +300,7 @@ bool csv_row_is_unterminated(const struct csv *csv)
 
 static char *describe_place(const struct csv *csv)
 {
-    if (!csv->rows.encoding || csv->rows.encoding->name)
+    if (!csv->rows.encoding || csv->rows.encoding->unit_bytes)
         return xasprintf("%s:%" PRIu64, csv->path, csv->rows.line);
     return xasprintf("%s:%" PRIu64 ": byte %" PRIu64, csv->path, csv->rows.line, csv->rows.offset);
 }

@@ -38,7 +38,7 @@ static const char *read_piece(struct csv_rows *rows)
         }
     }
     const char *problem = NULL;
-    if (rows->encoding->name) {
+    if (rows->encoding->unit_bytes) {
         AUTO_FREE char *raw = strbuf_detach(input);
         problem = encoding_convert(rows->encoding, raw, (size_t)count, &used, input);
     }

@@ -77,7 +77,7 @@ size_t json_lex_unescape(char *text, size_t length)
             at += 2;
         } else {
             strbuf_truncate(&encoded, 0);
-            utf8_encode(&encoded, take_code_point(&at, end));
+            text_add_code_point(&encoded, take_code_point(&at, end));
             out = mempcpy(out, encoded.data, encoded.length);
         }
     }

@@ -164,7 +164,7 @@ static bool may_be_json(const char *path)
         return true;
     const struct encoding *encoding = encoding_of(start, sizeof(start));
     const char *text = start + encoding->mark_length;
-    return encoding->name || text[strspn(text, " \t\r\n")] == '{';
+    return encoding->unit_bytes || text[strspn(text, " \t\r\n")] == '{';
 }
 
 static bool search_path(const struct search_place *place, const char *path, struct error *err)

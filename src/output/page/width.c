@@ -1,23 +1,20 @@
 #include "output/page/width.h"
 
 #include "base/text.h"
+#include "base/utf8_locale.h"
 
-#include <locale.h>
 #include <string.h>
 #include <wchar.h>
 
 /* Steps over one character. The locale is loaded on first need, so plain ASCII never pays for it. */
 static size_t take_character(const char **text)
 {
-    static locale_t utf8;
     uint32_t point = 0;
     size_t size = utf8_decode(*text, strnlen(*text, 4), &point);
     *text += size ? size : 1;
     if (size <= 1)
         return 1;
-    if (!utf8)
-        utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
-    locale_t usual = uselocale(utf8);
+    locale_t usual = uselocale(utf8_locale());
     int columns = wcwidth((wchar_t)point);
     uselocale(usual);
     return columns < 0 ? 1 : (size_t)columns;

@@ -4,12 +4,12 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "base/utf8_locale.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -22,7 +22,6 @@ const char *const archive_suffixes[] = {".tar.zst", ".tar.gz", ".tgz", ".tar.xz"
 struct reader {
     struct archive *archive;
     int descriptor;
-    locale_t utf8;
     uint64_t limit_bytes;
     uint64_t written_bytes;
 };
@@ -31,10 +30,7 @@ static void reader_release(struct reader *reader)
 {
     archive_read_free(reader->archive);
     auto_close(&reader->descriptor);
-    if (reader->utf8) {
-        uselocale(LC_GLOBAL_LOCALE);
-        freelocale(reader->utf8);
-    }
+    uselocale(LC_GLOBAL_LOCALE);
 }
 
 static bool fail_damaged(const struct reader *reader, struct error *err)
@@ -56,8 +52,7 @@ static bool reader_open(struct reader *reader, const char *path, struct error *e
     reader->limit_bytes = by_ratio < least ? least : by_ratio > most ? most : by_ratio;
 
     /* libarchive converts the names in pax and zip files to the locale, and in "C" drops all but ASCII ones. */
-    reader->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    uselocale(reader->utf8);
+    uselocale(utf8_locale());
     reader->archive = archive_read_new();
     archive_read_support_filter_zstd(reader->archive);
     archive_read_support_filter_gzip(reader->archive);

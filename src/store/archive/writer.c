@@ -3,11 +3,11 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "base/utf8_locale.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -102,7 +102,7 @@ bool archive_writer_open(const char *path, struct archive_writer **out, struct e
         return false;
     if (format->set_container == archive_write_set_format_zip) {
         pin_zone(writer);
-        writer->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+        writer->utf8 = utf8_locale();
         writer->epoch_seconds = writer->epoch_seconds < EARLIEST_EPOCH ? EARLIEST_EPOCH : writer->epoch_seconds;
     }
 
@@ -170,7 +170,5 @@ void archive_writer_free(struct archive_writer **writer)
     file_writer_release(&held->file);
     if (held->zone_pinned)
         restore_zone(held);
-    if (held->utf8)
-        freelocale(held->utf8);
     free(held->earlier_zone);
 }

@@ -6,7 +6,11 @@ file(RELATIVE_PATH program_from_data "${CMAKE_INSTALL_FULL_DATADIR}/msopprof-col
 configure_file(collect.py.in collect.py @ONLY)
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/collect.py" DESTINATION "${CMAKE_INSTALL_DATADIR}/msopprof-collect")
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/templates/ci" DESTINATION "${CMAKE_INSTALL_DATADIR}/msopprof-collect")
-install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs/" DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/msopprof-collect")
+# Laid out as in the source, so that the links between them hold.
+set(manual_destination "${CMAKE_INSTALL_DATADIR}/doc/msopprof-collect")
+install(FILES "${PROJECT_SOURCE_DIR}/README.md" DESTINATION "${manual_destination}")
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" "${PROJECT_SOURCE_DIR}/samples" DESTINATION "${manual_destination}"
+        PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE)
 
 # The page is written from the program's own help, so the program must run here.
 if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)

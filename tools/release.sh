@@ -30,8 +30,6 @@ build() {
 stage() {
     local tree=$2 sysroot=$3 prefix=$4 private=$4/lib/msopprof-collect
     quietly cmake --install "$tree" --prefix "$prefix" --strip
-    install -D -m 644 README.md "$prefix/README.md"
-    ln -s share/doc/msopprof-collect "$prefix/docs"
     install -D -m 644 "$sysroot/usr/lib/locale/C.utf8/LC_CTYPE" "$private/locale/LC_CTYPE"
     "$1-linux-gnu-ld" -r -o "$private/msopprof-collect.o" "$tree/src/CMakeFiles/msopprof-collect.dir/cli/main.c.o" \
         "$tree/src/libmsopprof_core.a"

@@ -12,8 +12,8 @@ need_release_tools() {
     need_packages "$1-cc"
     [[ $1 == "$(uname -m)" ]] || need_packages "qemu-$1"
     gcc=$("$1-linux-gnu-gcc" -dumpversion)
-    # The last line holds no library: the locale, and the notices that other packages link to.
+    # The last line holds no library: the locale, and the notices and licences that other packages point to.
     need_debs "$debian" "static-$1" libc6-dev linux-libc-dev "libgcc-$gcc-dev" "libstdc++-$gcc-dev" libjansson-dev \
         libarchive-dev libelf-dev libssl-dev libsqlite3-dev nettle-dev liblzma-dev libzstd-dev libbz2-dev zlib1g-dev \
-        libc-bin "gcc-$gcc-base" libbz2-1.0
+        libc-bin "gcc-$gcc-base" libbz2-1.0 base-files
 }

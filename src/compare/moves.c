@@ -1,8 +1,9 @@
 /* The source lines and functions whose cost moved.
  *
  * An edit renumbers the lines below it, which must not look like a change to each of them. So lines of one file with
- * the same text (or, where a side knows nothing of it, the same cost) are first taken to be the same line, and the
- * others are shifted as their nearest such neighbour was. */
+ * the same text (or, where a side knows nothing of it, the same cost) are first taken to be the same line. Each
+ * other line is shifted as its nearest such neighbour was, and is paired with the line near there that reads most like
+ * it, or else with the line at that very place. */
 #include "compare/steps.h"
 
 #include "base/path.h"
@@ -10,12 +11,15 @@
 #include "profile/kernel_name.h"
 #include "profile/source_text.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Only the costliest lines can explain a change, and pairing them takes quadratic time. */
 enum { CONSIDERED_LINE_LIMIT = 1000, KEPT_MOVE_LIMIT = 10 };
+/* How far an edited line is looked for, and how much of its text is read. */
+enum { EDIT_REACH_LINES = 8, LIKENESS_BYTES = 200 };
 
 struct paired_line {
     const struct line_cost *cost;
@@ -128,7 +132,56 @@ static struct paired_line *find_numbered(const struct side *side, size_t file, l
     return NULL;
 }
 
-enum pairing_round { ROUND_TWIN_IN_PLACE, ROUND_TWIN, ROUND_SAME_PLACE };
+/* Moves `*text` to its next name or number before `end`, and gives that word's length, or 0. */
+static size_t next_word(const char **text, const char *end)
+{
+    while (*text < end && !isalnum((unsigned char)**text))
+        (*text)++;
+    size_t length = 0;
+    while (*text + length < end && (isalnum((unsigned char)(*text)[length]) || (*text)[length] == '_'))
+        length++;
+    return length;
+}
+
+static bool has_word(const char *text, const char *word, size_t word_length)
+{
+    const char *end = text + strnlen(text, LIKENESS_BYTES);
+    for (size_t length; (length = next_word(&text, end)); text += length)
+        if (length == word_length && memcmp(text, word, length) == 0)
+            return true;
+    return false;
+}
+
+/* The share of the words of `text` that `other` has too. */
+static double shared_words(const char *text, const char *other)
+{
+    const char *end = text + strnlen(text, LIKENESS_BYTES);
+    size_t count = 0;
+    size_t shared = 0;
+    for (size_t length; (length = next_word(&text, end)); text += length, count++)
+        shared += has_word(other, text, length);
+    return count ? (double)shared / (double)count : 0;
+}
+
+/* The unpaired line near `expected` that reads most like `line`. Any two loops share half of their words. */
+static struct paired_line *find_edited(const struct side *side, const struct paired_line *line, long expected)
+{
+    struct paired_line *best = NULL;
+    double best_likeness = 0.7;
+    for (struct paired_line *other = side->lines; line->text && other < side->lines + side->count; other++) {
+        if (other->partner || !other->text || other->file != line->file ||
+            labs(other->cost->line - expected) > EDIT_REACH_LINES)
+            continue;
+        double likeness = (shared_words(line->text, other->text) + shared_words(other->text, line->text)) / 2;
+        if (likeness > best_likeness || (best && likeness >= best_likeness && other->cost->line == expected)) {
+            best = other;
+            best_likeness = likeness;
+        }
+    }
+    return best;
+}
+
+enum pairing_round { ROUND_TWIN_IN_PLACE, ROUND_TWIN, ROUND_EDITED, ROUND_SAME_PLACE };
 
 static void pair_round(const struct side *base, const struct side *current, enum pairing_round round)
 {
@@ -137,8 +190,9 @@ static void pair_round(const struct side *base, const struct side *current, enum
             continue;
         long expected = expected_number(base, line);
         size_t count = 0;
-        struct paired_line *other = round == ROUND_TWIN ? find_twin(current, line, expected, &count)
-                                                        : find_numbered(current, line->file, expected);
+        struct paired_line *other = round == ROUND_TWIN     ? find_twin(current, line, expected, &count)
+                                    : round == ROUND_EDITED ? find_edited(current, line, expected)
+                                                            : find_numbered(current, line->file, expected);
         if (other && (round != ROUND_TWIN_IN_PLACE || is_twin(line, other)))
             join(line, other, false);
     }

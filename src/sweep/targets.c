@@ -206,8 +206,12 @@ static bool conclude_all(struct targets *targets, struct error *err)
         if ((*chosen)->has_result && reference && reference->has_result)
             sweep_result_refer(&(*chosen)->result, &reference->result);
     }
+    /* Mere references come first, so that the output ends with what was asked for. */
+    VECTOR_EACH (chosen, &targets->sweeps)
+        if (!(*chosen)->is_asked_for && (*chosen)->has_result && !conclude(targets, *chosen, &groups_shown, err))
+            return false;
     VECTOR_EACH (chosen, &targets->sweeps) {
-        if ((*chosen)->has_result && !conclude(targets, *chosen, &groups_shown, err))
+        if ((*chosen)->is_asked_for && (*chosen)->has_result && !conclude(targets, *chosen, &groups_shown, err))
             return false;
         const struct suite_case which = from_cmake_describe(&(*chosen)->sweep.file);
         const struct case_outcome outcome = {.measured = (*chosen)->has_result, .error = (*chosen)->failure};

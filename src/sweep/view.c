@@ -114,7 +114,7 @@ static void show_shapes(struct page *page, const struct sweep_result *result, si
     say_cut(page, limit, result->shapes.count, "shapes");
     size_t count = 0;
     double mean = sweep_mean_speedup(result, &count);
-    if (count)
+    if (count && result->shapes.count > 1)
         page_say(page, LINE_SENTENCE, STYLE_PLAIN, "%s: %s, the geometric mean of %s.", against,
                  cell_ratio(arena, mean).text, figure_count((double)count, "shape", "shapes").text);
     say_coverage(page, result);

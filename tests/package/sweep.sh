@@ -50,6 +50,7 @@ CMAKE
     assert_json $result '[.points[4].identical, .best[1].value, .best[1].definitions, .best[1].tied_with]' \
         '[true,200,["TILE=2"],[{"M":10,"GROUP":5}]]'
     assert_json $result '[.best[].speedup]' '[2,2]'
+    assert_equal "$(grep -o '[a-z]*/sweep.html' "$OUT" | xargs)" 'plain/sweep.html gemm/sweep.html'
     assert_contains build/profiles/gemm/best.cmake 'set(gemm_M_10_DEFINITIONS "TILE=2")'
     assert_contains build/profiles/index.html 'gemm/sweep.html'
     assert_equal "$(grep -c '/cost.c$' compiled)" 6

@@ -32,7 +32,7 @@ static bool run(const struct arguments *arguments, struct error *err)
 const struct command pack_command = {
     .name = "pack",
     .usage = "DIR -o FILE [--with dumps] [--without source]",
-    .summary = "Pack a collection as a reproducible archive.",
+    .summary = "Packs a collection as a reproducible archive.",
     .words = WORDS_OPERANDS,
     COMMAND_OPTIONS(rows, struct pack_request),
     .run = run,

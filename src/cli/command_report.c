@@ -84,7 +84,7 @@ static bool run(const struct arguments *arguments, struct error *err)
 const struct command report_command = {
     .name = "report",
     .usage = "RESULT -o FILE.html [--baseline BASE]",
-    .summary = "Write one self-contained HTML page about a result.",
+    .summary = "Writes one self-contained HTML page about a result.",
     .words = WORDS_OPERANDS,
     COMMAND_OPTIONS(rows, struct report_request),
     .run = run,

@@ -58,7 +58,7 @@ static bool run(const struct arguments *arguments, struct error *err)
 const struct command verify_command = {
     .name = "verify",
     .usage = "RESULT",
-    .summary = "Check every hash of a collection or its archive.",
+    .summary = "Checks every hash of a collection or its archive.",
     .words = WORDS_OPERANDS,
     .run = run,
 };

@@ -60,7 +60,7 @@ static bool lock_working_folder(const struct case_program *program, struct lock 
     AUTO_HASHER hasher = {0};
     hasher_add_text(&hasher, folder);
     AUTO_FREE char *path = xasprintf("%s/%.16s", program->lock_folder, hasher_finish(&hasher).hex);
-    AUTO_FREE char *subject = xasprintf("the working directory %s", folder);
+    AUTO_FREE char *subject = xasprintf("the working folder %s", folder);
     return tree_create_parent(path, err) && lock_acquire(lock, path, LOCK_MODE_EXCLUSIVE, subject, err);
 }
 

@@ -111,7 +111,7 @@ static bool fits(struct pool *pool, const struct suite_case *which, const struct
         return false;
     const struct suite_case *rival = find_rival(pool, which);
     if (rival && !pool->told_of_sharing)
-        message_warning("%s and %s share the working directory %s, so they run one at a time; give each case its own "
+        message_warning("%s and %s share the working folder %s, so they run one at a time; give each case its own "
                         "WORKING_DIRECTORY to run them side by side",
                         rival->name, which->name, which->working_folder);
     pool->told_of_sharing |= rival != NULL;

@@ -217,7 +217,7 @@ foreach(device 0 1 2)
 endforeach()
 CMAKE
     MSOPPROF_DEVICES=0,1,2 build_target profile
-    assert_equal "$(grep -c 'share the working directory .* one at a time' "$OUT")" 1
+    assert_equal "$(grep -c 'share the working folder .* one at a time' "$OUT")" 1
     expect 0 make -C build -j3 profile-c0 profile-c1 profile-c2
     assert_statuses c0=ok,c1=ok,c2=ok
     assert_absent build/overlaps

@@ -69,7 +69,7 @@ test_the_simulator_needs_no_card_and_one_run() {
     assert_contains libraries "$PWD/toolkit/tools/simulator/Ascend910B1/lib"
     assert_block timeline ok
     assert_block source aliased
-    assert_block roofline unavailable 'run on a card'
+    assert_block roofline unavailable 'run on a device'
     assert_json $MANIFEST '.blocks.timeline.timeout_seconds >= 3600' true
     assert_json $SUMMARY '[.conditions | .mode, .chip]' '["simulator","Ascend910B1"]'
     assert_json $SUMMARY '[.line_cost_unit, (.kernels[0] | .name, .hot_lines[0].cost, .metrics.duration_us.median)]' \

@@ -9,7 +9,7 @@
 static const char *explain_simulator(const char *feature)
 {
     if (text_matches_any(feature, TEXT_LIST("compute", "memory", "cache", "roofline", "warp-stall")))
-        return "the simulator has no hardware counters; run on a card for this";
+        return "the simulator has no hardware counters; run on a device for this";
     return NULL;
 }
 

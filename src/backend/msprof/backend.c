@@ -11,7 +11,7 @@
 static const struct option_row option_rows[] = {
     OPTION_TEXT("msprof", OPTIONS, msprof, "PROGRAM", "msprof or msopprof, as a path or a name on PATH",
                 .fallback = "msprof", .no_reuse_effect = true),
-    OPTION_FLAG("simulator", OPTIONS, simulator, "run on the toolkit's simulator instead of a card", .yields = true),
+    OPTION_FLAG("simulator", OPTIONS, simulator, "run on the toolkit's simulator instead of a device", .yields = true),
     OPTION_TEXT("soc-version", OPTIONS, soc_version, "VERSION", "the chip to simulate, such as Ascend910B1",
                 .yields = true),
     OPTION_INTEGER("simulator-timeout", OPTIONS, simulator_timeout_minutes, "MINUTES", 1, 2880,

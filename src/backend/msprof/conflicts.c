@@ -113,7 +113,7 @@ static bool check_pairs(const struct job *job, struct error *err)
     if (options->soc_version && !options->simulator)
         return fail(err, ERROR_INPUT, "--soc-version chooses a simulator; add --simulator, or drop it");
     if (options->simulator_timeout_minutes != OPTION_UNSET && !options->simulator)
-        return fail(err, ERROR_INPUT, "--simulator-timeout needs --simulator; on a card, use --timeout");
+        return fail(err, ERROR_INPUT, "--simulator-timeout needs --simulator; on a device, use --timeout");
     if (options->config && job->capture->kernel_name)
         return fail(err, ERROR_INPUT, "--config names its one kernel; drop --kernel-name");
     if (options->mstx_include && !uses_ranges)

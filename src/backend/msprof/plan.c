@@ -194,7 +194,8 @@ static void refuse_impossible(const struct job *job, block_set wanted, struct pl
                     "no MetricsProfStart and MetricsProfStop marks were found; add them around the code to measure, or "
                     "pass --kernel-scale on");
     if (options->simulator)
-        plan_refuse(plan, wanted & ~SIMULATOR_BLOCKS, "the simulator has no hardware counters; run on a card for this");
+        plan_refuse(plan, wanted & ~SIMULATOR_BLOCKS,
+                    "the simulator has no hardware counters; run on a device for this");
     else
         BLOCK_EACH (block, wanted)
             if (!is_offered(job, block))

@@ -15,7 +15,7 @@ static bool add_options(const struct strvec *settings, const char *chip, UNUSED 
         const char *mode = environment_get(settings, variables[i]);
         if (mode && text_matches_any(mode, deviceless))
             return fail(err, ERROR_INPUT,
-                        "%s=%s launches nothing on a card, so there is nothing for msprof-task to time; configure "
+                        "%s=%s launches nothing on a device, so there is nothing for msprof-task to time; configure "
                         "with %s=npu",
                         variables[i], mode, variables[i]);
     }

@@ -43,5 +43,5 @@ void msprof_task_examine(const struct job *job, const char *requested, check_lis
         examine_exporter(job, checks);
         examine_driver(checks);
     }
-    check_available(checks, "reading", "built in; it needs neither CANN nor a card");
+    check_available(checks, "reading", "built in; it needs neither CANN nor a device");
 }

@@ -157,7 +157,7 @@ static void show_caveats(struct page *page, const struct ranking *ranking)
     for (const struct backend *const *backend = backends; *backend; backend++) {
         bool is_used = false;
         VECTOR_EACH (row, &ranking->rows)
-            is_used |= text_equal(row->backend, (*backend)->name);
+            is_used |= row->rank > 0 && text_equal(row->backend, (*backend)->name);
         if (is_used && (*backend)->ranking_caveat)
             page_say(page, LINE_FOOTER, STYLE_FAINT, "%s", (*backend)->ranking_caveat);
     }

@@ -169,7 +169,7 @@ test('no lane of a simulation is busy for longer than the timeline, and the slow
     await reader.page.locator('[data-card="By core"] dd button').click();
     assert.ok((await reader.figures('.slice')).Lane.startsWith(await reader.text('[data-card="By core"] dd')));
     await reader.show('roofline');
-    assert.match(await reader.text('.gap'), /the simulator has no hardware counters; run on a card for this\.$/);
+    assert.match(await reader.text('.gap'), /the simulator has no hardware counters; run on a device for this\.$/);
 });
 
 test('the on-chip peak counts each byte once', async () => {

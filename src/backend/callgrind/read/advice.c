@@ -87,7 +87,7 @@ static void advise_on_causes(struct profile *profile, struct kernel *kernel, con
         if (share < WORTH_ADVICE || counts_sum(total, cause->out_of) <= 0)
             continue;
         const char *evidence =
-            arena_format(&profile->arena, "for %.0f%% of the simulated cycles, %.3g%% %s", 100 * share,
+            arena_format(&profile->arena, "%.0f%% of the simulated cycles are lost because %.3g%% %s", 100 * share,
                          100 * counts_sum(total, cause->events) / counts_sum(total, cause->out_of), cause->finding);
         add_worst_place(&profile->arena, costs, cause->events,
                         add_lead(profile, kernel, cause->remedy, evidence, share));

@@ -54,7 +54,7 @@ static const struct remedy remedies[] = {
      "pad the buffers so that an instruction's operands lie in different banks, and keep block strides at 1",
      "Fewer bank conflicts"},
     {"icache_misses", "Shrink the hot code", "unroll and inline less, and choose variants by tiling key", NULL},
-    {"low_clock", "Measure at the rated clock", "raise --warm-up, and check the card's power and temperature", NULL},
+    {"low_clock", "Measure at the rated clock", "raise --warm-up, and check the device's power and temperature", NULL},
     {"memory_traffic", "Move less data",
      "keep tiles that are used again on the chip, use a narrower type, and copy in large aligned pieces", NULL},
     {"compute_work", "Issue less arithmetic",

@@ -10,9 +10,9 @@
 static bool is_of_session(const char *name)
 {
     static const char *const globs[] = {
-        "TMPDIR", "TMP",     "TEMP",    "PWD",     "OLDPWD",      "XDG_RUNTIME_DIR",
-        "SSH_*",  "SLURM_*", "*_proxy", "*_PROXY", "BASH_FUNC_*", "CMAKE_BUILD_PARALLEL_LEVEL",
-        NULL};
+        "TMPDIR",      "TMP",     "TEMP",    "PWD",     "OLDPWD",      "XDG_RUNTIME_DIR",
+        "SSH_*",       "SLURM_*", "*_proxy", "*_PROXY", "BASH_FUNC_*", "CMAKE_BUILD_PARALLEL_LEVEL",
+        "_MSOPPROF_*", NULL};
     return text_matches_any(name, globs);
 }
 

@@ -251,7 +251,7 @@ bool against_judge(struct against *against, const struct suite_case *which, cons
     json_auto_t *pair = load_pair(file);
     AUTO_FREE char *failure = json_get_bytes(pair, "failure");
     if (json_get_bool(pair, "absent")) {
-        message_warning("%s is new since %s, so there is nothing to compare it with", file->name, against->label);
+        gate_warn(which, "%s is new since %s, so there is nothing to compare it with", file->name, against->label);
         return gate_judge_alone(which, result, err);
     }
     if (failure && !gate_judge_alone(which, result, err))
@@ -269,8 +269,8 @@ bool against_judge(struct against *against, const struct suite_case *which, cons
     if (!keep_theirs(against, &other, base, batch, &why))
         message_warning("the result of %s is not in the history: %s", against->label, why.message);
     if (other.by_own_call)
-        message_warning("%s ran on %s with the keywords of that commit's own call, so its work may differ", file->name,
-                        against->label);
+        gate_warn(which, "%s ran on %s with the keywords of that commit's own call, so its work may differ", file->name,
+                  against->label);
     return gate_judge_against(which, result, base, against->label, err);
 }
 

@@ -57,20 +57,27 @@ static void add_change(struct strbuf *out, struct comparison *comparison, const 
         strbuf_add(out, "; one sample each, so noise is not ruled out");
 }
 
-static void tell_change(const char *name, const struct profile *last, const struct profile *current)
+static void tell_change(const char *name, const struct profile *last, const struct profile *current,
+                        struct case_news *news)
 {
     AUTO_COMPARISON comparison = {0};
     AUTO_STRBUF line = {0};
     comparison_make(&comparison, last, current, NULL);
-    if (!comparison.comparable || !comparison.total.base_repeats || !comparison.total.current_repeats)
+    bool has_both = comparison.comparable && comparison.total.base_repeats && comparison.total.current_repeats;
+    if (!has_both)
         strbuf_add(&line, comparison.comparable ? "other launches were measured" : "not comparable");
     else
         add_change(&line, &comparison, &comparison.total);
     AUTO_STRBUF names = {0};
     VECTOR_EACH (difference, &comparison.differences)
         strbuf_add_item(&names, ", ", difference->name);
-    message_note("[%s] Since the last run: %s%s%s.", name, line.data, names.length ? "; changed: " : "",
-                 strbuf_text(&names));
+    if (names.length)
+        strbuf_format(&line, "; changed: %s", names.data);
+    message_note("[%s] Since the last run: %s.", name, line.data);
+    if (news) {
+        news->change = strbuf_detach(&line);
+        news->change_pct = has_both ? comparison.total.change_pct : (double)NAN;
+    }
 }
 
 static bool has_same_total(const struct profile *last, const struct profile *current)
@@ -81,20 +88,29 @@ static bool has_same_total(const struct profile *last, const struct profile *cur
            fabs(metric_spread(before).median - metric_spread(after).median) <= 1e-12 * metric_spread(after).median;
 }
 
-char *last_run_update(const struct case_file *file, const struct result *result, bool up_to_date, struct error *err)
+char *last_run_update(const struct case_file *file, const struct result *result, bool up_to_date,
+                      struct case_news *news, struct error *err)
 {
     AUTO_FREE char *path = path_join(file->work_folder, "last-run.json");
+    AUTO_FREE char *previous_path = path_join(file->work_folder, "previous.json");
     AUTO_STRBUF kept = {0};
     AUTO_PROFILE last = read_last(path, &kept);
-    if (last && up_to_date && has_same_total(last, result->profile))
+    if (last && up_to_date && has_same_total(last, result->profile)) {
+        if (news)
+            news->previous_path = STEAL(&previous_path);
         return strbuf_detach(&kept);
+    }
     /* Lines are followed by their text when they move, and a summary has none. */
     AUTO_RESULTS opened = {0};
     if (result->summary_only && !result_open_one(file->collection_root, &(struct result_options){0}, &opened, err))
         return NULL;
     const struct profile *whole = result->summary_only ? opened.results.items[0].profile : result->profile;
     if (last)
-        tell_change(file->name, last, whole);
+        tell_change(file->name, last, whole, news);
+    if (last && !file_write(previous_path, kept.data, kept.length, err))
+        return NULL;
+    if (last && news)
+        news->previous_path = STEAL(&previous_path);
     AUTO_FREE char *text = baseline_text(whole, NULL);
     return file_write(path, text, strlen(text), err) ? STEAL(&text) : NULL;
 }

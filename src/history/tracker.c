@@ -131,10 +131,10 @@ static bool is_of_commit(const struct tracker *tracker, const struct profile *pr
 }
 
 static bool keep(struct tracker *tracker, const struct case_file *file, const struct result *result, bool up_to_date,
-                 struct error *err)
+                 struct case_news *news, struct error *err)
 {
     const struct profile *profile = result->profile;
-    AUTO_FREE char *summary = last_run_update(file, result, up_to_date, err);
+    AUTO_FREE char *summary = last_run_update(file, result, up_to_date, news, err);
     if (!summary || !tracker->state.commit)
         return summary;
     AUTO_FREE char *conditions = conditions_of(tracker->project, &tracker->project->tree, file, profile);
@@ -144,10 +144,11 @@ static bool keep(struct tracker *tracker, const struct case_file *file, const st
 }
 
 /* A history that cannot be written must not fail a measurement that worked. */
-static void measured(const struct case_file *file, const struct result *result, bool up_to_date, void *context)
+static void measured(const struct case_file *file, const struct result *result, bool up_to_date, struct case_news *news,
+                     void *context)
 {
     struct error why = {0};
-    if (batch_takes(result->profile) && !keep(context, file, result, up_to_date, &why))
+    if (batch_takes(result->profile) && !keep(context, file, result, up_to_date, news, &why))
         message_warning("the result of %s is not in the history: %s", file->name, why.message);
 }
 

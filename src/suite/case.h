@@ -27,6 +27,15 @@ struct case_program {
     void *context;
 };
 
+/* What the gate and the history say of a case, for a run that prints JSON. It owns its texts; zeroed, it is empty. */
+struct case_news {
+    const char *verdict; /* of a gate that did not fail */
+    struct strvec gate_lines;
+    char *change;        /* since the last run, in words */
+    double change_pct;   /* with `change`; NAN if the two cannot be compared */
+    char *previous_path; /* of the result before this one */
+};
+
 /* Paths are absolute. */
 struct suite_case {
     const char *name;
@@ -43,6 +52,7 @@ struct suite_case {
     struct strvec limits;
     const char *accept_target;  /* the build target that writes the baseline */
     struct strbuf *passed_line; /* gets what a gate that passes would print */
+    struct case_news *news;
 
     /* For the pool, which has to know them before the program is built. */
     const char *file;           /* what a worker is given to find the case again */

@@ -13,7 +13,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define FAILURE_SUFFIX ".failure.log"
 #define LOG_FOLDER COLLECTION_INTERNAL "/logs"
 #define MODIFIED ", modified"
 

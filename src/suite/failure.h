@@ -6,6 +6,9 @@
 #include "compare/ranking.h"
 #include "suite/outcome.h"
 
+/* Follows the collection's path in the name of the log. */
+#define FAILURE_SUFFIX ".failure.log"
+
 /* Writes the file for a case that failed without a result, and removes it for any other. */
 bool failure_keep(struct project *project, const struct suite_case *which, const struct case_outcome *outcome,
                   struct error *err);

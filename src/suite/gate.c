@@ -28,10 +28,24 @@ PRINTF_LIKE(2) static void tell(const struct suite_case *which, const char *form
     va_start(arguments, format);
     strbuf_vformat(&text, format, arguments);
     va_end(arguments);
+    if (which->news)
+        strvec_push(&which->news->gate_lines, text.data);
     if (which->passed_line)
         strbuf_add_item(which->passed_line, " ", text.data);
     else
         message_note("[%s] %s", which->name, text.data);
+}
+
+void gate_warn(const struct suite_case *which, const char *format, ...)
+{
+    AUTO_STRBUF text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    strbuf_vformat(&text, format, arguments);
+    va_end(arguments);
+    if (which->news)
+        strvec_push(&which->news->gate_lines, text.data);
+    message_warning("%s", text.data);
 }
 
 bool gate_forget(const struct suite_case *which, struct error *err)
@@ -74,6 +88,8 @@ static bool conclude(const struct suite_case *which, const struct result *result
     AUTO_COMPARISON comparison = {0};
     comparison_make(&comparison, basis->profile, result->profile, basis->rules);
     if (comparison_gate(&comparison, err)) {
+        if (which->news && comparison.verdict != OUTCOME_NO_LIMITS)
+            which->news->verdict = outcome_name(comparison.verdict);
         tell(which, "%s%s%s%s %s", basis->label ? "Against " : "", basis->label ? basis->label : "",
              basis->label ? ": " : "", comparison.headline, comparison.figures ? comparison.figures : "");
         VECTOR_EACH (note, &comparison.notes)
@@ -146,8 +162,8 @@ bool gate_judge(const struct suite_case *which, const struct result *result, str
     if (unchecked.length && which->passed_line)
         tell(which, "%s was not checked; set MSOPPROF_AGAINST=<revision>.", unchecked.data);
     else if (unchecked.length)
-        message_warning("%s: %s was not checked; set MSOPPROF_AGAINST=<revision>, or give the case a BASELINE",
-                        which->name, unchecked.data);
+        gate_warn(which, "%s: %s was not checked; set MSOPPROF_AGAINST=<revision>, or give the case a BASELINE",
+                  which->name, unchecked.data);
     return gate_judge_alone(which, result, err);
 }
 

@@ -23,5 +23,7 @@ bool gate_knows_count_wanders(const struct suite_case *which, const struct profi
 /* Writes the case's baseline, if it has one. Fails with ERROR_UNJUDGED for a result in doubt, which is not written, and
  * with ERROR_LIMIT for a `max` or `min` limit, which no baseline can lift. */
 bool gate_accept(const struct suite_case *which, const struct profile *profile, struct error *err);
+/* Warns of what the verdict does not cover. */
+void gate_warn(const struct suite_case *which, const char *format, ...) PRINTF_LIKE(2);
 /* Removes the page of an earlier failure. */
 bool gate_forget(const struct suite_case *which, struct error *err);

@@ -9,6 +9,7 @@
 #include "output/view/view.h"
 #include "profile/wording.h"
 #include "result/result.h"
+#include "suite/document.h"
 #include "suite/failure.h"
 #include "suite/from_cmake.h"
 #include "suite/gate.h"
@@ -142,7 +143,7 @@ static const struct profile *judge(struct suite_run *suite, const struct suite_c
     else if (!gate_needs_second_count(which, result->profile) ||
              recount(&suite->project, &suite->settings, file, &result->profile, &outcome->error))
         gate_accept(which, result->profile, &outcome->error);
-    suite->hooks->measured(file, result, outcome->up_to_date, suite->hooks->context);
+    suite->hooks->measured(file, result, outcome->up_to_date, which->news, suite->hooks->context);
     return result->profile;
 }
 
@@ -167,10 +168,9 @@ static void add_figures(struct strbuf *line, const struct profile *profile)
     arena_release(&arena);
 }
 
-static bool case_ended(size_t index, struct case_outcome *outcome, void *context, struct error *err)
+static bool close_case(struct suite_run *suite, struct suite_case *which, struct case_outcome *outcome,
+                       struct error *err)
 {
-    struct suite_run *suite = context;
-    struct suite_case *which = &suite->cases.items[index];
     AUTO_RESULTS passing = {0};
     AUTO_STRBUF detail = {0};
     if (!gate_forget(which, err))
@@ -188,6 +188,8 @@ static bool case_ended(size_t index, struct case_outcome *outcome, void *context
     if (!failure_keep(&suite->project, which, outcome, err))
         return false;
     table_add(&suite->ranking, which, outcome, profile);
+    if (which->news)
+        run_document_add_case(suite->request->document, which, outcome, profile);
     bool is_idle = outcome->up_to_date && profile && !outcome->error.kind;
     if (is_idle && !profile_is_sound(profile))
         strbuf_format(&detail, "%sIn doubt: %s", detail.length ? " " : "", profile->doubts.items[0]);
@@ -198,6 +200,20 @@ static bool case_ended(size_t index, struct case_outcome *outcome, void *context
     progress_case_ended(&suite->progress, which->name, table_status(outcome, profile), strbuf_text(&detail),
                         !outcome->up_to_date);
     return case_outcome_write(which, outcome, err);
+}
+
+static bool case_ended(size_t index, struct case_outcome *outcome, void *context, struct error *err)
+{
+    struct suite_run *suite = context;
+    struct suite_case *which = &suite->cases.items[index];
+    struct case_news news = {0};
+    which->news = suite->request->document ? &news : NULL;
+    bool closed = close_case(suite, which, outcome, err);
+    which->news = NULL;
+    strvec_release(&news.gate_lines);
+    free(news.change);
+    free(news.previous_path);
+    return closed;
 }
 
 /* The tag is the only markup; figures and metric names need no escaping. */
@@ -233,6 +249,8 @@ static bool conclude(struct suite_run *suite, struct error *err)
     if (!(suite->request->all ? table_write(tree, &suite->ranking, err)
                               : table_refresh(tree, suite->rows_changed, err)))
         return false;
+    if (suite->request->document)
+        run_document_put_path(suite->request->document, "index", tree->results_folder, "/index.html");
     if (has_news && suite->failed_names.count < suite->cases.count)
         message_note("\nReports and archives: %s/index.html", tree->results_folder);
     return true;

@@ -15,6 +15,7 @@ struct suite_request {
     char *device;
     long repeat; /* see suite_settings */
     struct strvec case_files;
+    json_t *document; /* NULL, or one of document.h, to which each case is added */
 };
 
 /* The steps of a run that concern other commits, which lie above this folder. */
@@ -25,8 +26,9 @@ struct suite_hooks {
                     void *context, struct error *err);
     bool (*judge)(const struct suite_case *which, const struct case_file *file, const struct result *result,
                   void *context, struct error *err);
-    /* For each case that has a result, whatever the gate said. */
-    void (*measured)(const struct case_file *file, const struct result *result, bool up_to_date, void *context);
+    /* For each case that has a result, whatever the gate said. `news` may be NULL. */
+    void (*measured)(const struct case_file *file, const struct result *result, bool up_to_date, struct case_news *news,
+                     void *context);
     /* After the last case, and before the table is written. A worker calls only the first two. */
     bool (*end)(void *context, struct error *err);
     void *context;

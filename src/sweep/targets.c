@@ -5,11 +5,13 @@
 #include "base/text.h"
 #include "cmake_tree/unbuilt.h"
 #include "history/tracker.h"
+#include "suite/document.h"
 #include "suite/from_cmake.h"
 #include "suite/table.h"
 #include "sweep/export.h"
 #include "sweep/from_cmake.h"
 #include "sweep/gate.h"
+#include "sweep/run_entry.h"
 #include "sweep/sweep.h"
 
 #include <math.h>
@@ -213,12 +215,19 @@ static bool conclude_all(struct targets *targets, struct error *err)
     VECTOR_EACH (chosen, &targets->sweeps) {
         if ((*chosen)->is_asked_for && (*chosen)->has_result && !conclude(targets, *chosen, &groups_shown, err))
             return false;
+        if (targets->request->document)
+            run_entry_add(targets->request->document, &(*chosen)->sweep.plan,
+                          (*chosen)->has_result ? &(*chosen)->result : NULL, &(*chosen)->failure);
         const struct suite_case which = from_cmake_describe(&(*chosen)->sweep.file);
         const struct case_outcome outcome = {.measured = (*chosen)->has_result, .error = (*chosen)->failure};
         if (((*chosen)->is_asked_for || outcome.error.kind) && !case_outcome_write(&which, &outcome, err))
             return false;
     }
-    return table_refresh(&targets->project.tree, true, err);
+    if (!table_refresh(&targets->project.tree, true, err))
+        return false;
+    if (targets->request->document)
+        run_document_put_path(targets->request->document, "index", targets->project.tree.results_folder, "/index.html");
+    return true;
 }
 
 /* `worst` starts as the cases' failure. Those that do not decide the exit status are told here. */

@@ -4,8 +4,8 @@ set -euo pipefail
 cd "${1:-$(dirname "$0")/../src}"
 
 # From the top. A folder may include those of a lower row; the folders of one row may include each other.
-LAYERS=(cli 'sweep history' suite cmake_tree collect output compare result v2 store backend diagnosis profile format base)
-VENDOR_NEUTRAL=(base format profile store output suite compare diagnosis sweep history)
+LAYERS=(cli mcp 'sweep history' suite cmake_tree collect output compare result v2 store backend diagnosis profile format base)
+VENDOR_NEUTRAL=(base format profile store output suite compare diagnosis sweep history mcp)
 PROFILERS='msprof|\bncu\b|rocprof|callgrind'
 
 mapfile -t files < <(find . -name '*.[ch]' -printf '%P\n' | sort)

@@ -186,6 +186,16 @@ bool process_start(const struct process_spec *spec, struct process **out, struct
     return start(spec, (const int[]){-1, -1}, out, err);
 }
 
+int process_end_descriptor(const struct process *process)
+{
+    return process->report_descriptor;
+}
+
+void process_ask_to_stop(const struct process *process)
+{
+    kill(process->keeper, KEEPER_STOP_SIGNAL);
+}
+
 void process_free(struct process *process)
 {
     if (!process)

@@ -69,6 +69,10 @@ bool process_capture(const struct process_spec *spec, struct process_result *res
 bool process_start(const struct process_spec *spec, struct process **out, struct error *err);
 bool process_wait_any(struct process **slots, size_t slot_count, size_t *index, struct process_result *result,
                       struct error *err);
+/* For a caller with a loop of its own: it becomes readable when `process_wait_any` would no longer wait. */
+int process_end_descriptor(const struct process *process);
+/* Asks the child to stop, and does not wait. Asked twice, it is killed. */
+void process_ask_to_stop(const struct process *process);
 /* Stops the child, waits until it is gone, and frees it. Accepts NULL. */
 void process_free(struct process *process);
 

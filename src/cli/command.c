@@ -70,6 +70,19 @@ static void list_groups(const struct arguments *arguments, struct option_group g
     }
 }
 
+const struct option_row *command_find_row(const char *command_name, const char *option_name)
+{
+    AUTO_REQUEST request = {0};
+    request_init(&request);
+    struct option_group groups[REQUEST_GROUP_LIMIT] = {0};
+    list_groups(&(struct arguments){.command = find_command(command_name), .request = &request}, groups);
+    for (const struct option_group *group = groups; group->rows; group++)
+        for (const struct option_row *row = group->rows; row->name; row++)
+            if (text_equal(row->name, option_name))
+                return row;
+    return NULL;
+}
+
 static enum format read_format(const struct option_row *row, const char *options)
 {
     while (row && row->name && !text_equal(row->name, "format"))

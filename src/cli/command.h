@@ -47,5 +47,8 @@ struct command {
 /* Standard output as a page: Markdown if that was asked for, and otherwise text. */
 struct page command_page(const struct arguments *arguments);
 
+/* The row of a command's option, or NULL. The command must exist. */
+const struct option_row *command_find_row(const char *command_name, const char *option_name);
+
 /* `words` are the program's, after its own name. */
 bool command_dispatch(const struct strvec *words, struct error *err);

@@ -60,7 +60,7 @@ const struct option_row profiler_rows[] = {
                 "a bash command that sets up the environment"),
     OPTION_INTEGER("env-source-timeout", struct environment_request, source_timeout_seconds, "SECONDS", 1,
                    LONGEST_SECONDS, "limit for those commands", .fallback = "120"),
-    OPTION_LIST("env-var", struct environment_request, variables, "KEY=VALUE", "set after them"),
+    OPTION_LIST("env-var", struct environment_request, variables, "KEY=VALUE", "set for the profiler and the program"),
     {0},
 };
 

@@ -9,8 +9,8 @@ install(DIRECTORY "${PROJECT_SOURCE_DIR}/templates/ci" DESTINATION "${CMAKE_INST
 # Laid out as in the source, so that the links between them hold.
 set(manual_destination "${CMAKE_INSTALL_DATADIR}/doc/msopprof-collect")
 install(FILES "${PROJECT_SOURCE_DIR}/README.md" DESTINATION "${manual_destination}")
-install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" "${PROJECT_SOURCE_DIR}/samples" DESTINATION "${manual_destination}"
-        PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" "${PROJECT_SOURCE_DIR}/samples" "${PROJECT_SOURCE_DIR}/skills"
+        DESTINATION "${manual_destination}" PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE)
 
 # The page is written from the program's own help, so the program must run here.
 if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)

@@ -149,6 +149,8 @@ bool file_copy(const char *from, const char *to, struct error *err)
 
 bool file_link(const char *from, const char *to, struct error *err)
 {
+    if (link(from, to) == 0)
+        return true;
     struct stat source;
     struct stat target;
     if (lstat(from, &source) == 0 && lstat(to, &target) == 0 && source.st_dev == target.st_dev &&

@@ -7,16 +7,25 @@ make_operator() {
     echo 'CMAKE_BUILD_TYPE:STRING=Release' >op/build/CMakeCache.txt
 }
 
-bench_first_run() {
-    local command double_ms=0
+# measure_complete PROGRAM: sets COLLECT, DOUBLE_MS to the CPU time of the double's runs, and OWN_MS to the rest.
+measure_complete() {
+    local command
+    COLLECT=("$1" --operator-path op --output out --msprof "$TOOLS/msprof")
+    DOUBLE_MS=0
+    rm -rf out calls
     DOUBLE_CALLS=$PWD/calls "${COLLECT[@]}" >/dev/null 2>&1
     while read -ra command; do
-        BEFORE='rm -rf alone' RUNS=20 measure "$TOOLS/msprof" "${command[@]/#--output=*/--output=alone}"
-        double_ms=$(calculate "$double_ms + $CPU_MS")
+        BEFORE='rm -rf alone' RUNS=50 measure "$TOOLS/msprof" "${command[@]/#--output=*/--output=alone}"
+        DOUBLE_MS=$(calculate "$DOUBLE_MS + $CPU_MS")
     done < <(grep -v -e --version calls && printf 'op %s\n' --help --version)
-    BEFORE='rm -rf out' RUNS=20 measure "${COLLECT[@]}"
-    row "\`complete\` with an instant profiler" "$(calculate "$CPU_MS - $double_ms") ms CPU of our own, $RSS_MIB MiB" \
-        "the double's runs alone: $double_ms ms CPU"
+    BEFORE='rm -rf out' RUNS=50 measure "${COLLECT[@]}"
+    OWN_MS=$(calculate "$CPU_MS - $DOUBLE_MS")
+}
+
+bench_first_run() {
+    measure_complete msopprof-collect
+    row "\`complete\` with an instant profiler" "$OWN_MS ms CPU of our own, $RSS_MIB MiB" \
+        "the double's runs alone: $DOUBLE_MS ms CPU"
     RUNS=20 measure "${COLLECT[@]}"
     row 'unchanged rerun' "$WALL_MS ms" -
 }
@@ -38,7 +47,6 @@ bench_tree() {
 
 bench() {
     make_operator
-    COLLECT=(msopprof-collect --operator-path op --output out --msprof "$TOOLS/msprof")
     bench_first_run
     bench_tree
 }

@@ -19,6 +19,8 @@ set(ENV{PKG_CONFIG_LIBDIR} "${CMAKE_SYSROOT}/usr/lib/${triplet}/pkgconfig")
 file(GLOB gcc_libraries "${CMAKE_SYSROOT}/usr/lib/gcc/${triplet}/*")
 set(CMAKE_C_FLAGS "-isystem =/usr/include/${triplet} -isystem =/usr/include -ffunction-sections -fdata-sections")
 string(APPEND CMAKE_C_FLAGS " -fstack-protector-strong \"-ffile-prefix-map=${CMAKE_SOURCE_DIR}=.\"")
+# On aarch64, a fused multiply-add would change the last digit of some figures.
+string(APPEND CMAKE_C_FLAGS " -ffp-contract=off")
 set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXE_LINKER_FLAGS "-static \"-B${gcc_libraries}\" \"-B${CMAKE_SYSROOT}/usr/lib/${triplet}\"")
 # Dropping what is never called also drops libarchive's need for libxml2, libacl and liblz4.

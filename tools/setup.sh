@@ -32,6 +32,7 @@ package_row() {
     libbenchmark) echo 'pkg-config benchmark|libbenchmark-dev|google-benchmark-devel' ;;
     cmake-lint) echo 'type cmake-lint|cmake-format|cmakelang' ;;
     clang-format | clang-tidy) echo "type $1|$1|clang-tools-extra" ;;
+    xz) echo 'type xz|xz-utils|xz' ;;
     xmllint) echo 'type xmllint|libxml2-utils|libxml2' ;;
     script) echo 'type script|bsdutils|util-linux' ;;
     dpkg-shlibdeps) echo 'type dpkg-shlibdeps|dpkg-dev|dpkg-dev' ;;

@@ -18,7 +18,7 @@ profile:
     - |
       if ! type cmake make c++ git curl valgrind; then
         apt-get update
-        apt-get install -y --no-install-recommends cmake make g++ git curl ca-certificates valgrind libjansson4
+        apt-get install -y --no-install-recommends cmake make g++ git curl ca-certificates valgrind
       fi
     - |
       if ! command -v msopprof-collect; then

@@ -10,6 +10,7 @@ VERSION=$(<"$ROOT/cmake/version")
 NATIVE=$(uname -m) FOREIGN=aarch64
 [[ $NATIVE == x86_64 ]] || FOREIGN=x86_64
 FORMATS=(tar.zst tar.gz zip)
+export LC_ALL=C.UTF-8
 
 archive_of() {
     echo "build/release/msopprof-collect-$VERSION-linux-$1.tar.gz"
@@ -36,7 +37,7 @@ in_empty_root() {
     unshare --map-root-user --mount bash -ec '
         for folder in /proc /dev "$PWD"; do mount --rbind "$folder" "$0$folder"; done
         mount --bind "$1" "$0/my tools"
-        exec env -i "$(type -P unshare)" "--root=$0" "--wd=$PWD" "/my tools/bin/msopprof-collect" "${@:2}"' \
+        exec env -i "LC_ALL=$LC_ALL" "$(type -P unshare)" "--root=$0" "--wd=$PWD" "/my tools/bin/msopprof-collect" "${@:2}"' \
         "$root" "$(prefix_of "$NATIVE")" "$@"
 }
 
@@ -66,7 +67,7 @@ make_inputs() {
     collect_with ordinary collection
     tar -cJf collection.tar.xz collection
     tar -cjf collection.tar.bz2 collection
-    LC_ALL=C.UTF-8 tar --format=pax -czf pax.tar.gz collection
+    tar --format=pax -czf pax.tar.gz collection
     iconv -f UTF-8 -t UTF-16 collection/summary.json >wide.json
     printf 'kernel %s\n' '10000 9000 1 0 4096 64 加法(float*)' '30000 1000 1 0 64 64 scale(float*)' |
         bash "$ROOT/tests/doubles/rocprofv3/tables.sh" rocpd 7_results.db
@@ -189,7 +190,7 @@ test_another_checkout_gives_the_same_bytes() {
     mkdir 'another checkout'
     git -C "$ROOT" ls-files -zco --exclude-standard | (umask 077 && tar -C "$ROOT" --null -T - --ignore-failed-read -cf - |
         tar -xmf - --no-same-permissions -C 'another checkout')
-    GIT_DIR=$(git -C "$ROOT" rev-parse --absolute-git-dir) TZ=CST-8 LC_ALL=C.UTF-8 CFLAGS=-O0 \
+    GIT_DIR=$(git -C "$ROOT" rev-parse --absolute-git-dir) TZ=CST-8 LC_ALL=POSIX CFLAGS=-O0 \
         expect 0 bash 'another checkout/tools/release.sh' "$FOREIGN"
     cmp {"$ROOT",'another checkout'}/"$(archive_of "$FOREIGN")"
 }

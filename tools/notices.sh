@@ -18,7 +18,7 @@ mapfile -t linked < <(sed -n 's|^LOAD /|/|p' "$map" | LC_ALL=C sort -u)
 declare -A files_of
 for file in "${linked[@]}"; do
     path=$(realpath -m "$file")
-    list=$(grep -lxF -- ".${path#"$sysroot"}" "$sysroot"/.packages/*.files) && [[ $path == "$sysroot"/* ]] ||
+    list=$(grep -lxF -- "${path/#"$sysroot"/.}" "$sysroot"/.packages/*.files) ||
         die "$file is linked but has no notice. Add its Debian package to tools/release_needs.sh."
     package=$(basename "$list" .files)
     [[ -s $sysroot/usr/share/doc/$package/copyright ]] ||

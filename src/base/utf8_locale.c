@@ -6,8 +6,8 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-/* glibc keeps even this locale in a file, so the release archive brings a copy for systems that have none. It has a name
- * of its own, because glibc remembers a name that it did not find. */
+/* glibc keeps even this locale in a file, so the release archive brings a copy for systems that have none. It has a
+ * name of its own, because glibc remembers a name that it did not find. */
 static locale_t load_own_copy(void)
 {
     AUTO_FREE char *program = path_of_self();

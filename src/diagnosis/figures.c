@@ -266,5 +266,8 @@ bool figures_lack_transfers(const struct kernel_figures *figures)
 
 double figures_blocked_share(const struct kernel_figures *figures)
 {
-    return 1 - (figures_get(figures, "cpu_time_us") + figures_get(figures, "queued_time_us")) / figures->duration_us;
+    double awake_us = figures_get(figures, "cpu_time_us") + figures_get(figures, "queued_time_us");
+    double share = 1 - awake_us / figures->duration_us;
+    /* These are medians of different runs, so on a noisy machine they need not add up. */
+    return 100 * share <= figures_get(figures, "duration_error_pct") ? 0 : share;
 }

@@ -32,7 +32,7 @@ follow_page() {
         /^```/ { kind = ""; next }
         kind == "text" { print >sprintf("%s/shown.%02d", pages, count) }
         kind == "sh" && sub(/ +# fails$/, "") { print "if " $0 "; then exit 1; fi"; next }
-        kind == "sh" { print }' "$prefix/share/doc/msopprof-collect/$1" >commands
+        kind == "sh" { print }' "$prefix/share/doc/msopprof-collect/docs/$1" >commands
     PATH=$prefix/bin:${PATH#"$BUILD/bin:"} GIT_CONFIG_GLOBAL=/dev/null bash -e commands ||
         fail "a command of $1 ended otherwise than the page says:"$'\n'"$(tail -n 40 "$(find pages -name 'printed.*' | sort | tail -n 1)")"
     for shown in pages/shown.*; do

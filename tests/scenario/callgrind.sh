@@ -159,7 +159,7 @@ test_a_plain_file_says_what_it_lacks_and_what_would_add_it() {
     expect 0 msopprof-collect show callgrind.out.1
     assert_contains "$OUT" 'source: the code that ran has no line tables; build it with -g'
     expect 0 msopprof-collect report callgrind.out.1 -o page.html
-    assert_contains page.html '--cache-sim=yes. Where it can be measured, `msopprof-collect collect --backend callgrind'
+    assert_contains page.html 'no caches were simulated; run callgrind with --cache-sim=yes'
     assert_contains page.html 'no time and no device. It takes another back end'
     assert_lacks page.html '--feature roofline'
 }

@@ -239,10 +239,11 @@ test_a_rerun_mends_damaged_derived_files() {
 
 test_an_empty_block_is_tried_again() {
     use_operator
-    DOUBLE_FAULT=no-roofline collect 0 --preset core
-    assert_json out/collection_manifest.json '.blocks.roofline.status | IN("empty", "partial", "failed")' true
-    collect 0 --preset core
-    assert_json out/collection_manifest.json '.blocks.roofline.coverage.roofline_structure' true
+    export DOUBLE_CHIP=950
+    DOUBLE_FAULT=no-samples collect 0 --preset standard
+    assert_json out/collection_manifest.json .blocks.timeline.status empty
+    collect 0 --preset standard
+    assert_json out/collection_manifest.json .blocks.timeline.status ok
 }
 
 test_new_mtimes_a_mistake_or_a_move_cost_no_pass() {

@@ -4,7 +4,7 @@
 #include "backend/callgrind/read/launch.h"
 
 /* Why a feature is missing. */
-#define GAP_NO_DEVICE "callgrind counts a host program's instructions; it measures no time and no device"
+#define GAP_NO_DEVICE "callgrind counts a host program's instructions, and measures no time and no device"
 #define GAP_NO_CACHES "no caches were simulated; run callgrind with --cache-sim=yes"
 #define GAP_NO_LINES "the code that ran has no line tables; build it with -g"
 

@@ -13,7 +13,7 @@
 #define SAMPLED_BLOCKS (BLOCK_BIT(BLOCK_MEMORY_DETAIL) | BLOCK_BIT(BLOCK_SOURCE))
 
 /* Why a feature is missing. */
-#define GAP_NO_DEVICE "the perf back end times and samples a host program; it measures no device"
+#define GAP_NO_DEVICE "the perf back end times and samples a host program, and measures no device"
 #define GAP_NO_LINES "the code that ran has no line tables; build it with -g"
 #define GAP_NO_COUNTERS                                                                                                \
     "this machine offers no hardware counters, as in most virtual machines; the callgrind back end simulates caches"

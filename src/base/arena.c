@@ -61,6 +61,14 @@ void *arena_grow(struct arena *arena, void *items, size_t count, size_t *capacit
         memset((char *)items + count * size_bytes, 0, size_bytes);
         return items;
     }
+    /* The newest allocation grows where it is. */
+    struct arena_chunk *head = arena->chunks;
+    if (head && count && count == *capacity && (char *)items + count * size_bytes == head->data + head->used_bytes &&
+        size_bytes % ALIGNMENT == 0 && head->size_bytes - head->used_bytes >= size_bytes) {
+        head->used_bytes += size_bytes;
+        *capacity = count + 1;
+        return items;
+    }
     *capacity = count ? count * 2 : 2;
     void *larger = arena_allocate(arena, *capacity * size_bytes);
     if (count)

@@ -27,15 +27,33 @@ void hasher_add_text(struct hasher *hasher, const char *text)
 
 struct digest hasher_finish(struct hasher *hasher)
 {
-    static const char digits[] = "0123456789abcdef";
-    unsigned char raw[SHA256_DIGEST_LENGTH];
+    struct packed_digest packed;
     hasher_add(hasher, "", 0);
-    SHA256_Final(raw, hasher->state);
+    SHA256_Final(packed.bytes, hasher->state);
     hasher_release(hasher);
+    return digest_unpack(&packed);
+}
+
+static const char digits[] = "0123456789abcdef";
+
+struct packed_digest digest_pack(const struct digest *digest)
+{
+    struct packed_digest packed = {{0}};
+    if (strspn(digest->hex, digits) != 2 * sizeof(packed.bytes))
+        return packed;
+    for (size_t i = 0; i < 2 * sizeof(packed.bytes); i++) {
+        int value = digest->hex[i] <= '9' ? digest->hex[i] - '0' : digest->hex[i] - 'a' + 10;
+        packed.bytes[i / 2] = (unsigned char)(packed.bytes[i / 2] << 4 | value);
+    }
+    return packed;
+}
+
+struct digest digest_unpack(const struct packed_digest *packed)
+{
     struct digest digest = {""};
-    for (size_t i = 0; i < sizeof(raw); i++) {
-        digest.hex[2 * i] = digits[raw[i] >> 4];
-        digest.hex[2 * i + 1] = digits[raw[i] & 15];
+    for (size_t i = 0; i < sizeof(packed->bytes); i++) {
+        digest.hex[2 * i] = digits[packed->bytes[i] >> 4];
+        digest.hex[2 * i + 1] = digits[packed->bytes[i] & 15];
     }
     return digest;
 }

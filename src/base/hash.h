@@ -7,6 +7,15 @@ struct digest {
     char hex[65];
 };
 
+/* The same in half the room, for long lists. */
+struct packed_digest {
+    unsigned char bytes[32];
+};
+
+/* Zeros, which match no content, unless it has 64 hexadecimal digits. */
+struct packed_digest digest_pack(const struct digest *digest);
+struct digest digest_unpack(const struct packed_digest *packed);
+
 /* A zeroed one is ready. */
 struct hasher {
     void *state;

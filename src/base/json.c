@@ -201,9 +201,8 @@ char *json_to_text(const json_t *value)
     return strbuf_detach(&text);
 }
 
-bool json_write(struct file_writer *writer, const json_t *value, struct error *err)
+bool json_check_written(struct file_writer *writer, struct error *err)
 {
-    json_print(writer->stream, value);
     if (fflush(writer->stream) != 0)
         return fail_errno(err, "cannot write %s", writer->path);
     return ftello(writer->stream) <= FILE_LIMIT_BYTES ||
@@ -215,6 +214,8 @@ bool json_write(struct file_writer *writer, const json_t *value, struct error *e
 bool json_write_file(const char *path, const json_t *value, struct error *err)
 {
     AUTO_WRITER writer = {0};
-    return file_writer_open(&writer, path, 0644, err) && json_write(&writer, value, err) &&
-           file_writer_commit(&writer, err);
+    if (!file_writer_open(&writer, path, 0644, err))
+        return false;
+    json_print(writer.stream, value);
+    return json_check_written(&writer, err) && file_writer_commit(&writer, err);
 }

@@ -53,5 +53,5 @@ void json_print(FILE *stream, const json_t *value);
 /* The same as a string, which the caller frees. */
 char *json_to_text(const json_t *value);
 /* These two refuse a document that is too large for `json_read_file`. */
-bool json_write(struct file_writer *writer, const json_t *value, struct error *err);
+bool json_check_written(struct file_writer *writer, struct error *err);
 bool json_write_file(const char *path, const json_t *value, struct error *err);

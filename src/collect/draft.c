@@ -147,7 +147,7 @@ static struct digest content_id(const struct request *request, const struct acco
     }
     VECTOR_EACH (record, &draft->named)
         VECTOR_EACH (file, &(*record)->files.list)
-            hasher_add_text(&hasher, file->sha256.hex);
+            hasher_add_text(&hasher, digest_unpack(&file->sha256).hex);
     return hasher_finish(&hasher);
 }
 
@@ -217,16 +217,12 @@ static json_t *list_kernels(const record_list *records)
 
 void draft_add_to_manifest(const struct draft *draft, json_t *manifest)
 {
-    json_t *files = json_object();
-    VECTOR_EACH (record, &draft->named)
-        record_put_files(files, *record);
     json_put_shared(manifest, "case", draft->about);
     json_put_shared(manifest, "passes", draft->passes);
     json_put(manifest, "kernels", list_kernels(&draft->merged));
     json_object_update(manifest, draft->trust);
     json_put_shared(manifest, "gaps", draft->gaps);
     json_put_shared(manifest, "conditions", draft->conditions);
-    json_put(manifest, "files", files);
     json_put_text(manifest, "content_id", draft->content_id.hex);
     json_put(manifest, "report", json_boolean(draft->has_report));
 }

@@ -149,12 +149,15 @@ bool publish(const struct publication *publication, json_t *manifest, struct wor
 {
     const struct account *account = publication->account;
     bool had_report = manifest_facts(workspace->manifest).has_report;
+    AUTO_FILE_TABLE files = {0};
+    VECTOR_EACH (record, &publication->draft->named)
+        file_table_add(&files, &(*record)->files.list);
     return v2_link_logs(account, workspace, false, err) &&
-           workspace_commit(workspace, manifest, account->run_count > 0, err) &&
+           workspace_commit(workspace, manifest, &files, account->run_count > 0, err) &&
            v2_link_logs(account, workspace, true, err) &&
            v2_write_side_files(publication->context, account, workspace, err) &&
            derive(publication, workspace, had_report, profile, err) && sweep(publication, &workspace->journal, err) &&
            v2_write_run_state(publication->context, account, workspace,
                               account->abort_reason ? RUN_ABORTED : RUN_COMPLETED, account->abort_reason, err) &&
-           workspace_seal(workspace, err);
+           workspace_seal(workspace, &files, err);
 }

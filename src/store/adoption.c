@@ -33,7 +33,7 @@ static bool describe_file(struct workspace *workspace, const char *relative, str
     if (!listed && !hash_cache_file(&workspace->hashes, path, &digest, &ignored))
         return false;
     *out = listed ? record_file_from_json(relative, listed)
-                  : (struct native_file){xstrdup(relative), stamp.size_bytes, digest};
+                  : (struct native_file){xstrdup(relative), stamp.size_bytes, digest_pack(&digest)};
     return true;
 }
 

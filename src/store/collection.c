@@ -144,17 +144,23 @@ bool collection_list_native_files(const char *root, const json_t *manifest, stru
     return add_result_folder(root, json_object_get(manifest, "preflight"), out, err);
 }
 
+/* All but the native files and SHA256SUMS. */
+static void list_own_files(const char *root, bool has_summary, bool has_report, struct strvec *out)
+{
+    collection_list_records(root, out);
+    add_if_present(root, COLLECTION_MANIFEST, out);
+    if (has_summary)
+        add_if_present(root, COLLECTION_SUMMARY, out);
+    if (has_report)
+        add_if_present(root, COLLECTION_REPORT, out);
+}
+
 bool collection_list_files(const char *root, const json_t *manifest, struct strvec *out, struct error *err)
 {
     AUTO_STRVEC all = {0};
     if (!collection_list_native_files(root, manifest, &all, err))
         return false;
-    collection_list_records(root, &all);
-    add_if_present(root, COLLECTION_MANIFEST, &all);
-    if (json_object_get(manifest, "files"))
-        add_if_present(root, COLLECTION_SUMMARY, &all);
-    if (json_get_bool(manifest, "report"))
-        add_if_present(root, COLLECTION_REPORT, &all);
+    list_own_files(root, json_object_get(manifest, "files") != NULL, json_get_bool(manifest, "report"), &all);
     strvec_sort(&all);
     for (size_t i = 0; i < all.count; i++)
         if (i + 1 == all.count || strcmp(all.items[i], all.items[i + 1]) != 0)
@@ -170,27 +176,33 @@ bool collection_sums_cover(const char *path)
            stamp.size_bytes <= SUMMED_LOG_LIMIT_BYTES;
 }
 
-bool collection_write_sums(const char *root, const json_t *manifest, struct hash_cache *hashes, struct error *err)
+static void write_sum(FILE *stream, const char *relative, struct digest digest)
 {
-    AUTO_STRVEC files = {0};
-    AUTO_FREE char *sums_path = path_join(root, COLLECTION_SUMS);
     AUTO_STRBUF line = {0};
+    sums_add_line(&line, relative, digest.hex);
+    fputs(line.data, stream);
+}
+
+bool collection_write_sums(const char *root, const json_t *manifest, const file_table *native,
+                           struct hash_cache *hashes, struct error *err)
+{
+    AUTO_FREE char *sums_path = path_join(root, COLLECTION_SUMS);
     AUTO_WRITER writer = {0};
-    if (!collection_list_files(root, manifest, &files, err) || !file_writer_open(&writer, sums_path, 0644, err))
+    if (!file_writer_open(&writer, sums_path, 0644, err))
         return false;
-    VECTOR_EACH (file, &files) {
-        json_auto_t *key = json_text(*file);
-        const json_t *listed = json_object_get(json_object_get(manifest, "files"), json_string_value(key));
-        const char *known = json_get_text(listed, "sha256");
+    VECTOR_EACH (file, native)
+        write_sum(writer.stream, (*file)->path, digest_unpack(&(*file)->sha256));
+    AUTO_STRVEC own = {0};
+    list_own_files(root, true, json_get_bool(manifest, "report"), &own);
+    strvec_sort(&own);
+    VECTOR_EACH (file, &own) {
         AUTO_FREE char *path = path_join(root, *file);
         struct digest digest;
-        if (!known && !collection_sums_cover(path))
+        if (!collection_sums_cover(path))
             continue;
-        if (!known && !hash_cache_own_file(hashes, path, &digest, err))
+        if (!hash_cache_own_file(hashes, path, &digest, err))
             return false;
-        strbuf_truncate(&line, 0);
-        sums_add_line(&line, *file, known ? known : digest.hex);
-        fputs(line.data, writer.stream);
+        write_sum(writer.stream, *file, digest);
     }
     return file_writer_commit(&writer, err);
 }

@@ -15,6 +15,7 @@
 
 #include "base/error.h"
 #include "base/strvec.h"
+#include "store/file_table.h"
 #include "store/hash_cache.h"
 
 #include <jansson.h>
@@ -47,7 +48,8 @@ bool collection_list_files(const char *root, const json_t *manifest, struct strv
 bool collection_list_native_files(const char *root, const json_t *manifest, struct strvec *out, struct error *err);
 /* Rewrites SHA256SUMS. A writer removes that file before its first change and calls this after its last, so one that
  * exists is never stale; a collection without one is checked by its manifest alone. */
-bool collection_write_sums(const char *root, const json_t *manifest, struct hash_cache *hashes, struct error *err);
+bool collection_write_sums(const char *root, const json_t *manifest, const file_table *native,
+                           struct hash_cache *hashes, struct error *err);
 /* Appends the relative paths of the records and logs that a collector keeps beside the native files. */
 void collection_list_records(const char *root, struct strvec *out);
 /* Removes one file, and then the folders below the block's own that it leaves empty. Never follows a link. */

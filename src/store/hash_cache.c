@@ -13,7 +13,7 @@
 
 enum {
     CACHE_LIMIT_BYTES = 256 << 20,
-    SMALL_FILE_BYTES = 64 << 10,
+    SMALL_FILE_BYTES = 16 << 10,
     WORTH_WAITING_BYTES = 8 << 20,
     LONGEST_TICK_NS = 11 * 1000 * 1000
 };
@@ -123,22 +123,19 @@ bool hash_cache_file(struct hash_cache *cache, const char *path, struct digest *
     return hash_stamped(cache, path, true, out, err);
 }
 
-bool hash_cache_new_file(struct hash_cache *cache, const char *path, struct digest *out, uint64_t *size_bytes,
-                         struct error *err)
+bool hash_cache_native_file(struct hash_cache *cache, const char *path, struct digest *out, uint64_t *size_bytes,
+                            struct error *err)
 {
     AUTO_CLOSE int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     struct stat status;
     if (descriptor < 0 || fstat(descriptor, &status) != 0)
         return fail_errno(err, "cannot open %s", path);
-    struct file_stamp stamp = stamp_of(&status);
-    *size_bytes = stamp.size_bytes;
+    *size_bytes = (uint64_t)status.st_size;
     char content[SMALL_FILE_BYTES];
-    if (stamp.size_bytes >= sizeof(content) || !has_settled(stamp.changed_ns) ||
+    if (!S_ISREG(status.st_mode) || *size_bytes >= sizeof(content) ||
         read(descriptor, content, sizeof(content)) != status.st_size)
         return hash_cache_file(cache, path, out, err);
-    *out = hash_bytes(content, stamp.size_bytes);
-    *entry_for(cache, &stamp) = (struct cached_hash){*out, true};
-    cache->grown = true;
+    *out = hash_bytes(content, *size_bytes);
     return true;
 }
 

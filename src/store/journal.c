@@ -104,8 +104,7 @@ bool journal_begin(const struct journal *journal, const struct pass_record *reco
 static bool save_record(const struct journal *journal, const struct pass_record *record, struct error *err)
 {
     AUTO_FREE char *path = journal_path(journal, record, RECORD_NAME);
-    json_auto_t *document = record_to_json(record);
-    return json_write_file(path, document, err);
+    return record_write(record, path, err);
 }
 
 /* `folder` may be NULL. */
@@ -159,8 +158,10 @@ static bool list_place(const struct journal *journal, const char *place, struct 
         return false;
     if (path_is_file(path))
         strvec_push(out, place);
-    VECTOR_EACH (name, &names)
+    VECTOR_EACH (name, &names) {
         strvec_take(out, path_join(place, *name));
+        free(STEAL(name));
+    }
     return true;
 }
 
@@ -224,9 +225,9 @@ bool journal_hash_files(const struct journal *journal, struct hash_cache *hashes
     VECTOR_EACH (name, &names) {
         AUTO_FREE char *path = path_join(journal->root, *name);
         uint64_t size_bytes = 0;
-        if (!hash_cache_new_file(hashes, path, &digest, &size_bytes, err))
+        if (!hash_cache_native_file(hashes, path, &digest, &size_bytes, err))
             return false;
-        *VECTOR_PUSH(&record->files.list) = (struct native_file){STEAL(name), size_bytes, digest};
+        *VECTOR_PUSH(&record->files.list) = (struct native_file){STEAL(name), size_bytes, digest_pack(&digest)};
     }
     /* SHA256SUMS will want this one, which can be large. */
     struct error ignored;
@@ -248,8 +249,10 @@ static bool files_are_intact(const struct journal *journal, struct hash_cache *h
     VECTOR_EACH (file, files) {
         struct error ignored;
         struct digest digest;
+        uint64_t size_bytes = 0;
         AUTO_FREE char *path = tree_contained_path(journal->root, file->path, &ignored);
-        if (!path || !hash_cache_file(hashes, path, &digest, &ignored) || !text_equal(digest.hex, file->sha256.hex))
+        if (!path || !hash_cache_native_file(hashes, path, &digest, &size_bytes, &ignored) ||
+            !text_equal(digest.hex, digest_unpack(&file->sha256).hex))
             return false;
     }
     return true;

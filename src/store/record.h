@@ -13,7 +13,7 @@
 struct native_file {
     char *path;
     uint64_t size_bytes;
-    struct digest sha256;
+    struct packed_digest sha256;
 };
 
 typedef VECTOR(struct native_file) native_file_list;

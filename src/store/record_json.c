@@ -1,8 +1,10 @@
 #include "store/record_json.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "store/file_table.h"
 
 #include <math.h>
 
@@ -86,31 +88,19 @@ static struct digest digest_from_json(const json_t *value)
     return digest;
 }
 
-void record_put_files(json_t *object, const struct pass_record *record)
-{
-    VECTOR_EACH (file, &record->files.list)
-        json_put(object, file->path,
-                 json_pack("{sIso}", "size", (json_int_t)file->size_bytes, "sha256", json_text(file->sha256.hex)));
-}
-
 struct native_file record_file_from_json(const char *relative, const json_t *entry)
 {
-    return (struct native_file){xstrdup(relative), (uint64_t)json_get_long(entry, "size", 0),
-                                digest_from_json(json_object_get(entry, "sha256"))};
+    struct digest digest = digest_from_json(json_object_get(entry, "sha256"));
+    return (struct native_file){xstrdup(relative), (uint64_t)json_get_long(entry, "size", 0), digest_pack(&digest)};
 }
 
-static void put_files(json_t *document, const struct pass_record *record)
+static void put_places(json_t *document, const struct pass_record *record)
 {
     const struct record_files *files = &record->files;
     if (files->place)
         json_put(document, "places", json_text_list((const char *const[]){files->place, files->mirror, NULL}));
     if (files->lone_file)
         json_put_text(document, "lone_file", files->lone_file);
-    if (!record->finished)
-        return;
-    json_t *listed = json_object();
-    record_put_files(listed, record);
-    json_put(document, "files", listed);
 }
 
 static void get_files(const json_t *document, struct pass_record *record)
@@ -225,7 +215,7 @@ static void get_subject(const json_t *document, struct record_subject *subject)
     subject->copied_file = json_get_bytes(document, "source_file");
 }
 
-json_t *record_to_json(const struct pass_record *record)
+static json_t *record_to_json(const struct pass_record *record)
 {
     json_t *document = json_pack("{ss so so sI sb}", "id", record->id, "name", json_text(record->name), "metric",
                                  json_text(record->metric), "repeat", (json_int_t)record->repeat, "gives_samples",
@@ -235,12 +225,24 @@ json_t *record_to_json(const struct pass_record *record)
     if (record->adopted)
         json_put(document, "adopted", json_true());
     put_command(document, &record->command);
-    put_files(document, record);
+    put_places(document, record);
     if (record->finished) {
         put_verdict(document, record);
         put_subject(document, &record->subject);
     }
     return document;
+}
+
+bool record_write(const struct pass_record *record, const char *path, struct error *err)
+{
+    json_auto_t *document = record_to_json(record);
+    if (!record->finished)
+        return json_write_file(path, document, err);
+    AUTO_FILE_TABLE files = {0};
+    AUTO_WRITER writer = {0};
+    file_table_add(&files, &record->files.list);
+    return file_writer_open(&writer, path, 0644, err) && file_table_write(&writer, document, &files, err) &&
+           file_writer_commit(&writer, err);
 }
 
 struct pass_record *record_from_json(const json_t *document)

@@ -3,12 +3,11 @@
 
 #include "store/record.h"
 
-json_t *record_to_json(const struct pass_record *record);
+bool record_write(const struct pass_record *record, const char *path, struct error *err);
 /* Takes whatever is well formed in a document that may have been damaged or edited. */
 struct pass_record *record_from_json(const json_t *document);
 
-/* Adds {relative path: {size, sha256}}. */
-void record_put_files(json_t *object, const struct pass_record *record);
+/* `entry` is {size, sha256}. */
 struct native_file record_file_from_json(const char *relative, const json_t *entry);
 json_t *record_launches_json(const struct pass_record *record, size_t limit);
 json_t *record_process_json(const struct record_command *command);

@@ -169,14 +169,15 @@ bool workspace_write_json(const struct workspace *workspace, const char *relativ
     return workspace_write(workspace, relative, text, err);
 }
 
-bool workspace_commit(struct workspace *workspace, json_t *manifest, bool durable, struct error *err)
+bool workspace_commit(struct workspace *workspace, json_t *manifest, const file_table *files, bool durable,
+                      struct error *err)
 {
     AUTO_FREE char *path = workspace_path(workspace, COLLECTION_MANIFEST);
     AUTO_WRITER writer = {0};
     if (!file_writer_open(&writer, path, 0644, err))
         return false;
     writer.durable = durable;
-    if (!json_write(&writer, manifest, err) || !workspace_begin_change(workspace, err) ||
+    if (!file_table_write(&writer, manifest, files, err) || !workspace_begin_change(workspace, err) ||
         !file_writer_commit(&writer, err))
         return false;
     json_decref(workspace->manifest);
@@ -190,9 +191,9 @@ void workspace_save_hashes(struct workspace *workspace)
     hash_cache_save(&workspace->hashes, path);
 }
 
-bool workspace_seal(struct workspace *workspace, struct error *err)
+bool workspace_seal(struct workspace *workspace, const file_table *files, struct error *err)
 {
-    if (!collection_write_sums(workspace->root, workspace->manifest, &workspace->hashes, err))
+    if (!collection_write_sums(workspace->root, workspace->manifest, files, &workspace->hashes, err))
         return false;
     workspace_save_hashes(workspace);
     return true;

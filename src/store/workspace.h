@@ -37,10 +37,11 @@ bool workspace_begin_change(const struct workspace *workspace, struct error *err
 bool workspace_write(const struct workspace *workspace, const char *relative, const char *text, struct error *err);
 bool workspace_write_json(const struct workspace *workspace, const char *relative, const json_t *value,
                           struct error *err);
-/* The commit point. */
-bool workspace_commit(struct workspace *workspace, json_t *manifest, bool durable, struct error *err);
+/* The commit point. The manifest that the workspace holds from then on is without its "files". */
+bool workspace_commit(struct workspace *workspace, json_t *manifest, const file_table *files, bool durable,
+                      struct error *err);
 /* Writes SHA256SUMS and saves the hash cache. */
-bool workspace_seal(struct workspace *workspace, struct error *err);
+bool workspace_seal(struct workspace *workspace, const file_table *files, struct error *err);
 void workspace_save_hashes(struct workspace *workspace);
 char *workspace_path(const struct workspace *workspace, const char *relative);
 bool workspace_has(const struct workspace *workspace, const char *relative);

@@ -70,7 +70,7 @@ CMAKE
 test_a_doubt_stands_beside_its_figure() {
     new_suite <<<'add_case(sound 10)
 add_case(doubted 20 COLLECTOR_ARGS --allow-program-failure)'
-    echo '[ "$1" = 10 ]' >>project/kernel.sh
+    echo "[ \"\$1\" = 10 ]" >>project/kernel.sh
     run_json 0
     assert_json "$OUT" '.cases[1] | [.status, .value, (.doubts | length), .since_last_run]' '["partial",20,1,null]'
     start_server

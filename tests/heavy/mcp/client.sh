@@ -23,7 +23,7 @@ SCRIPT
     git -C project init -q
     git -C project add .
     git -C project -c user.name=Test -c user.email=test@example.invalid commit -qm 'Add the sample'
-    configure
+    configure -DSWEEP=OFF
     blocks_of json "$ROOT/docs/agents.md" >servers.json
     PATH="$SHARED/the prefix/bin:$PATH" REVISION=$1 node --test-reporter=spec "$ROOT/tests/heavy/mcp/client.mjs"
 }

@@ -138,7 +138,8 @@ struct backend {
      */
     bool (*shows_launch)(const char *run_folder);
     /* Optional: adds files to the run folder once the profiler has ended, such as source snapshots and extracts. Native
-     * files are never changed. An error fails the pass's blocks with its message. */
+     * files are never changed. An error fails the pass's blocks with its message, or ends the run if it is the disk's.
+     */
     bool (*finish)(const struct job *job, const struct pass *pass, const char *run_folder, struct error *err);
     /* Optional: the same for a copy of imported output. `profiler` is as in `struct native`. */
     bool (*finish_import)(const char *run_folder, const char *profiler, struct error *err);

@@ -27,6 +27,7 @@ void error_set(struct error *err, enum error_kind kind, const char *format, ...)
     compose(err, format, arguments, NULL);
     va_end(arguments);
     err->kind = kind;
+    err->is_of_storage = false;
 }
 
 void error_set_errno(struct error *err, const char *format, ...)
@@ -37,6 +38,7 @@ void error_set_errno(struct error *err, const char *format, ...)
     compose(err, format, arguments, strerror(number));
     va_end(arguments);
     err->kind = ERROR_INPUT;
+    err->is_of_storage = number == ENOSPC || number == EDQUOT || number == EIO;
     errno = number;
 }
 

@@ -16,6 +16,7 @@ enum error_kind {
 
 struct error {
     enum error_kind kind;
+    bool is_of_storage; /* the disk is full or failing, which says nothing of the work in hand */
     char message[4096]; /* the place, the cause and the fix; empty when the command has already said it all */
 };
 

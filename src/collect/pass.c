@@ -310,9 +310,9 @@ bool pass_run(const struct pass_task *task, struct workspace *workspace, struct 
         if (!(is_spoilt ? run_without_spaces : run_profiler)(task, workspace, record, &run, run_folder, err))
             return false;
         if (backend->finish && backend->finish(&task->job, task->pass, run_folder, &finishing))
-            finishing.kind = ERROR_NONE;
-        if (finishing.kind == ERROR_INTERRUPTED)
-            return fail(err, ERROR_INTERRUPTED, "%s", finishing.message);
+            finishing = (struct error){0};
+        if (finishing.kind == ERROR_INTERRUPTED || finishing.is_of_storage)
+            return fail(err, finishing.kind, "%s", finishing.message);
     }
     if (!place_and_judge(backend, &task->job, task->pass, run, workspace, record, err))
         return false;

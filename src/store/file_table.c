@@ -30,7 +30,7 @@ bool file_table_write(struct file_writer *writer, const json_t *document, const 
 {
     FILE *stream = writer->stream;
     json_print(stream, document);
-    if (fflush(stream) != 0 || fseeko(stream, -(off_t)strlen("\n}\n"), SEEK_CUR) != 0)
+    if (fflush(stream) != 0 || ferror(stream) || fseeko(stream, -(off_t)strlen("\n}\n"), SEEK_CUR) != 0)
         return fail_errno(err, "cannot write %s", writer->path);
     fputs(",\n  \"files\": {", stream);
     VECTOR_EACH (file, table) {

@@ -90,6 +90,11 @@ layout() {
     } | without_stamps | grep -vF 'read_gate_callgrind.json .kernels[].functions[]'
 }
 
+# Drops the files of the release's preflight and discovery, which were runs of their own. The keys that tell of them stay.
+without_preflight() {
+    grep -vE '00_discovery/|_internal/preflight_output|_internal/[a-z]+/(preflight_canary|discovery)\.'
+}
+
 # figures FOLDER FIND_TEST...: every number and truth value of those JSON files, with its place.
 figures() {
     jq_over_files "$1" 'tostream | select(.[1] | type == "number" or type == "boolean")

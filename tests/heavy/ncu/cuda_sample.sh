@@ -17,7 +17,9 @@ configure_sample() {
     cp -r "$ROOT/samples/cuda-saxpy" project
     sed -i 's/ PASS_REGEX "correct"//' project/CMakeLists.txt
     mkdir bin
-    ln -s "$NCU_DOUBLE" bin/ncu
+    # Before it builds, a case asks for the driver, which the real ncu does not find here.
+    printf '#!/bin/sh\ncase "$*" in *--query-metrics*) ;; *) exec "%s" "$@" ;; esac\n' "$NCU_DOUBLE" >bin/ncu
+    chmod +x bin/ncu
     DOUBLE_REPORT=$(sample_report addConstDouble3)
     export PATH=$PWD/bin:$PATH DOUBLE_CALLS=$PWD/calls DOUBLE_REPORT DOUBLE_REAL_NCU=$REAL_NCU MSOPPROF_CASES=strided
     configure "-DCMAKE_CUDA_COMPILER=$NVCC" "$@"
@@ -44,10 +46,6 @@ test_lines_come_from_a_nested_build_with_lineinfo() {
 
 test_the_sample_is_tuned() {
     configure_sample -DSWEEP=ON
-    # Before it builds, a sweep asks for the driver, which the real ncu does not find here.
-    rm bin/ncu
-    printf '#!/bin/sh\ncase "$*" in *--query-metrics*) ;; *) exec "%s" "$@" ;; esac\n' "$NCU_DOUBLE" >bin/ncu
-    chmod +x bin/ncu
     MSOPPROF_PRESET=fast MSOPPROF_SHARD=1/2 build_target profile-tune_strided
     assert_json build/profiles/tune_strided/sweep.json '[.points[] | [.status, .identical]]' '[["ok",null],["ok",null]]'
     assert_contains build/profiles/tune_strided/best.h '#define TUNE_STRIDED_N_1048576_THREADS'

@@ -142,7 +142,10 @@ columns() {
 without_rebuilt() {
     "$@" | grep -vE '^device(/04_source/|/collection_manifest.json .blocks.source|(/summary)?.json .*instructions)'
 }
-shipped_layout() { without_rebuilt layout "$@"; }
+# MemoryDetail is not repeated, so that case gives it a pass of its own too, where the release referred to another's.
+shipped_layout() {
+    without_rebuilt layout "$@" | without_preflight | grep -vE '^device/(07_memory_detail/|_internal/logs/memory_detail)'
+}
 shipped_figures() { without_rebuilt figures "$@"; }
 shipped_repeatable_figures() { without_rebuilt repeatable_figures "$@"; }
 

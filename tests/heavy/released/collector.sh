@@ -229,10 +229,9 @@ report_figures() {
     done
 }
 
-# The release's preflight and discovery were runs of their own, it repeated MemoryDetail, and on a 950 it took the
-# duration from the pass with MemoryDetail and Source. The files of those runs are gone; the keys that tell of them stay.
+# The release also repeated MemoryDetail, and on a 950 it took the duration from the pass with MemoryDetail and Source.
 layout_of_runs_still_made() {
-    layout "$1" | grep -vE -e '00_discovery/|_internal/preflight_output|_internal/[a-z]+/(preflight_canary|discovery)\.' \
+    layout "$1" | without_preflight | grep -vE \
         -e 'no_kernel.*(discovery|\.blocks|\.passes)|memorydetail_repeat_|/repeats/.*07_memory_detail/' \
         -e '(950|gaps)/.*(0[0-9]_[a-z_]+/|_internal/(commands|logs|state)/)'
 }

@@ -268,6 +268,10 @@ double figures_blocked_share(const struct kernel_figures *figures)
 {
     double awake_us = figures_get(figures, "cpu_time_us") + figures_get(figures, "queued_time_us");
     double share = 1 - awake_us / figures->duration_us;
-    /* These are medians of different runs, so on a noisy machine they need not add up. */
-    return 100 * share <= figures_get(figures, "duration_error_pct") ? 0 : share;
+    /* These are medians of different runs, so on a noisy machine they need not add up. There the clock's reader may
+     * also wait a time slice for a processor, after the program has ended. */
+    const double time_slice_us = 4000;
+    bool is_noise =
+        100 * share <= figures_get(figures, "duration_error_pct") || figures->duration_us - awake_us < time_slice_us;
+    return is_noise ? 0 : share;
 }

@@ -104,7 +104,9 @@ test_host_code_that_sleeps_or_misses_is_told_apart() {
     summary k.json 'kernel("k"; [80000]) | metric("cpu_time_us"; "us"; [20000]) | metric("queued_time_us"; "us"; [59000])' \
         '.backend = "perf"'
     diagnosed k.json '[.bound, rules]' '["compute",[]]'
-    summary k.json 'kernel("k"; [4488]) | metric("cpu_time_us"; "us"; [2940]) | metric("queued_time_us"; "us"; [0])' \
+    summary k.json 'kernel("k"; [3780]) | metric("cpu_time_us"; "us"; [2400]) | metric("queued_time_us"; "us"; [0])' '.backend = "perf"'
+    diagnosed k.json '[.bound, rules]' '["compute",[]]'
+    summary k.json 'kernel("k"; [44880]) | metric("cpu_time_us"; "us"; [29400]) | metric("queued_time_us"; "us"; [0])' \
         '.backend = "perf" | .kernels[0] |= metric("duration_error_pct"; "%"; [69])'
     diagnosed k.json '[.bound, rules]' '["compute",[]]'
     summary k.json 'kernel("k"; [80000]) | metric("cpu_time_us"; "us"; [80000])' \

@@ -118,11 +118,14 @@ static bool names_a_file(json_t *artifacts)
 /* Other readers of the collection have nothing but the artifacts to go by. */
 static void lower_blocks_without_files(struct pass_record *record)
 {
-    BLOCK_EACH (block, record->blocks)
-        if (record_status(record, block) == STATUS_OK && !names_a_file(record->verdict.blocks[block].artifacts))
+    BLOCK_EACH (block, record->blocks) {
+        /* A back end that lists no artifacts has nothing but the file that was just read. */
+        json_t *artifacts = record->verdict.blocks[block].artifacts;
+        if (record_status(record, block) == STATUS_OK && artifacts && !names_a_file(artifacts))
             verdict_set(
                 &record->verdict, BLOCK_BIT(block), STATUS_PARTIAL,
                 "the import has its figures, but not the profiler's file for it; import the run's whole folder");
+    }
 }
 
 static bool take_in(const struct request *request, const struct import_source *source, struct workspace *workspace,

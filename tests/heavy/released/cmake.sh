@@ -143,8 +143,11 @@ without_rebuilt() {
     "$@" | grep -vE '^device(/04_source/|/collection_manifest.json .blocks.source|(/summary)?.json .*instructions)'
 }
 # MemoryDetail is not repeated, so that case gives it a pass of its own too, where the release referred to another's.
+# Its failed rerun has a preflight, which the release skipped.
 shipped_layout() {
-    without_rebuilt layout "$@" | without_preflight | grep -vE '^device/(07_memory_detail/|_internal/logs/memory_detail)'
+    without_rebuilt layout "$@" | without_preflight |
+        grep -vE -e '^device/(07_memory_detail/|_internal/logs/memory_detail)' \
+            -e '^device/.* .(blocks.memory_detail.(coll|provider|status)|preflight.reason: string|.*status = skipped)'
 }
 shipped_figures() { without_rebuilt figures "$@"; }
 shipped_repeatable_figures() { without_rebuilt repeatable_figures "$@"; }

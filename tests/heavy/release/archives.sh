@@ -20,6 +20,10 @@ prefix_of() {
     echo "$SHARED/my tools/msopprof-collect-$VERSION-linux-$1"
 }
 
+sysroot_of() {
+    sed -n 's/^CMAKE_SYSROOT:[A-Z]*=//p' "$ROOT/build/release/$1/CMakeCache.txt"
+}
+
 # The three ways to run the program, in the current folder.
 ordinary() {
     "$BUILD/bin/msopprof-collect" "$@"
@@ -177,7 +181,7 @@ test_each_holds_all_that_an_install_does() {
     diff -r "$ROOT/docs" installed/share/doc/msopprof-collect/docs
     for arch in x86_64 aarch64; do
         diff -r -x licenses installed/share "$(prefix_of "$arch")/share"
-        ! grep -rlF -e "$ROOT" -e /.cache/msopprof-collect/static "$(prefix_of "$arch")" || fail 'these name this machine'
+        ! grep -rlF -e "$ROOT" -e "$(sysroot_of "$arch")" "$(prefix_of "$arch")" || fail 'these name this machine'
     done
 }
 
@@ -214,17 +218,14 @@ test_every_linked_library_has_its_notice() {
 }
 
 test_a_library_without_a_notice_stops_the_release() {
-    local sysroot
-    sysroot=$(sed -n 's/^CMAKE_SYSROOT:[A-Z]*=//p' "$ROOT/build/release/$NATIVE/CMakeCache.txt")
     cat "$ROOT/build/release/$NATIVE/msopprof-collect.map" - >map <<<"LOAD $PWD/libstranger.a"
-    expect 1 bash "$ROOT/tools/notices.sh" map "$sysroot" licenses
+    expect 1 bash "$ROOT/tools/notices.sh" map "$(sysroot_of "$NATIVE")" licenses
     assert_contains "$ERR" 'libstranger.a is linked but has no notice'
 }
 
 test_the_notice_tells_how_to_link_it_again() {
     cp -r "$(prefix_of "$NATIVE")"/{lib,share/doc/msopprof-collect/licenses/README.md} .
-    LIBRARY_PATH=$(sed -n 's|^LOAD \(.*\)/libnettle.a|\1|p' "$ROOT/build/release/$NATIVE/msopprof-collect.map") \
-        expect 0 bash -c "$(grep '^    cc ' README.md)"
+    LIBRARY_PATH=$(sysroot_of "$NATIVE")/usr/lib/$NATIVE-linux-gnu expect 0 bash -c "$(grep '^    cc ' README.md)"
     expect 0 ./msopprof-collect verify "$SHARED/inputs/collection.tar.xz"
 }
 

@@ -42,7 +42,8 @@ release() {
     name=msopprof-collect-$(<cmake/version)-linux-$1
     need_release_tools "$1"
     echo "Building build/release/$name.tar.gz"
-    rm -rf "$tree/stage" "build/release/$name.tar.gz"
+    # Always afresh: a newer library can have an older date, and would not be linked in.
+    rm -rf "$tree" "build/release/$name.tar.gz"
     build "$1" "$tree" "$sysroot"
     stage "$1" "$tree" "$sysroot" "$tree/stage/$name"
     tar -C "$tree/stage" --format=gnu --sort=name "--mtime=@$SOURCE_DATE_EPOCH" --owner=0 --group=0 --numeric-owner \

@@ -79,7 +79,7 @@ void file_remove_leftovers(const char *path)
     tree_walk(folder, remove_if_leftover, prefix, &ignored);
 }
 
-int file_open(const char *path, struct error *err)
+int file_open_sized(const char *path, uint64_t *size_bytes, struct error *err)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     struct stat status;
@@ -89,8 +89,16 @@ int file_open(const char *path, struct error *err)
         error_set(err, ERROR_INPUT, "%s is not a regular file", path);
         close(descriptor);
         return -1;
+    } else {
+        *size_bytes = (uint64_t)status.st_size;
     }
     return descriptor;
+}
+
+int file_open(const char *path, struct error *err)
+{
+    uint64_t ignored;
+    return file_open_sized(path, &ignored, err);
 }
 
 bool file_read_descriptor(int descriptor, const char *name, size_t limit_bytes, struct strbuf *out, struct error *err)

@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "base/strbuf.h"
 
+#include <stdint.h>
+
 /* What an unfinished `file_writer` leaves behind if the process is killed. */
 #define FILE_TEMPORARY_GLOB "*.msopprof-tmp"
 
@@ -26,6 +28,7 @@ void file_remove_leftovers(const char *path);
 
 /* Opens a regular file for reading; never blocks on a pipe. Returns -1 on failure. */
 int file_open(const char *path, struct error *err);
+int file_open_sized(const char *path, uint64_t *size_bytes, struct error *err);
 /* Appends the file to `out`. A file above `limit_bytes` is an error. */
 bool file_read(const char *path, size_t limit_bytes, struct strbuf *out, struct error *err);
 bool file_read_descriptor(int descriptor, const char *name, size_t limit_bytes, struct strbuf *out, struct error *err);

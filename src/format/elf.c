@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 struct inspection {
@@ -213,13 +212,11 @@ bool elf_inspect(const char *path, const char *const *device_sections, bool hash
                  struct error *err)
 {
     *out = (struct elf_facts){0};
-    AUTO_CLOSE int descriptor = file_open(path, err);
-    struct stat status;
+    uint64_t size_bytes = 0;
+    AUTO_CLOSE int descriptor = file_open_sized(path, &size_bytes, err);
     if (descriptor < 0)
         return false;
-    if (fstat(descriptor, &status) != 0)
-        return fail_errno(err, "cannot read %s", path);
-    size_t length = (size_t)status.st_size;
+    size_t length = size_bytes;
     if (length == 0)
         return true;
     /* Writable, because libelf may convert or decompress in place; private, so that the file never changes. */

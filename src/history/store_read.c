@@ -12,7 +12,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { SHORTEST_HASH = 40, LONGEST_HASH = 64 };
 
@@ -197,13 +196,11 @@ static const char *read_document(struct points_reader *reader)
 
 static bool read_file(const char *path, struct points_reader *reader, struct error *err)
 {
-    AUTO_CLOSE int descriptor = file_open(path, err);
-    struct stat status;
+    uint64_t size_bytes = 0;
+    AUTO_CLOSE int descriptor = file_open_sized(path, &size_bytes, err);
     if (descriptor < 0)
         return false;
-    if (fstat(descriptor, &status) != 0)
-        return fail_errno(err, "cannot read %s", path);
-    reader->scan = json_scan_new(descriptor, 0, (uint64_t)status.st_size, path);
+    reader->scan = json_scan_new(descriptor, 0, size_bytes, path);
     const char *schema = read_document(reader);
     if (!json_scan_finish(reader->scan, err))
         return false;

@@ -106,3 +106,19 @@ count_images() {
     done
     echo "$with_lines of $total"
 }
+
+# new_suite: standard input is CMake code, in which add_case(NAME MICROSECONDS [KEYWORD...]) adds a case that has a
+# working directory of its own.
+new_suite() {
+    use_double
+    write_launcher_script
+    new_project NONE <<CMAKE
+function(add_case name duration)
+  file(MAKE_DIRECTORY \${CMAKE_BINARY_DIR}/\${name})
+  msopprof_collect(\${name} COMMAND kernel.sh ARGS \${duration} INPUTS kernel.sh BACKEND msprof PRESET fast
+                   WORKING_DIRECTORY \${name} \${ARGN})
+endfunction()
+$(cat)
+CMAKE
+    configure "$@"
+}

@@ -11,21 +11,6 @@ setup_file() {
     install_package
 }
 
-# new_suite: standard input is CMake code, in which add_case(NAME MICROSECONDS [KEYWORD...]) adds a case.
-new_suite() {
-    use_double
-    write_launcher_script
-    new_project NONE <<CMAKE
-function(add_case name duration)
-  file(MAKE_DIRECTORY \${CMAKE_BINARY_DIR}/\${name})
-  msopprof_collect(\${name} COMMAND kernel.sh ARGS \${duration} INPUTS kernel.sh BACKEND msprof PRESET fast
-                   WORKING_DIRECTORY \${name} \${ARGN})
-endfunction()
-$(cat)
-CMAKE
-    configure "$@"
-}
-
 # run_json STATUS [FLAG...]: the document is in $OUT.
 run_json() {
     expect "$1" msopprof-collect run --build build --format json "${@:2}"

@@ -9,22 +9,6 @@ setup_file() {
     install_package
 }
 
-# new_suite: standard input is CMake code, in which add_case(NAME MICROSECONDS [KEYWORD...]) adds a case that has a
-# working directory of its own.
-new_suite() {
-    use_double
-    write_launcher_script
-    new_project NONE <<CMAKE
-function(add_case name duration)
-  file(MAKE_DIRECTORY \${CMAKE_BINARY_DIR}/\${name})
-  msopprof_collect(\${name} COMMAND kernel.sh ARGS \${duration} INPUTS kernel.sh BACKEND msprof PRESET fast
-                   WORKING_DIRECTORY \${name} \${ARGN})
-endfunction()
-$(cat)
-CMAKE
-    configure "$@"
-}
-
 test_one_failure_does_not_stop_the_ranked_table() {
     new_suite <<'CMAKE'
 add_case(broken 1 GROUP add SETUP false)

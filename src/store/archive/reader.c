@@ -42,13 +42,13 @@ static bool fail_damaged(const struct reader *reader, struct error *err)
 
 static bool reader_open(struct reader *reader, const char *path, struct error *err)
 {
-    reader->descriptor = file_open(path, err);
-    struct stat status;
-    if (reader->descriptor < 0 || fstat(reader->descriptor, &status) != 0)
+    uint64_t size_bytes = 0;
+    reader->descriptor = file_open_sized(path, &size_bytes, err);
+    if (reader->descriptor < 0)
         return false;
     uint64_t least = (uint64_t)ARCHIVE_RATIO_FREE_GIB << 30;
     uint64_t most = (uint64_t)ARCHIVE_LIMIT_GIB << 30;
-    uint64_t by_ratio = (uint64_t)status.st_size * ARCHIVE_LIMIT_RATIO;
+    uint64_t by_ratio = size_bytes * ARCHIVE_LIMIT_RATIO;
     reader->limit_bytes = by_ratio < least ? least : by_ratio > most ? most : by_ratio;
 
     /* libarchive converts the names in pax and zip files to the locale, and in "C" drops all but ASCII ones. */

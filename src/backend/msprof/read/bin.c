@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -68,13 +67,9 @@ static void frames_close(struct bin_frames *frames)
 
 static bool frames_open(struct bin_frames *frames, struct error *err)
 {
-    struct stat status;
-    frames->descriptor = file_open(frames->path, err);
+    frames->descriptor = file_open_sized(frames->path, &frames->size_bytes, err);
     if (frames->descriptor < 0)
         return false;
-    if (fstat(frames->descriptor, &status) != 0)
-        return fail_errno(err, "cannot read %s", frames->path);
-    frames->size_bytes = (uint64_t)status.st_size;
     return frames->size_bytes || fail(err, ERROR_INPUT, "%s is empty at byte offset 0", frames->path);
 }
 

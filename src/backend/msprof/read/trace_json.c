@@ -7,7 +7,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { LABEL_BYTES = 128, NOTE_BYTES = 512, TRACK_LIMIT = 65536, OPEN_SPAN_LIMIT = 256 };
 
@@ -273,13 +272,11 @@ void trace_read_section(struct launch_data *data, struct json_scan *scan)
 
 static bool scan_file(struct launch_data *data, const char *path, const char *core, struct error *err)
 {
-    AUTO_CLOSE int descriptor = file_open(path, err);
-    struct stat status;
+    uint64_t size_bytes = 0;
+    AUTO_CLOSE int descriptor = file_open_sized(path, &size_bytes, err);
     if (descriptor < 0)
         return false;
-    if (fstat(descriptor, &status) != 0)
-        return fail_errno(err, "cannot read %s", path);
-    AUTO_JSON_SCAN scan = json_scan_new(descriptor, 0, (uint64_t)status.st_size, path);
+    AUTO_JSON_SCAN scan = json_scan_new(descriptor, 0, size_bytes, path);
     scan_trace(data, scan, core);
     return json_scan_finish(scan, err);
 }

@@ -180,7 +180,7 @@ char *csv_column_key(const struct csv *csv, size_t column)
 static bool repeats_header(const struct csv *csv)
 {
     for (size_t i = 0; i < csv->columns.count; i++)
-        if (strcmp(csv_cell(csv, i), csv->columns.items[i]) != 0)
+        if (*csv_cell(csv, i) != *csv->columns.items[i] || strcmp(csv_cell(csv, i), csv->columns.items[i]) != 0)
             return false;
     return true;
 }
@@ -206,6 +206,11 @@ size_t csv_cell_count(const struct csv *csv)
 const char *csv_cell(const struct csv *csv, size_t column)
 {
     return csv_rows_cell(&csv->rows, column);
+}
+
+size_t csv_cell_length(const struct csv *csv, size_t column)
+{
+    return column < csv->rows.cells.count ? csv->rows.cells.items[column].length : 0;
 }
 
 static void note_notation(struct notation *notation, const char *cell)

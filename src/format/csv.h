@@ -34,6 +34,7 @@ bool csv_next_row(struct csv *csv);
 size_t csv_cell_count(const struct csv *csv);
 /* Trimmed and unquoted; "" for a cell the row lacks, or CSV_NO_COLUMN. Valid until the next row. */
 const char *csv_cell(const struct csv *csv, size_t column);
+size_t csv_cell_length(const struct csv *csv, size_t column);
 /* NAN for an empty cell or a mark for no value (NA, N/A, -). Anything else that is not clearly one number is NAN too,
  * and an error for `csv_finish`; so is any cell of a row that is wider than the header. */
 double csv_number(struct csv *csv, size_t column);

@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 void csv_rows_start(struct csv_rows *rows, int descriptor, char delimiter)
 {
@@ -115,7 +118,7 @@ static void copy_quoted(struct csv_rows *rows)
 }
 
 /* The length of the blank at `at`: white space, a no-break or ideographic space, or a stray byte-order mark. */
-static size_t blank_length(const char *at, size_t length)
+static inline size_t blank_length(const char *at, size_t length)
 {
     if (*at == ' ' || *at == '\t' || *at == '\n')
         return 1;
@@ -126,6 +129,11 @@ static size_t blank_length(const char *at, size_t length)
     return length >= 3 && (memcmp(at, "\xE3\x80\x80", 3) == 0 || memcmp(at, "\xEF\xBB\xBF", 3) == 0) ? 3 : 0;
 }
 
+static inline bool is_plain(char byte)
+{
+    return (signed char)byte > ' ';
+}
+
 static void trim(const char *text, struct csv_span *cell)
 {
     for (size_t blank; cell->length && (blank = blank_length(text + cell->start, cell->length));) {
@@ -133,6 +141,8 @@ static void trim(const char *text, struct csv_span *cell)
         cell->length -= blank;
     }
     for (size_t blank = 1; blank <= 3 && blank <= cell->length; blank++) {
+        if (is_plain(text[cell->start + cell->length - 1]))
+            return;
         if (blank_length(text + cell->start + cell->length - blank, blank) == blank) {
             cell->length -= blank;
             blank = 0;
@@ -162,21 +172,41 @@ static int read_cell(struct csv_rows *rows)
 
 enum { BLOCK_BYTES = 64 };
 
-/* One bit for each byte of a block that is the delimiter, a quote, a blank, a control or not ASCII. */
-static inline uint64_t find_marks(const char *block, char delimiter)
+typedef signed char byte_vector __attribute__((vector_size(16)));
+
+/* One bit for each byte, from its top bit. */
+static inline uint64_t gather_bits(byte_vector bytes)
 {
-    typedef signed char byte_vector __attribute__((vector_size(16)));
-    uint64_t marks = 0;
+#ifdef __SSE2__
+    return (unsigned)_mm_movemask_epi8((__m128i)bytes);
+#else
+    uint64_t halves[2];
+    memcpy(halves, &bytes, sizeof(halves));
+    uint64_t bits = 0;
+    /* The product gathers the top bit of each byte in its own top byte. */
+    for (unsigned half = 0; half < 2; half++)
+        bits |= ((le64toh(halves[half]) & 0x8080808080808080U) * 0x0002040810204081U >> 56) << 8 * half;
+    return bits;
+#endif
+}
+
+/* One bit for each byte of a block. */
+struct marks {
+    uint64_t delimiters;
+    uint64_t others; /* quotes, blanks, controls and whatever is not ASCII */
+};
+
+static inline struct marks find_marks(const char *block, char delimiter)
+{
+    struct marks marks = {0};
+#pragma GCC unroll 4
     for (unsigned i = 0; i < BLOCK_BYTES; i += sizeof(byte_vector)) {
         byte_vector bytes;
         memcpy(&bytes, block + i, sizeof(bytes));
-        bytes = (bytes == (signed char)delimiter) | (bytes <= '"');
-        uint64_t halves[2];
-        memcpy(halves, &bytes, sizeof(halves));
-        /* The product gathers the top bit of each byte in its own top byte. */
-        for (unsigned half = 0; half < 2; half++)
-            marks |= ((le64toh(halves[half]) & 0x8080808080808080U) * 0x0002040810204081U >> 56) << (i + 8 * half);
+        marks.delimiters |= gather_bits(bytes == (signed char)delimiter) << i;
+        marks.others |= gather_bits(bytes <= '"') << i;
     }
+    marks.others &= ~marks.delimiters;
     return marks;
 }
 
@@ -194,38 +224,47 @@ static size_t unquote(char *text, size_t length, struct csv_span *cell)
     return 0;
 }
 
+/* For a cell with one of the other marks, the first of which is at `mark`. Returns where it ends, or 0. */
+static size_t split_marked_cell(char *text, size_t length, char delimiter, size_t mark, struct csv_span *cell)
+{
+    size_t end = mark;
+    if (text[cell->start] == '"') {
+        end = unquote(text, length, cell);
+    } else {
+        while (text[end] != delimiter && text[end] != '"' && text[end] != '\r' && text[end])
+            end++;
+        cell->length = end - cell->start;
+    }
+    if (!end || text[end] != delimiter)
+        return 0;
+    trim(text, cell);
+    text[cell->start + cell->length] = '\0';
+    return end;
+}
+
 /* Splits a line that ends in a delimiter. Returns the number of cells, or 0 if it needs `read_cell`. */
 static size_t split_line(char *text, size_t length, char delimiter, struct csv_span *cells)
 {
     struct csv_span *next = cells;
     size_t start = 0;
-    for (size_t block = 0; block<length; block = start> block + BLOCK_BYTES ? start : block + BLOCK_BYTES) {
-        for (uint64_t marks = find_marks(text + block, delimiter); marks; marks &= marks - 1) {
-            size_t end = block + (size_t)__builtin_ctzll(marks);
-            if (text[end] == delimiter) {
-                text[end] = '\0';
-                *next++ = (struct csv_span){start, end - start, false};
-                start = end + 1;
-                continue;
-            }
-            struct csv_span cell = {.start = start};
-            if (text[start] == '"') {
-                end = unquote(text, length, &cell);
-            } else {
-                while (text[end] != delimiter && text[end] != '"' && text[end] != '\r' && text[end])
-                    end++;
-                cell.length = end - start;
-            }
-            if (!end || text[end] != delimiter)
-                return 0;
-            trim(text, &cell);
-            text[cell.start + cell.length] = '\0';
-            *next++ = cell;
+    for (size_t block = 0; block < length;) {
+        struct marks marks = find_marks(text + block, delimiter);
+        uint64_t before_others = ~marks.others & (marks.others - 1);
+        for (uint64_t ends = marks.delimiters & before_others; ends; ends &= ends - 1) {
+            size_t end = block + (size_t)__builtin_ctzll(ends);
+            text[end] = '\0';
+            *next++ = (struct csv_span){start, end - start, false};
             start = end + 1;
-            if (start >= block + BLOCK_BYTES)
-                break;
-            marks &= UINT64_MAX << (end - block);
         }
+        if (!marks.others) {
+            block += BLOCK_BYTES;
+            continue;
+        }
+        *next = (struct csv_span){.start = start};
+        size_t end = split_marked_cell(text, length, delimiter, block + (size_t)__builtin_ctzll(marks.others), next++);
+        if (!end)
+            return 0;
+        block = start = end + 1;
     }
     return (size_t)(next - cells);
 }

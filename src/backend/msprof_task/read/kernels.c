@@ -138,10 +138,17 @@ static void add_counter(const struct run_tally *tally, const struct kernel_tally
 
 static void add_counters(const struct run_tally *tally, const struct kernel_tally *kernel, struct profile *profile)
 {
-    VECTOR_EACH (place, &kernel->sampled)
-        VECTOR_EACH (measure, &tally->list->samples.items[tally->list->tasks.items[*place].sample].measures)
-            if (!metric_find(&kernel->kernel->metrics, measure->name))
-                add_counter(tally, kernel, measure, profile);
+    const measure_list *before = &(measure_list){0};
+    VECTOR_EACH (place, &kernel->sampled) {
+        const measure_list *measures = &tally->list->samples.items[tally->list->tasks.items[*place].sample].measures;
+        for (size_t i = 0; i < measures->count; i++) {
+            /* The rows of a table share their names, which spares nearly every search. */
+            bool was_seen = i < before->count && before->items[i].name == measures->items[i].name;
+            if (!was_seen && !metric_find(&kernel->kernel->metrics, measures->items[i].name))
+                add_counter(tally, kernel, &measures->items[i], profile);
+        }
+        before = measures;
+    }
 }
 
 static void list_launches(const struct run_tally *tally, const struct kernel_tally *kernel, struct profile *profile)

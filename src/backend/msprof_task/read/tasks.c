@@ -123,16 +123,16 @@ static uint32_t find_group(struct table_reader *reader, const char *name)
     const struct task_table *table = &reader->table;
     bool communicates = is_communication(name, task_table_text(table, TASK_CORE));
     /* Each communication has a name of its own, such as hcom_allReduce__868_0_1. */
-    size_t name_length = strlen(name);
+    size_t name_length = csv_cell_length(table->csv, table->columns[TASK_NAME]);
     while (communicates && name_length > 1 && strchr("0123456789_", name[name_length - 1]))
         name_length--;
     struct strbuf *key = &reader->key;
     key->length = 0;
     strbuf_add_bytes(key, name, name_length);
     for (enum task_column column = TASK_CORE; column <= (communicates ? TASK_CORE : TASK_BLOCKS); column++) {
-        const char *cell = csv_cell(table->csv, table->columns[column]);
+        size_t place = table->columns[column];
         key->length++;
-        strbuf_add(key, cell);
+        strbuf_add_bytes(key, csv_cell(table->csv, place), csv_cell_length(table->csv, place));
     }
     size_t known = intern_find(&reader->spellings, key->data, key->length);
     if (known != INTERN_ABSENT)

@@ -91,12 +91,14 @@ static void print_warnings(const struct result_list *list)
 static void print_one(const struct arguments *arguments, const struct result *result, bool everything)
 {
     AUTO_PAGE page = command_page(arguments);
-    if (arguments->format == FORMAT_JSON)
-        print_owned_json(summary_from_profile(result->profile));
-    else if (arguments->format == FORMAT_CSV)
+    if (arguments->format == FORMAT_JSON) {
+        json_auto_t *outline = summary_outline(result->profile);
+        summary_print(stdout, outline, result->profile);
+    } else if (arguments->format == FORMAT_CSV) {
         export_profile_csv(stdout, result->profile);
-    else
+    } else {
         view_profile(&page, result, NULL, everything);
+    }
 }
 
 static void print_table(const struct arguments *arguments, struct ranking *ranking)

@@ -1,5 +1,6 @@
 #include "collect/publish.h"
 
+#include "base/file.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -66,7 +67,7 @@ static bool summary_is_current(const char *path, const struct draft *draft)
 
 static bool write_summary(const char *path, const struct profile *profile, const struct draft *draft, struct error *err)
 {
-    json_auto_t *summary = summary_from_profile(profile);
+    json_auto_t *summary = summary_outline(profile);
     json_put_text(summary, "content_id", draft->content_id.hex);
     /* The table of cases dates its rows from summaries. */
     json_t *git = json_object_get(json_object_get(profile->provenance, "build"), "git");
@@ -74,7 +75,11 @@ static bool write_summary(const char *path, const struct profile *profile, const
         json_put_members(summary, profile->provenance, "created_at", NULL);
         json_put(summary, "build", json_pack("{sO?}", "git", git));
     }
-    return json_write_file(path, summary, err);
+    AUTO_WRITER writer = {0};
+    if (!file_writer_open(&writer, path, 0644, err))
+        return false;
+    summary_print(writer.stream, summary, profile);
+    return json_check_written(&writer, err) && file_writer_commit(&writer, err);
 }
 
 /* A stale report goes before the summary is renewed, so a current summary vouches for any report beside it. */

@@ -229,7 +229,15 @@ static json_t *warnings_to_json(const struct profile *profile)
     return array;
 }
 
-json_t *summary_from_profile(const struct profile *profile)
+static const char *only_launch_metric(const struct profile *profile)
+{
+    size_t launch_count = 0;
+    VECTOR_EACH (kernel, &profile->kernels)
+        launch_count += (*kernel)->launches.count;
+    return launch_count > SUMMARY_FULL_LAUNCH_LIMIT ? profile->main_metric : NULL;
+}
+
+json_t *summary_outline(const struct profile *profile)
 {
     json_t *summary = json_object();
     json_put_text(summary, "schema", SUMMARY_SCHEMA);
@@ -241,15 +249,7 @@ json_t *summary_from_profile(const struct profile *profile)
     put_known_text(summary, "line_cost_unit", profile->line_cost_unit);
     json_put(summary, "exact", json_boolean(profile->exact));
     json_put(summary, "conditions", summary_conditions(profile));
-
-    size_t launch_count = 0;
-    VECTOR_EACH (kernel, &profile->kernels)
-        launch_count += (*kernel)->launches.count;
-    const char *only_launch_metric = launch_count > SUMMARY_FULL_LAUNCH_LIMIT ? profile->main_metric : NULL;
-    json_t *kernels = json_array();
-    VECTOR_EACH (kernel, &profile->kernels)
-        json_array_append_new(kernels, kernel_to_json(*kernel, only_launch_metric));
-    json_put(summary, "kernels", kernels);
+    json_put(summary, "kernels", json_array());
     json_put(summary, "metrics", metrics_to_json(&profile->metrics));
     if (profile->diagnosis.is_made)
         json_put(summary, "diagnosis", summary_diagnosis(&profile->diagnosis));
@@ -262,4 +262,32 @@ json_t *summary_from_profile(const struct profile *profile)
     json_put(summary, "warnings", warnings_to_json(profile));
     json_put(summary, "gaps", json_deep_copy(profile->gaps));
     return summary;
+}
+
+json_t *summary_from_profile(const struct profile *profile)
+{
+    json_t *summary = summary_outline(profile);
+    const char *only_metric = only_launch_metric(profile);
+    VECTOR_EACH (kernel, &profile->kernels)
+        json_array_append_new(json_object_get(summary, "kernels"), kernel_to_json(*kernel, only_metric));
+    return summary;
+}
+
+void summary_print(FILE *stream, const json_t *outline, const struct profile *profile)
+{
+    static const char opening[] = "\n  \"kernels\": [";
+    AUTO_FREE char *text = json_to_text(outline);
+    const char *rest = strstr(text, opening) + strlen(opening);
+    fwrite(text, 1, (size_t)(rest - text), stream);
+    const char *only_metric = only_launch_metric(profile);
+    VECTOR_EACH (kernel, &profile->kernels) {
+        json_auto_t *object = kernel_to_json(*kernel, only_metric);
+        AUTO_FREE char *lines = json_to_text(object);
+        fputs(kernel == profile->kernels.items ? "" : ",", stream);
+        for (char *place = lines, *line; (line = strsep(&place, "\n")) && *line;) {
+            fputs("\n    ", stream);
+            fputs(line, stream);
+        }
+    }
+    fprintf(stream, "%s%s", profile->kernels.count ? "\n  " : "", rest);
 }

@@ -3,6 +3,8 @@
 
 #include "profile/coverage.h"
 
+#include <stdio.h>
+
 #define SUMMARY_SCHEMA "msopprof-summary/v1"
 
 /* The costliest of each kernel's are kept. */
@@ -12,6 +14,10 @@ enum { SUMMARY_FULL_LAUNCH_LIMIT = 2000 };
 
 /* It holds no source text, times or process ids. */
 json_t *summary_from_profile(const struct profile *profile);
+/* A summary whose "kernels" are empty. `summary_print` fills them in as it prints, one at a time, since thousands of
+ * kernels take several times the profile's memory as one document. */
+json_t *summary_outline(const struct profile *profile);
+void summary_print(FILE *stream, const json_t *outline, const struct profile *profile);
 /* Checks a document that a person may have edited. `name` is for messages. The profile is finished. */
 bool summary_to_profile(const json_t *summary, const char *name, struct profile **out, struct error *err);
 

@@ -15,6 +15,7 @@
 struct opening {
     const struct result_options *options;
     struct result_list *list;
+    struct strvec *folders; /* optional: for each result, the folder around native output, or "" */
 };
 
 static char *label_of(const char *name)
@@ -71,6 +72,33 @@ static bool open_found(const struct found_result *found, void *context, struct e
     return profile && add_result(opening, found->name, profile, false, err);
 }
 
+static bool open_among_others(const struct found_result *found, void *context, struct error *err)
+{
+    const struct opening *opening = context;
+    if (!open_found(found, context, err))
+        return false;
+    AUTO_FREE char *whole = path_resolve(NULL, found->name);
+    AUTO_FREE char *parent = path_parent(whole);
+    strvec_push(opening->folders, found->kind == FOUND_NATIVE ? path_name(parent) : "");
+    return true;
+}
+
+/* A profiler may give every run's output the same name. */
+static void tell_labels_apart(struct result_list *list, const struct strvec *folders)
+{
+    struct result *results = list->results.items;
+    AUTO_FREE bool *is_shared = xcalloc(list->results.count, sizeof(*is_shared));
+    for (size_t i = 0; i < list->results.count; i++)
+        for (size_t j = 0; j < list->results.count && *folders->items[i] && !is_shared[i]; j++)
+            is_shared[i] =
+                text_equal(results[i].label, results[j].label) && !text_equal(folders->items[i], folders->items[j]);
+    for (size_t i = 0; i < list->results.count; i++) {
+        AUTO_FREE char *longer = is_shared[i] ? path_join(folders->items[i], results[i].label) : NULL;
+        if (longer)
+            string_replace(&results[i].label, longer);
+    }
+}
+
 static void add_failure(const char *name, const struct error *why, void *context)
 {
     const struct opening *opening = context;
@@ -82,16 +110,21 @@ bool result_open_one(const char *path, const struct result_options *options, str
 {
     AUTO_STRVEC paths = {0};
     strvec_push(&paths, path);
-    struct opening opening = {options, list};
+    struct opening opening = {options, list, NULL};
     return result_search(&(struct result_search){open_found, NULL, &opening, &list->scratch_folders}, &paths, err);
 }
 
 bool result_open_all(const struct strvec *paths, const struct result_options *options, struct result_list *list,
                      struct error *err)
 {
-    struct opening opening = {options, list};
-    if (!result_search(&(struct result_search){open_found, add_failure, &opening, &list->scratch_folders}, paths, err))
+    AUTO_STRVEC folders = {0};
+    while (folders.count < list->results.count)
+        strvec_push(&folders, "");
+    struct opening opening = {options, list, &folders};
+    if (!result_search(&(struct result_search){open_among_others, add_failure, &opening, &list->scratch_folders}, paths,
+                       err))
         return false;
+    tell_labels_apart(list, &folders);
     AUTO_STRBUF reasons = {0};
     VECTOR_EACH (failure, &list->failures)
         strbuf_add_item(&reasons, "\n", failure->reason);

@@ -65,6 +65,16 @@ test_the_same_launches_count_once() {
     done
 }
 
+test_runs_of_one_name_are_told_apart_by_their_folders() {
+    mkdir before after
+    record run 'blur 10'
+    cp "$TABLE" before/op_summary.csv
+    cp "$TABLE" after/op_summary.csv
+    expect 0 msopprof-collect show before after --format text
+    assert_contains "$OUT" before/op_summary.csv
+    assert_contains "$OUT" after/op_summary.csv
+}
+
 test_separate_runs_stay_separate() {
     mkdir loose
     record runs 'blur 10'

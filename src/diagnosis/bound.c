@@ -88,8 +88,12 @@ static struct limit of_model(const struct kernel *kernel)
 
 static struct limit of_process(const struct kernel_figures *figures)
 {
-    if (figures_blocked_share(figures) >= MOSTLY_BLOCKED_SHARE)
+    if (figures_get(figures, "sleep_time_us") / figures->duration_us >= MOSTLY_BLOCKED_SHARE)
         return (struct limit){BOUND_LATENCY, "latency bound", .reason = "it mostly waits, off the processor"};
+    /* Its threads or children either slept or queued, and nothing tells which. */
+    double awake_us = figures_get(figures, "cpu_time_us") + figures_get(figures, "queued_time_us");
+    if (1 - awake_us / figures->duration_us >= MOSTLY_BLOCKED_SHARE)
+        return (struct limit){0};
     if (figures_miss_share(figures, MISS_CACHE) >= MODELLED_DOMINANT_SHARE)
         return (struct limit){BOUND_MEMORY, .words = "memory bound"};
     return (struct limit){BOUND_COMPUTE, .words = "processor bound"};

@@ -149,7 +149,7 @@ static const char *describe_lack(const struct kernel_figures *figures, const str
     if (!figures->unit_count)
         return figures->cores.kind || !figures->kernel->type ? figures->platform->counters_hint : NULL;
     if (limit->lacks_rate)
-        return figures->platform->counters_hint;
+        return figures->platform->rate_hint;
     if (!figures->platform->chips || figures->chip)
         return NULL;
     const struct chip *example = figures->platform->chips;

@@ -17,6 +17,7 @@ static const double REPLAY_TOLERANCE = 1.25;
 struct costed_launch {
     const struct launch *launch;
     double cost;
+    double distance;
 };
 
 static int by_cost(const void *left, const void *right)
@@ -26,8 +27,39 @@ static int by_cost(const void *left, const void *right)
     return a->cost != b->cost ? (a->cost > b->cost ? 1 : -1) : (a->launch < b->launch ? 1 : -1);
 }
 
-/* The launch at the middle of the cost: half of the total is in launches that are at least as long. */
-static const struct launch *choose_launch(const struct profile *profile, const struct kernel *kernel)
+/* The place of the launch at which the costs, added from the longest down, reach `part`. */
+static size_t find_within_cost(const struct costed_launch *sorted, size_t count, double part)
+{
+    size_t at = count - 1;
+    double sum = sorted[at].cost;
+    while (at && sum < part)
+        sum += sorted[--at].cost;
+    return at;
+}
+
+static double busy_percent(const struct launch *launch, const struct unit_row *unit)
+{
+    char name[64];
+    snprintf(name, sizeof(name), "pipe_%s_pct", unit->name);
+    return fmax(measure_get(&launch->measures, name), 0);
+}
+
+/* Each unit's share of the time of all the launches is what a change works on, so the nearest launch speaks for it. */
+static void measure_distances(const struct platform *platform, struct costed_launch *launches, size_t count,
+                              double total)
+{
+    for (const struct unit_row *unit = platform->units; unit && unit->name; unit++) {
+        double mean = 0;
+        for (size_t i = 0; i < count; i++)
+            mean += busy_percent(launches[i].launch, unit) * launches[i].cost / total;
+        for (size_t i = 0; i < count; i++)
+            launches[i].distance += fabs(busy_percent(launches[i].launch, unit) - mean);
+    }
+}
+
+/* Among the launches that hold the middle half of the cost, the one whose units are most like the whole kernel's. */
+static const struct launch *choose_launch(const struct profile *profile, const struct platform *platform,
+                                          const struct kernel *kernel)
 {
     AUTO_FREE struct costed_launch *sorted = xcalloc(kernel->launches.count, sizeof(*sorted));
     size_t count = 0;
@@ -35,19 +67,21 @@ static const struct launch *choose_launch(const struct profile *profile, const s
     VECTOR_EACH (launch, &kernel->launches) {
         double cost = profile->main_metric ? measure_get(&launch->measures, profile->main_metric) : (double)NAN;
         if (cost > 0 && launch->repeat == kernel->launches.items[0].repeat) {
-            sorted[count++] = (struct costed_launch){launch, cost};
+            sorted[count++] = (struct costed_launch){launch, cost, 0};
             total += cost;
         }
     }
     if (count < 2)
         return NULL;
     sort_array(sorted, count, sizeof(*sorted), by_cost);
-    size_t middle = count - 1;
-    double sum = sorted[middle].cost;
-    while (middle && sum < total / 2)
-        sum += sorted[--middle].cost;
-    bool alike = kernel->groups.count <= 1 && sorted[middle].cost <= ALIKE_WITHIN * sorted[(count - 1) / 2].cost;
-    return alike ? NULL : sorted[middle].launch;
+    size_t chosen = find_within_cost(sorted, count, total / 2);
+    if (kernel->groups.count <= 1 && sorted[chosen].cost <= ALIKE_WITHIN * sorted[(count - 1) / 2].cost)
+        return NULL;
+    measure_distances(platform, sorted, count, total);
+    size_t longest = find_within_cost(sorted, count, total / 4);
+    for (size_t i = find_within_cost(sorted, count, 3 * total / 4); i <= longest; i++)
+        chosen = sorted[i].distance < sorted[chosen].distance ? i : chosen;
+    return sorted[chosen].launch;
 }
 
 double figures_get(const struct kernel_figures *figures, const char *metric)
@@ -164,7 +198,7 @@ struct kernel_figures figures_of_kernel(struct profile *profile, const struct pl
         .platform = platform,
         .chip = platform_find_chip(platform, model ? model : json_get_text(profile->conditions, "chip")),
         .kernel = kernel,
-        .launch = choose_launch(profile, kernel),
+        .launch = choose_launch(profile, platform, kernel),
     };
     figures.duration_us = if_positive(figures_get(&figures, "duration_us"));
     figures.slowest_core_us = if_positive(figures_get(&figures, "core_time_max_us"));
@@ -262,16 +296,4 @@ double figures_miss_share(const struct kernel_figures *figures, enum miss_kind k
 bool figures_lack_transfers(const struct kernel_figures *figures)
 {
     return figures->platform->units_are_pipes && !figures_busiest(figures, ROLES_TRANSFER, NULL).row;
-}
-
-double figures_blocked_share(const struct kernel_figures *figures)
-{
-    double awake_us = figures_get(figures, "cpu_time_us") + figures_get(figures, "queued_time_us");
-    double share = 1 - awake_us / figures->duration_us;
-    /* These are medians of different runs, so on a noisy machine they need not add up. There the clock's reader may
-     * also wait a time slice for a processor, after the program has ended. */
-    const double time_slice_us = 4000;
-    bool is_noise =
-        100 * share <= figures_get(figures, "duration_error_pct") || figures->duration_us - awake_us < time_slice_us;
-    return is_noise ? 0 : share;
 }

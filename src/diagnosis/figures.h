@@ -72,6 +72,3 @@ enum miss_kind { MISS_CACHE, MISS_BRANCH };
 double figures_miss_share(const struct kernel_figures *figures, enum miss_kind kind);
 /* Whether the pipes that were measured leave out those that move data. */
 bool figures_lack_transfers(const struct kernel_figures *figures);
-/* Of a host program's time, the part in which it neither ran nor queued for a processor. NAN unless both are known:
- * on a busy machine, queueing would pass for sleep. */
-double figures_blocked_share(const struct kernel_figures *figures);

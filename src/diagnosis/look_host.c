@@ -47,7 +47,7 @@ struct sighting look_hot_spot(const struct kernel_figures *figures, UNUSED const
 
 struct sighting look_blocked(const struct kernel_figures *figures, UNUSED const struct limit *limit)
 {
-    double share = figures_blocked_share(figures);
+    double share = figures_get(figures, "sleep_time_us") / figures->duration_us;
     if (!(share >= BLOCKED_SHARE && share < 1))
         return NOT_SEEN;
     return (struct sighting){arena_format(figures->arena, "it sleeps for %.0f%% of its time", 100 * share),

@@ -59,6 +59,7 @@ struct platform {
     double core_gb_per_s;      /* what one core can move, on the slowest of the chips */
     double lane_count;         /* threads that run in step */
     const char *counters_hint; /* optional: how to get the units' figures, as a sentence */
+    const char *rate_hint;     /* likewise for the bytes that its transfers move */
 
     struct core_kind_row core_kinds[CORE_KIND_COUNT];
     const struct chip *chips;

@@ -17,7 +17,7 @@ const struct kernel_rule kernel_rules[] = {
     {"low_clock", look_low_clock, .needs = "clock_pct", .least_gain = 1.05, .fits_any_length = true},
     {"off_cores", .look = look_off_cores},
     {"allocation", .look = look_allocation},
-    {"blocked", look_blocked, .needs = "queued_time_us"},
+    {"blocked", look_blocked, .needs = "sleep_time_us"},
     {"cache_misses", .look = look_counted_cache_misses},
     {"branch_misses", .look = look_counted_branch_misses},
     {"waiting", look_waiting, .needs = "pipe_*_pct", .keeps_work = true},

@@ -10,6 +10,7 @@ const struct metric_definition metric_definitions[] = {
     {"duration_error_pct", "%", BETTER_NEITHER, "How far that estimate may be off, at 95% confidence"},
     {"cpu_time_us", "us", BETTER_LOWER, "On a processor, summed over threads and child processes"},
     {"queued_time_us", "us", BETTER_NEITHER, "Ready to run, while other work had the processors"},
+    {"sleep_time_us", "us", BETTER_NEITHER, "Neither running nor ready to run, in the run with least of that"},
     {"cpu_share_pct", "%", BETTER_NEITHER, "A function's share of the program's CPU time, with all that it calls"},
     {"cpu_share_error_pct", "%", BETTER_NEITHER, "The sampling error of that share, in points, at 95% confidence"},
     {"cycles", "cycles", BETTER_LOWER, "Of the slowest core or cluster"},

@@ -65,6 +65,9 @@ test_a_figure_in_doubt_gets_no_bound_and_no_gain() {
 test_launches_that_differ_are_diagnosed_where_the_time_goes() {
     summary k.json 'launched("k"; [["small", 2], ["small", 2], ["large", 900]])'
     diagnosed k.json '[.bound, .cost]' '[null,900]'
+    { echo 'Op Name,Task Type,Task Duration(us),Input Shapes,aic_mac_ratio,aic_mte2_ratio' &&
+        printf 'k,AI_CORE,%s\n' 100,1,0.8,0.9 101,2,0.8,0.9 102,3,0.2,0.9 103,4,0.8,0.9 104,5,0.8,0.9; } >op_summary.csv
+    diagnosed op_summary.csv '.cost != 102' true
 }
 
 test_a_simulation_is_diagnosed_by_its_busiest_core() {
@@ -99,16 +102,13 @@ test_a_program_that_waits_for_its_host_is_told_so_first() {
 }
 
 test_host_code_that_sleeps_or_misses_is_told_apart() {
-    summary k.json 'kernel("k"; [80000]) | metric("cpu_time_us"; "us"; [20000]) | metric("queued_time_us"; "us"; [0])' '.backend = "perf"'
+    local ran='kernel("k"; [80000]) | metric("cpu_time_us"; "us"; [20000])'
+    summary k.json "$ran"' | metric("sleep_time_us"; "us"; [60000])' '.backend = "perf"'
     diagnosed k.json '[.bound, gain("blocked")]' '["latency",4]'
-    summary k.json 'kernel("k"; [80000]) | metric("cpu_time_us"; "us"; [20000]) | metric("queued_time_us"; "us"; [59000])' \
-        '.backend = "perf"'
+    summary k.json "$ran"' | metric("queued_time_us"; "us"; [59000])' '.backend = "perf"'
     diagnosed k.json '[.bound, rules]' '["compute",[]]'
-    summary k.json 'kernel("k"; [3780]) | metric("cpu_time_us"; "us"; [2400]) | metric("queued_time_us"; "us"; [0])' '.backend = "perf"'
-    diagnosed k.json '[.bound, rules]' '["compute",[]]'
-    summary k.json 'kernel("k"; [44880]) | metric("cpu_time_us"; "us"; [29400]) | metric("queued_time_us"; "us"; [0])' \
-        '.backend = "perf" | .kernels[0] |= metric("duration_error_pct"; "%"; [69])'
-    diagnosed k.json '[.bound, rules]' '["compute",[]]'
+    summary k.json "$ran"' | metric("queued_time_us"; "us"; [0]) | metric("sleep_time_us"; "us"; [0])' '.backend = "perf"'
+    diagnosed k.json '[.bound, rules]' '[null,[]]'
     summary k.json 'kernel("k"; [80000]) | metric("cpu_time_us"; "us"; [80000])' \
         '.backend = "perf" | metric("hardware_cycles"; "count"; [2e8]) | metric("hardware_cache_misses"; "count"; [3e6])'
     diagnosed k.json '[.bound, rules]' '["memory",["cache_misses"]]'

@@ -124,4 +124,26 @@ test_a_ranking_says_which_times_are_too_close_to_tell() {
     assert_contains "$OUT" 'too close to t100'
 }
 
+test_a_child_that_queues_for_the_processor_is_not_asleep() {
+    { burner && cat; } <<'C' | compile app
+int main(void)
+{
+    if (fork() == 0) {
+        BURN(20);
+        _exit(0);
+    }
+    return wait(NULL) < 0;
+}
+C
+    local cpus rival
+    cpus=$(taskset -cp $BASHPID)
+    cpus=${cpus##*[ ,-]}
+    taskset -cp "$cpus" $BASHPID >/dev/null
+    timeout 20 sh -c 'while :; do :; done' &
+    rival=$!
+    time_it 0 app
+    kill $rival
+    assert_summary '.kernels[0] | [.metrics.sleep_time_us.median, .diagnosis.findings]' '[0,[]]'
+}
+
 run_tests "$@"

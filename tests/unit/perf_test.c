@@ -14,7 +14,7 @@
 static void add_runs(struct timings *timings, size_t count, double first_us, double step_us, size_t cycle)
 {
     for (size_t i = 0; i < count; i++)
-        *VECTOR_PUSH(&timings->runs) = (struct timing){first_us + step_us * (double)(i % cycle), 1000, NAN, 4096};
+        *VECTOR_PUSH(&timings->runs) = (struct timing){first_us + step_us * (double)(i % cycle), 1000, NAN, 4096, NAN};
 }
 
 TEST(timing_goes_on_until_the_median_is_steady_or_the_time_is_spent)

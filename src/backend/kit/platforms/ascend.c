@@ -77,6 +77,8 @@ const struct platform ascend_platform = {
     .shortest_launch_us = 1.5,
     .core_gb_per_s = 163,
     .counters_hint = "To see what limits it, collect its counters with --preset core.",
+    .rate_hint =
+        "For the rate of its transfers, collect --preset core; for a whole program, --aic-metrics MemoryAccess.",
     .core_kinds = {[CORE_MATRIX] = {"cube cores", TEXT_LIST("cube", "mix"), 20, "cube_cores", "cube", "cube_operations",
                                     2 * 4096},
                    [CORE_VECTOR] = {"vector cores", TEXT_LIST("vector"), 40, "vector_cores", "vector",

@@ -51,6 +51,8 @@ static void measure_program(const struct timings *timed, struct profile *profile
     measure_record(profile, measures, "duration_error_pct", wall.error_pct);
     measure_record(profile, measures, "cpu_time_us", timings_median(timed, TIMING_CPU).value);
     measure_record(profile, measures, "queued_time_us", timings_median(timed, TIMING_QUEUED).value);
+    /* Sleep is in every run. What only some have, such as the stopwatch's own wait for a processor, is noise. */
+    measure_record(profile, measures, "sleep_time_us", timings_least(timed, TIMING_ASLEEP));
     measure_record(profile, measures, "peak_memory_bytes", timings_median(timed, TIMING_PEAK).value);
 }
 

@@ -23,7 +23,8 @@ static const struct {
 } fields[TIMING_FIELD_COUNT] = {{"wall_us", offsetof(struct timing, wall_us)},
                                 {"cpu_us", offsetof(struct timing, cpu_us)},
                                 {"queued_us", offsetof(struct timing, queued_us)},
-                                {"peak_bytes", offsetof(struct timing, peak_bytes)}};
+                                {"peak_bytes", offsetof(struct timing, peak_bytes)},
+                                {"asleep_us", offsetof(struct timing, asleep_us)}};
 
 static double *field_of(struct timing *run, enum timing_field field)
 {
@@ -78,6 +79,14 @@ double timings_sum(const struct timings *timings, enum timing_field field)
     VECTOR_EACH (run, &timings->runs)
         sum += *field_of(run, field);
     return sum;
+}
+
+double timings_least(const struct timings *timings, enum timing_field field)
+{
+    double least = NAN;
+    VECTOR_EACH (run, &timings->runs)
+        least = fmin(least, *field_of(run, field));
+    return least;
 }
 
 bool timings_need_more(const struct timings *timings, double elapsed_seconds, double budget_seconds)

@@ -17,9 +17,10 @@ struct timing {
     double cpu_us;    /* of the process and the children that it waited for, in user code and in the system */
     double queued_us; /* its first thread was ready, but no processor was free; NAN if unknown */
     double peak_bytes;
+    double asleep_us; /* the rest of the wall time; 0 where queueing could explain it, and NAN if that is unknown */
 };
 
-enum timing_field { TIMING_WALL, TIMING_CPU, TIMING_QUEUED, TIMING_PEAK, TIMING_FIELD_COUNT };
+enum timing_field { TIMING_WALL, TIMING_CPU, TIMING_QUEUED, TIMING_PEAK, TIMING_ASLEEP, TIMING_FIELD_COUNT };
 
 struct timings {
     VECTOR(struct timing) runs; /* without the warm-up */
@@ -42,6 +43,8 @@ struct timings timings_empty(void);
 /* All NAN if a run lacks the field, or there is none. It assumes no distribution. */
 struct estimate timings_median(const struct timings *timings, enum timing_field field);
 double timings_sum(const struct timings *timings, enum timing_field field);
+/* NAN if no run has the field. */
+double timings_least(const struct timings *timings, enum timing_field field);
 /* The stopping rule. `elapsed_seconds` have gone into the runs so far. */
 bool timings_need_more(const struct timings *timings, double elapsed_seconds, double budget_seconds);
 

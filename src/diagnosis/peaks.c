@@ -4,6 +4,8 @@
 
 /* A rate below this share of its peak is a unit that the kernel does not use. */
 static const double UNUSED_SHARE = 1e-5;
+/* The narrowest types run four times as fast as FP16. Far beyond that, the counter has wrapped round. */
+static const double IMPOSSIBLE_SHARE = 8;
 
 struct ceiling {
     const char *name;
@@ -28,11 +30,10 @@ static struct ceiling ceiling_of_cores(const struct kernel_figures *figures, enu
     const struct core_kind_row *row = &figures->platform->core_kinds[kind];
     if (!row->operations || !figures->chip)
         return (struct ceiling){NULL, NAN, NAN};
-    return (struct ceiling){
-        arena_format(figures->arena, "%s, FP16", row->unit),
-        figures_get(figures, row->operations) / figures->duration_us / 1e6,
-        figures_cores_present(figures, kind) * row->operations_a_cycle * figures->chip->clock_mhz / 1e6,
-    };
+    double achieved = figures_get(figures, row->operations) / figures->duration_us / 1e6;
+    double peak = figures_cores_present(figures, kind) * row->operations_a_cycle * figures->chip->clock_mhz / 1e6;
+    return (struct ceiling){arena_format(figures->arena, "%s, FP16", row->unit),
+                            achieved > IMPOSSIBLE_SHARE * peak ? (double)NAN : achieved, peak};
 }
 
 static ceiling_list list_ceilings(const struct kernel_figures *figures)

@@ -50,6 +50,20 @@ static struct sighting look_host_copies(struct profile *profile, UNUSED const st
                              .gain = 1 / (1 - share)};
 }
 
+/* Kernels that run side by side make this an underestimate, so it bounds no gain. */
+static struct sighting look_communication(struct profile *profile, UNUSED const struct platform *platform)
+{
+    double alone_us = get(profile, "device_busy_us") - get(profile, "kernel_time_us");
+    double share = alone_us / program_span_us(profile);
+    if (!(get(profile, "communication_us") > 0 && share >= NOTABLE_SHARE))
+        return NOT_SEEN;
+    return (struct sighting){
+        arena_format(&profile->arena,
+                     "the device only communicates for at least %.0f%% of the %s from its first task to its last",
+                     floor(100 * share), figure_rounded(program_span_us(profile), "us").text),
+        NAN, .share = share};
+}
+
 static struct sighting look_short_launches(struct profile *profile, const struct platform *platform)
 {
     double count = 0;
@@ -73,6 +87,7 @@ static struct sighting look_short_launches(struct profile *profile, const struct
 const struct program_rule program_rules[] = {
     {"host_gaps", look_host_gaps},
     {"host_copies", look_host_copies},
+    {"communication", look_communication},
     {"launch_overhead", look_short_launches},
     {0},
 };

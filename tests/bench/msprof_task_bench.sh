@@ -36,6 +36,10 @@ bench() {
     row 'its report' "$CPU_MS ms CPU, $RSS_MIB MiB; it opens in $(node "$ROOT/tests/bench/open_report.mjs" page.html |
         awk '{ printf "%d ms (%d ms CPU)", $1, $2 }')" -
     ((SCALE == 1)) || return 0
+    perl -pe 's/Step\d+/"Step" . $. * 7919 % 5000/ge' case/*/*/op_summary*.csv >op_summary.csv
+    RUNS=1 measure msopprof-collect show op_summary.csv --format json
+    row 'the same rows, of 5,000 kernels' "$CPU_MS ms CPU, $RSS_MIB MiB" -
+    rm op_summary.csv
     table_of $((10 * rows))
     RUNS=1 measure msopprof-collect show case --format json
     row 'ten times as many rows' "$CPU_MS ms CPU, $RSS_MIB MiB" "$(calculate "$CPU_MS / $own_ms") times as long"

@@ -99,6 +99,24 @@ test_a_program_that_waits_for_its_host_is_told_so_first() {
         '.backend = "rocprofv3" | metric("device_busy_us"; "us"; [1000]) | metric("device_idle_us"; "us"; [3000])'
     diagnosed k.json '[rules, gain("host_gaps")]' '[["host_gaps"],null]'
     assert_json "$OUT" '.diagnosis.findings[0] | [.rule, .gain]' '["host_gaps",4]'
+    expect 0 msopprof-collect report k.json -o k.html
+    assert_equal "$(grep -c 'concerns [0-9]' k.html)" 0
+}
+
+test_only_communication_that_no_kernel_hides_is_a_finding() {
+    local start
+    for start in 0:'[]' 1000:'[["communication",0.45]]'; do
+        printf '%s\n' 'Op Name,Task Type,Task Start Time(us),Task Duration(us)' k,AI_CORE,5,1100 \
+            "hcom_allReduce_1,HCCL,$((105 + ${start%%:*})),900" >op_summary.csv
+        expect 0 msopprof-collect show op_summary.csv --format json
+        assert_json "$OUT" '.diagnosis.findings | map([.rule, .share])' "${start#*:}"
+    done
+}
+
+test_a_counter_that_wrapped_round_gives_no_rate() {
+    summary k.json 'kernel("k"; [200]) | .type = "vector" | .block_dim = 40 | metric("vector_operations"; "count"; [1.8e19])' \
+        '.backend = "msprof" | .conditions.chip = "Ascend910B4"'
+    diagnosed k.json '.peaks | map(.name)' '["Used vector cores"]'
 }
 
 test_host_code_that_sleeps_or_misses_is_told_apart() {

@@ -149,7 +149,7 @@ static bool show_rates(const struct screen *screen, const struct kernel *kernel,
     struct page_table table = {.columns = {{COLUMN("Unit", WORDS)},
                                            {COLUMN(kernel->diagnosis.basis ? "Busy (median)" : "Busy", NUMBER)},
                                            {COLUMN("", BAR), .spare = 1}},
-                               .classes = "rates"};
+                               .classes = kernel->diagnosis.basis ? "rates labelled" : "rates"};
     for (size_t i = 0; i < rates.count && i < screen->lengths->rows; i++) {
         const struct rate *rate = &rates.items[i];
         bool is_hot = !i && rate_of == pipe_rate;

@@ -71,9 +71,10 @@ static void add_finding(struct page *page, struct page_table *table, const struc
     struct arena *arena = &page->arena;
     const struct finding *finding = &diagnosis->findings.items[index];
     bool is_known = finding->gain >= 1;
-    double share = is_known ? 1 - 1 / finding->gain : fmin(finding->share, 1);
+    double share = is_known ? 1 - 1 / finding->gain : finding->share;
     if (!(share * diagnosis->cost > 0))
         return;
+    share = fmin(share, 1);
     struct cell amount = is_known
                              ? cell_format(arena, "saves up to %s", figure_rounded(share * diagnosis->cost, unit).text)
                              : cell_format(arena, "concerns %.0f%%", 100 * share);

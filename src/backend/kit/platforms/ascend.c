@@ -64,6 +64,8 @@ static const struct remedy remedies[] = {
     {"off_cores", "Move it to the AI cores", "use a type and shape that the operator's AI Core version takes", NULL},
     {"host_gaps", "Keep the device fed",
      "synchronise less often, prepare data ahead, and replay the launches as a captured graph", NULL},
+    {"communication", "Hide the communication",
+     "run collectives beside the kernels, merge small ones, and look for a slower rank that this one waits for", NULL},
     {"host_copies", "Copy less between host and device", "keep tensors on the device, and copy on a second stream",
      NULL},
     {0},

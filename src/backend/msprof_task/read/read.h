@@ -7,7 +7,7 @@
 /* What one run can serve. */
 #define MSPROF_TASK_BLOCKS                                                                                             \
     (BLOCK_BIT(BLOCK_DETAILS) | BLOCK_BIT(BLOCK_TIMELINE) | BLOCK_BIT(BLOCK_MEMORY_DETAIL) | BLOCK_BIT(BLOCK_RAW_DATA))
-#define MSPROF_TASK_LOOKS_OUTSIDE "it times whole launches and does not look inside a kernel; the msprof back end does"
+#define MSPROF_TASK_LOOKS_OUTSIDE "msprof-task does not look inside a kernel; the msprof back end does"
 
 /* What the request said, which the files do not. */
 struct task_findings {

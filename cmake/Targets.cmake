@@ -131,6 +131,7 @@ function(_msopprof_add_test name)
   set(test ${MSOPPROF_TARGET_NAME}-${name})
   add_test(NAME ${test} COMMAND MsOpProfCollect::collector run --measurement-tag ${tag} "${folder}/${name}.case")
   set_property(TEST ${test} PROPERTY LABELS ${MSOPPROF_TARGET_NAME} ${case_GROUP})
+  set_property(TEST ${test} PROPERTY SKIP_REGULAR_EXPRESSION "warning: this run is not a pass of the gate")
   set_property(TEST ${test} PROPERTY RESOURCE_LOCK "msopprof-folder:${working_directory}"
                                                    "msopprof-device:${case_DEVICE}")
 endfunction()

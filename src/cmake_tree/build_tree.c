@@ -140,3 +140,8 @@ bool build_target_is_binary(const struct build_target *target)
 {
     return target->file && !text_equal(target->type, "STATIC_LIBRARY");
 }
+
+bool build_tree_is_cmake_code(const char *path)
+{
+    return text_ends_with(path, ".cmake") || text_equal(path_name(path), "CMakeLists.txt");
+}

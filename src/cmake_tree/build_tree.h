@@ -75,3 +75,5 @@ void build_tree_closure(const struct build_tree *tree, const char *program, cons
                         target_list *out);
 /* Whether the target is an executable, a shared library or a module. */
 bool build_target_is_binary(const struct build_target *target);
+/* Whether a file has the name of one that CMake reads. */
+bool build_tree_is_cmake_code(const char *path);

@@ -51,6 +51,18 @@ bool cache_read(const struct build_tree *tree, struct strvec *out, struct error 
     return true;
 }
 
+bool cache_list_undeclared(const struct build_tree *tree, struct strvec *out, struct error *err)
+{
+    AUTO_STRVEC lines = {0};
+    struct cache_entry entry;
+    if (!read_lines(tree, &lines, err))
+        return false;
+    VECTOR_EACH (line, &lines)
+        if (parse_line(*line, &entry) && text_equal(entry.type, "UNINITIALIZED"))
+            strvec_push(out, entry.name);
+    return true;
+}
+
 static bool holds_package(const struct cache_entry *entry)
 {
     if (!text_ends_with(entry->name, "_DIR"))

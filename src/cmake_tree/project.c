@@ -47,5 +47,7 @@ void project_release(struct project *project)
     nested_set_release(&project->nested);
     provenance_memory_release(&project->provenance);
     strvec_release(&project->cache);
+    strvec_release(&project->choices);
+    strvec_release(&project->told);
     build_tree_release(&project->tree);
 }

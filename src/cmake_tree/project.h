@@ -7,6 +7,9 @@
 struct project {
     struct build_tree tree;
     struct strvec cache; /* see cache_read */
+    struct strvec
+        choices;        /* those of them that are the user's and not the project's, once history/ has told them apart */
+    struct strvec told; /* the warnings that this process has printed, each after its case's name */
     struct nested_set nested;
     struct provenance_memory provenance;
     bool variants_built; /* by the process that started this one, perhaps on another machine */

@@ -246,12 +246,13 @@ static bool keep_theirs(struct against *against, const struct other_case *other,
 }
 
 bool against_judge(struct against *against, const struct suite_case *which, const struct case_file *file,
-                   const struct result *result, struct batch *batch, struct error *err)
+                   const struct result *result, bool is_same_tree, struct batch *batch, struct error *err)
 {
     json_auto_t *pair = load_pair(file);
     AUTO_FREE char *failure = json_get_bytes(pair, "failure");
     if (json_get_bool(pair, "absent")) {
-        gate_warn(which, "%s is new since %s, so there is nothing to compare it with", file->name, against->label);
+        AUTO_FREE char *why = xasprintf("%s is new since %s", file->name, against->label);
+        gate_leave_unchecked(which, why);
         return gate_judge_alone(which, result, err);
     }
     if (failure && !gate_judge_alone(which, result, err))
@@ -271,6 +272,10 @@ bool against_judge(struct against *against, const struct suite_case *which, cons
     if (other.by_own_call)
         gate_warn(which, "%s ran on %s with the keywords of that commit's own call, so its work may differ", file->name,
                   against->label);
+    AUTO_FREE char *why_same =
+        xasprintf("%s is this very tree, with no edit; name an earlier commit, such as HEAD^", against->label);
+    if (is_same_tree)
+        gate_leave_unchecked(which, why_same);
     return gate_judge_against(which, result, base, against->label, err);
 }
 

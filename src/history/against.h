@@ -21,7 +21,8 @@ bool against_open(struct against *against, const char *revision, struct error *e
 /* Stands in for from_cmake_measure. It fails only if our own side does. */
 bool against_measure(struct against *against, const struct case_file *file, const struct pool_task *task,
                      struct case_outcome *outcome, struct error *err);
-/* Stands in for gate_judge, and adds the other side's result to `batch`. */
+/* Stands in for gate_judge, and adds the other side's result to `batch`. `is_same_tree` says that ours is of that
+ * commit too. */
 bool against_judge(struct against *against, const struct suite_case *which, const struct case_file *file,
-                   const struct result *result, struct batch *batch, struct error *err);
+                   const struct result *result, bool is_same_tree, struct batch *batch, struct error *err);
 void against_release(struct against *against);

@@ -43,7 +43,8 @@ static void add_portable(struct strbuf *out, const struct build_tree *tree, cons
 
 static void add_keywords(const struct build_tree *tree, const struct case_file *file, struct strvec *lines)
 {
-    static const char *const keywords[] = {"ARGS", "COLLECTOR_ARGS", "KERNEL_NAME", "LAUNCH_COUNT", "WARM_UP"};
+    static const char *const keywords[] = {"ARGS",         "COLLECTOR_ARGS", "ENVIRONMENT", "KERNEL_NAME",
+                                           "LAUNCH_COUNT", "SETUP",          "WARM_UP"};
     for (size_t i = 0; i < ARRAY_SIZE(keywords); i++) {
         AUTO_STRVEC given = {0};
         AUTO_STRVEC words = {0};
@@ -56,13 +57,16 @@ static void add_keywords(const struct build_tree *tree, const struct case_file *
     }
 }
 
-/* The flags of the user's cache, which every commit is built with. */
+/* The flags and choices of the user's cache, which every commit is built with. Paths differ between machines. */
 static void add_cache(const struct project *project, struct strvec *lines)
 {
     static const char *const kept[] = {"CMAKE_*_ARCHITECTURES=*", "CMAKE_*_FLAGS=*", NULL};
-    VECTOR_EACH (entry, &project->cache) {
-        if (!text_matches_any(*entry, kept))
-            continue;
+    AUTO_STRVEC entries = {0};
+    strvec_extend(&entries, &project->choices);
+    VECTOR_EACH (entry, &project->cache)
+        if (text_matches_any(*entry, kept))
+            strvec_push(&entries, *entry);
+    VECTOR_EACH (entry, &entries) {
         AUTO_FREE char *name = environment_name(*entry);
         AUTO_STRVEC words = {0};
         AUTO_STRBUF value = {0};

@@ -190,6 +190,16 @@ bool repository_read_state(const struct repository *repository, struct work_stat
     return true;
 }
 
+bool git_list_files(const char *top, struct strvec *out, struct error *err)
+{
+    AUTO_STRBUF text = {0};
+    if (!git_run(top, GIT_WORDS("ls-files", "-z", "--recurse-submodules"), &text, err))
+        return false;
+    for (size_t at = 0; at < text.length; at += strlen(text.data + at) + 1)
+        strvec_push(out, text.data + at);
+    return true;
+}
+
 bool repository_tracks(const struct repository *repository, const char *relative)
 {
     AUTO_STRBUF files = {0};

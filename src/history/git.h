@@ -61,6 +61,8 @@ bool repository_check_order(const struct repository *repository, const char *old
 bool repository_list(const struct repository *repository, const char *older, const char *newer, struct commit_list *out,
                      struct error *err);
 bool repository_read_state(const struct repository *repository, struct work_state *out, struct error *err);
+/* Appends the files that the work tree at `top` tracks, and those of its submodules, starting from there. */
+bool git_list_files(const char *top, struct strvec *out, struct error *err);
 /* Whether it tracks the file, or any file in the folder. `relative` starts from the top. */
 bool repository_tracks(const struct repository *repository, const char *relative);
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "collect/fingerprint.h"
 #include "history/conditions.h"
+#include "history/foreign.h"
 #include "suite/keywords.h"
 #include "suite/recount.h"
 
@@ -153,7 +154,8 @@ bool other_case_open(struct other_case *other, struct error *err)
         strvec_push(&targets, other->file.target);
     strvec_extend(&targets, &other->file.needs);
     /* A build may configure the tree again, which puts the commit's own file back. */
-    return other_tree_build(other->tree, &targets, err) && write_case(other, err);
+    return other_tree_build(other->tree, &targets, err) && write_case(other, err) &&
+           foreign_check(other->tree, &other->file, err);
 }
 
 static bool has_other_work(const struct other_case *other)

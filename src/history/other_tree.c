@@ -11,6 +11,7 @@
 #include "cmake_tree/nested_stamps.h"
 #include "collect/fingerprint.h"
 #include "history/checkout.h"
+#include "history/defaults.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -70,9 +71,10 @@ static bool lock_and_check(struct other_tree *tree, struct error *err)
 /* Another commit may ask for other versions of what the user's tree has downloaded. */
 static bool is_of_download(const struct other_tree *tree, const char *line)
 {
+    AUTO_FREE char *setting = xasprintf("%.*s%s", (int)strcspn(line, ":"), line, line + strcspn(line, "="));
     return text_starts_with(line, "FETCHCONTENT_BASE_DIR:") ||
            (text_starts_with(line, "FETCHCONTENT_SOURCE_DIR_") && !strstr(line, "_DIR_MSOPPROF") &&
-            (text_ends_with(line, "-src") || strstr(line, tree->ours->tree.build_root)));
+            (!strvec_contains(&tree->ours->cache, setting) || strstr(line, tree->ours->tree.build_root)));
 }
 
 static void add_cache_line(const struct other_tree *tree, const char *line, struct strbuf *out)
@@ -130,17 +132,41 @@ static bool make_script(const struct build_tree *ours, struct strbuf *out, struc
     return true;
 }
 
+/* The copy must hold the commit. Appends the variables that are left to its own defaults. */
+static bool compare_defaults(struct other_tree *tree, const struct strvec *tracked, const struct defaults *ours,
+                             struct strvec *left_out, struct error *err)
+{
+    AUTO_STRVEC files = {0};
+    AUTO_STRVEC changes = {0};
+    AUTO_DEFAULTS theirs = {0};
+    /* The copy's own list leaves out its submodules. */
+    strvec_extend(&files, tracked);
+    if (!git_list_files(tree->copy, &files, err))
+        return false;
+    defaults_read(tree->copy, &files, &theirs);
+    defaults_compare(ours, &theirs, &tree->ours->cache, left_out, &changes);
+    VECTOR_EACH (change, &changes) {
+        if (!strvec_contains(&tree->told, *change))
+            message_warning("%s", *change);
+        strvec_push_unique(&tree->told, *change);
+    }
+    return true;
+}
+
 /* Each commit starts from the user's cache alone, whatever the one before it added. */
-static bool write_inputs(const struct other_tree *tree, const struct strbuf *cache, const struct strbuf *script,
-                         struct error *err)
+static bool write_inputs(const struct other_tree *tree, const struct strbuf *cache, const struct strvec *left_out,
+                         const struct strbuf *script, struct error *err)
 {
     AUTO_FREE char *script_path = path_join(tree->folder, "cases.cmake");
     AUTO_FREE char *cache_path = path_join(tree->build_root, "CMakeCache.txt");
     AUTO_STRVEC lines = {0};
     AUTO_STRBUF moved = {0};
     strvec_split(&lines, strbuf_text(cache), "\n");
-    VECTOR_EACH (line, &lines)
-        add_cache_line(tree, *line, &moved);
+    VECTOR_EACH (line, &lines) {
+        AUTO_FREE char *name = nested_variable_name(*line);
+        if (!strvec_contains(left_out, name))
+            add_cache_line(tree, *line, &moved);
+    }
     strbuf_format(&moved, USER_INCLUDE "FILEPATH=%s\n", script_path);
     AUTO_WRITER writer = {0};
     if (!file_write(script_path, script->data, script->length, err) ||
@@ -209,23 +235,31 @@ bool other_tree_enter(struct other_tree *tree, const char *commit, struct error 
 {
     AUTO_STRBUF cache = {0};
     AUTO_STRBUF script = {0};
+    AUTO_STRVEC tracked = {0};
+    AUTO_STRVEC left_out = {0};
+    AUTO_DEFAULTS defaults = {0};
     strvec_release(&tree->built);
     string_replace(&tree->commit, commit);
     if (!lock_and_check(tree, err) || !cache_copy(&tree->ours->tree, tree->build_root, &cache, err) ||
-        !make_script(&tree->ours->tree, &script, err))
+        !make_script(&tree->ours->tree, &script, err) || !git_list_files(tree->repository->top, &tracked, err))
         return false;
+    defaults_read(tree->repository->top, &tracked, &defaults);
     AUTO_HASHER hasher = {0};
     hasher_add_text(&hasher, commit);
     hasher_add_text(&hasher, cache.data);
     hasher_add_text(&hasher, script.data);
+    fingerprint_add_texts(&hasher, &defaults.plain);
+    fingerprint_add_texts(&hasher, &defaults.forced);
     struct digest stamp = hasher_finish(&hasher);
     AUTO_FREE char *stamp_path = path_join(tree->folder, "commit.stamp");
     if (fingerprint_is_saved(stamp_path, &stamp))
-        return other_tree_join(tree, err);
+        return compare_defaults(tree, &tracked, &defaults, &left_out, err) && other_tree_join(tree, err);
     message_note("configuring %.10s in a private copy", commit);
     return tree_remove(stamp_path, err) && mark_sound(tree, false, err) &&
-           checkout_update(tree->repository, commit, tree->copy, err) && write_inputs(tree, &cache, &script, err) &&
-           configure(tree, err) && fingerprint_save(stamp_path, &stamp, err);
+           checkout_update(tree->repository, commit, tree->copy, err) &&
+           compare_defaults(tree, &tracked, &defaults, &left_out, err) &&
+           write_inputs(tree, &cache, &left_out, &script, err) && configure(tree, err) &&
+           fingerprint_save(stamp_path, &stamp, err);
 }
 
 bool other_tree_build(struct other_tree *tree, const struct strvec *targets, struct error *err)
@@ -254,6 +288,7 @@ void other_tree_release(struct other_tree *tree)
     project_release(&tree->project);
     lock_release(&tree->lock);
     strvec_release(&tree->built);
+    strvec_release(&tree->told);
     free(tree->folder);
     free(tree->copy);
     free(tree->build_root);

@@ -20,6 +20,7 @@ struct other_tree {
     char *commit; /* the one that it holds, or NULL */
     struct project project;
     struct strvec built; /* targets of that commit, by this process */
+    struct strvec told;  /* the changes of defaults that this process has warned of */
 };
 
 /* Touches no file. Trees of different `purpose` share nothing. It holds pointers into itself: do not copy it. */

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cmake_tree/private_folder.h"
 #include "history/conditions.h"
+#include "history/defaults.h"
 #include "history/page.h"
 #include "output/export/baseline.h"
 #include "output/html/report.h"
@@ -30,6 +31,13 @@ bool past_open(struct past *past, const char *build, const char *configuration, 
     if (!repository_open(past->project.tree.source_root, &past->repository, &why) &&
         (needs_git || why.kind == ERROR_INTERRUPTED))
         return fail(err, why.kind, "the project's git repository is needed: %s", why.message);
+    AUTO_STRVEC tracked = {0};
+    if (needs_git && !(git_list_files(past->repository.top, &tracked, err) &&
+                       defaults_find_choices(past->repository.top, &tracked, &past->project, err)))
+        return false;
+    AUTO_FREE char *choices = strvec_join(&past->project.choices, " ");
+    if (*choices)
+        message_note("every commit is given these values from your cache, whatever its defaults: %.600s", choices);
     other_tree_init(&past->tree, &past->project, &past->repository, "past");
     past->batch = (struct batch){past->folder, .repository = &past->repository};
     return true;

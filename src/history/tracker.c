@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "history/against.h"
 #include "history/conditions.h"
+#include "history/defaults.h"
 #include "history/last_run.h"
 #include "history/page.h"
 #include "output/html/report.h"
@@ -24,6 +25,8 @@ struct tracker {
     const struct suite_settings *settings;
     struct repository repository;
     struct work_state state; /* with no commit, there is no history */
+    int64_t headers_ns;      /* when a tracked header was last written, if this run follows no build */
+    bool is_unconfigured;    /* likewise, whether tracked CMake code is newer than the tree */
     char *folder;
     struct batch batches[BATCH_COUNT];
     struct against against; /* with no commit, there is none */
@@ -45,6 +48,40 @@ static const char *variable(const char *name)
     return value && *value ? value : NULL;
 }
 
+static int64_t modified_ns(const char *path)
+{
+    struct file_stamp stamp = {0};
+    if (path)
+        file_stamp_read(path, &stamp);
+    return stamp.modified_ns;
+}
+
+/* No list says which headers a program was compiled from, so any of them may be one. */
+static void read_times(struct tracker *tracker, const struct strvec *tracked)
+{
+    static const char *const headers[] = {"*.h", "*.hh", "*.hpp", "*.hxx", "*.cuh", "*.inc", "*.inl", "*.in", NULL};
+    AUTO_FREE char *configured = path_join(tracker->project->tree.build_root, BUILD_TREE_FOLDER "/reconfigure");
+    int64_t configured_ns = modified_ns(configured);
+    VECTOR_EACH (name, tracked) {
+        AUTO_FREE char *path = path_join(tracker->repository.top, *name);
+        if (build_tree_is_cmake_code(*name))
+            tracker->is_unconfigured |= modified_ns(path) > configured_ns;
+        else if (text_matches_any(*name, headers) && modified_ns(path) > tracker->headers_ns)
+            tracker->headers_ns = modified_ns(path);
+    }
+}
+
+static bool read_checkout(struct tracker *tracker, struct error *err)
+{
+    AUTO_STRVEC tracked = {0};
+    if (!repository_read_state(&tracker->repository, &tracker->state, err) ||
+        !git_list_files(tracker->repository.top, &tracked, err))
+        return false;
+    if (tracker->request->measurement_tag)
+        read_times(tracker, &tracked);
+    return defaults_find_choices(tracker->repository.top, &tracked, tracker->project, err);
+}
+
 static bool begin(struct project *project, const struct suite_settings *settings, void *context, struct error *err)
 {
     struct tracker *tracker = context;
@@ -56,7 +93,7 @@ static bool begin(struct project *project, const struct suite_settings *settings
         return true;
     struct error why = {0};
     if (!repository_open(project->tree.source_root, &tracker->repository, &why) ||
-        (!is_worker && !repository_read_state(&tracker->repository, &tracker->state, &why))) {
+        (!is_worker && !read_checkout(tracker, &why))) {
         if (revision || why.kind == ERROR_INTERRUPTED)
             return fail(err, why.kind, "%s%s", revision ? "MSOPPROF_AGAINST needs the project's git repository: " : "",
                         why.message);
@@ -80,15 +117,6 @@ static bool measure(const struct case_file *file, const struct pool_task *task, 
                                    : from_cmake_measure(tracker->project, tracker->settings, file, task, outcome, err);
 }
 
-static bool judge(const struct suite_case *which, const struct case_file *file, const struct result *result,
-                  void *context, struct error *err)
-{
-    struct tracker *tracker = context;
-    return tracker->against.commit
-               ? against_judge(&tracker->against, which, file, result, &tracker->batches[BATCH_THEIRS], err)
-               : gate_judge(which, result, err);
-}
-
 static bool is_untracked(const struct tracker *tracker, const char *path)
 {
     const struct build_tree *tree = &tracker->project->tree;
@@ -100,14 +128,6 @@ static bool is_untracked(const struct tracker *tracker, const char *path)
         if (text_ends_with(*name, "/") ? text_starts_with(relative, *name) : text_equal(relative, *name))
             return true;
     return false;
-}
-
-static int64_t modified_ns(const char *path)
-{
-    struct file_stamp stamp = {0};
-    if (path)
-        file_stamp_read(path, &stamp);
-    return stamp.modified_ns;
 }
 
 /* It is not if it has a source that git does not know. Nor if it is older than one: CTest builds nothing, so after a
@@ -124,10 +144,22 @@ static bool is_of_commit(const struct tracker *tracker, const struct profile *pr
     }
     json_array_foreach (json_object_get(build, "compile_commands"), index, entry) {
         AUTO_FREE char *path = json_get_bytes(entry, "file");
-        if (path && (is_untracked(tracker, path) || (built_ns && modified_ns(path) > built_ns)))
+        if (path && (is_untracked(tracker, path) ||
+                     (built_ns && (modified_ns(path) > built_ns || tracker->headers_ns > built_ns))))
             return false;
     }
-    return !tracker->state.is_edited;
+    return !tracker->state.is_edited && !tracker->is_unconfigured;
+}
+
+static bool judge(const struct suite_case *which, const struct case_file *file, const struct result *result,
+                  void *context, struct error *err)
+{
+    struct tracker *tracker = context;
+    if (!tracker->against.commit)
+        return gate_judge(which, result, err);
+    bool is_same_tree =
+        text_equal(tracker->against.commit, tracker->state.commit) && is_of_commit(tracker, result->profile);
+    return against_judge(&tracker->against, which, file, result, is_same_tree, &tracker->batches[BATCH_THEIRS], err);
 }
 
 static bool keep(struct tracker *tracker, const struct case_file *file, const struct result *result, bool up_to_date,

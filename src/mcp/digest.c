@@ -145,7 +145,7 @@ static enum urgency urgency_of(const json_t *entry)
 {
     if (json_get_text(entry, "error"))
         return URGENCY_FAILED;
-    if (json_array_size(json_object_get(entry, "doubts")))
+    if (json_array_size(json_object_get(entry, "doubts")) || text_equal(json_get_text(entry, "status"), "unchecked"))
         return URGENCY_IN_DOUBT;
     return text_equal(json_get_text(entry, "status"), "up to date") ? URGENCY_UNCHANGED : URGENCY_MEASURED;
 }

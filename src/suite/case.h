@@ -52,6 +52,7 @@ struct suite_case {
     struct strvec limits;
     const char *accept_target;  /* the build target that writes the baseline */
     struct strbuf *passed_line; /* gets what a gate that passes would print */
+    struct strbuf *unchecked;   /* gets the limits that the gate leaves unchecked, and why */
     struct case_news *news;
 
     /* For the pool, which has to know them before the program is built. */

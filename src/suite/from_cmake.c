@@ -197,9 +197,13 @@ static void tell_warnings(const struct case_builds *builds, struct case_outcome 
     const struct strvec *warnings = &builds->programs.warnings;
     AUTO_FREE char *joined = strvec_join(warnings, ". ");
     snprintf(outcome->warning, sizeof(outcome->warning), "%s", joined);
-    VECTOR_EACH (warning, warnings)
-        if (!builds->project->variants_built)
-            message_warning("%s", *warning);
+    VECTOR_EACH (warning, warnings) {
+        AUTO_FREE char *key = xasprintf("%s %s", builds->file->name, *warning);
+        if (builds->project->variants_built || strvec_contains(&builds->project->told, key))
+            continue;
+        strvec_push(&builds->project->told, key);
+        message_warning("%s", *warning);
+    }
 }
 
 struct early_check {

@@ -48,6 +48,26 @@ void gate_warn(const struct suite_case *which, const char *format, ...)
     message_warning("%s", text.data);
 }
 
+void gate_leave_unchecked(const struct suite_case *which, const char *why)
+{
+    AUTO_RULES rules = {0};
+    AUTO_STRBUF text = {0};
+    struct error told_by_verdict;
+    read_rules(which, &rules, &told_by_verdict);
+    VECTOR_EACH (rule, &rules)
+        if (rule_is_relative(rule))
+            strbuf_add_item(&text, " ", rule->text);
+    if (!text.length)
+        return;
+    strbuf_format(&text, " was not checked; %s", why);
+    if (which->unchecked)
+        strbuf_add(which->unchecked, text.data);
+    if (which->news) {
+        strvec_push(&which->news->gate_lines, text.data);
+        which->news->verdict = "unchecked";
+    }
+}
+
 bool gate_forget(const struct suite_case *which, struct error *err)
 {
     AUTO_FREE char *page = xasprintf("%s" GATE_PAGE_SUFFIX, which->collection_root);
@@ -88,6 +108,8 @@ static bool conclude(const struct suite_case *which, const struct result *result
     AUTO_COMPARISON comparison = {0};
     comparison_make(&comparison, basis->profile, result->profile, basis->rules);
     if (comparison_gate(&comparison, err)) {
+        if (which->unchecked && which->unchecked->length)
+            return true;
         if (which->news && comparison.verdict != OUTCOME_NO_LIMITS)
             which->news->verdict = outcome_name(comparison.verdict);
         tell(which, "%s%s%s%s %s", basis->label ? "Against " : "", basis->label ? basis->label : "",
@@ -155,15 +177,7 @@ bool gate_judge(const struct suite_case *which, const struct result *result, str
     if (which->baseline)
         return result_open_one(which->baseline, &(struct result_options){.prefer_summary = true}, &baselines, err) &&
                conclude(which, result, &(struct basis){baselines.results.items[0].profile, .rules = &rules}, err);
-    AUTO_STRBUF unchecked = {0};
-    VECTOR_EACH (rule, &rules)
-        if (rule_is_relative(rule))
-            strbuf_add_item(&unchecked, " ", rule->text);
-    if (unchecked.length && which->passed_line)
-        tell(which, "%s was not checked; set MSOPPROF_AGAINST=<revision>.", unchecked.data);
-    else if (unchecked.length)
-        gate_warn(which, "%s: %s was not checked; set MSOPPROF_AGAINST=<revision>, or give the case a BASELINE",
-                  which->name, unchecked.data);
+    gate_leave_unchecked(which, "set MSOPPROF_AGAINST=<revision>, or give the case a BASELINE");
     return gate_judge_alone(which, result, err);
 }
 

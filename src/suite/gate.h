@@ -25,5 +25,7 @@ bool gate_knows_count_wanders(const struct suite_case *which, const struct profi
 bool gate_accept(const struct suite_case *which, const struct profile *profile, struct error *err);
 /* Warns of what the verdict does not cover. */
 void gate_warn(const struct suite_case *which, const char *format, ...) PRINTF_LIKE(2);
+/* Says that the case's percentage limits, if it has any, test nothing. The gate may then fail, but it cannot pass. */
+void gate_leave_unchecked(const struct suite_case *which, const char *why);
 /* Removes the page of an earlier failure. */
 bool gate_forget(const struct suite_case *which, struct error *err);

@@ -21,6 +21,8 @@ bool case_outcome_read(const struct suite_case *which, struct case_outcome *out)
     snprintf(out->device, sizeof(out->device), "%s", device ? device : "");
     AUTO_FREE char *warning = json_get_bytes(record, "warning");
     snprintf(out->warning, sizeof(out->warning), "%s", warning ? warning : "");
+    AUTO_FREE char *unchecked = json_get_bytes(record, "unchecked");
+    snprintf(out->unchecked, sizeof(out->unchecked), "%s", unchecked ? unchecked : "");
     long kind = json_get_long(record, "error", ERROR_NONE);
     AUTO_FREE char *message = json_get_bytes(record, "message");
     if (kind > ERROR_NONE && kind <= ERROR_UNJUDGED)
@@ -36,6 +38,7 @@ bool case_outcome_write(const struct suite_case *which, const struct case_outcom
         json_pack("{sb sb so si so}", "measured", outcome->measured, "up_to_date", outcome->up_to_date, "device",
                   json_text(outcome->device), "error", (int)outcome->error.kind, "message", json_text(message));
     json_put_text(record, "warning", outcome->warning);
+    json_put_text(record, "unchecked", outcome->unchecked);
     json_auto_t *old = NULL;
     struct error ignored;
     if (json_read_file(path, &old, &ignored) && json_equal(old, record))

@@ -6,8 +6,9 @@
 struct case_outcome {
     bool measured; /* the collection is current, whatever the gate said */
     bool up_to_date;
-    char device[128];   /* from the pool, or "" */
-    char warning[1024]; /* about how it was built, for its row of the table; or "" */
+    char device[128];    /* from the pool, or "" */
+    char warning[1024];  /* about how it was built, for its row of the table; or "" */
+    char unchecked[512]; /* the limits that the gate left unchecked, and why; or "" */
     struct error error;
     struct profile *profile; /* of a collection that this process has just made, or NULL. It is not kept */
 };

@@ -24,7 +24,7 @@
 #define CASE_SUFFIX ".case"
 
 /* Beyond this many cases, their first screens would bury the table. */
-enum { FIRST_SCREEN_LIMIT = 6, FAILED_NAMES_LIMIT = 20 };
+enum { FIRST_SCREEN_LIMIT = 6, NAMES_LIMIT = 20 };
 
 struct suite_run {
     const struct suite_request *request;
@@ -37,6 +37,7 @@ struct suite_run {
     struct ranking ranking;
     struct result_list shown;
     struct strvec failed_names;
+    struct strvec unchecked_names;
     size_t quiet_count;   /* of the cases that were up to date and passed, and so got one line */
     bool rows_changed;    /* the table on disk may not say how the cases have just ended */
     struct error failure; /* the one that decides the exit status */
@@ -51,6 +52,7 @@ static void suite_release(struct suite_run *suite)
     ranking_release(&suite->ranking);
     result_list_release(&suite->shown);
     strvec_release(&suite->failed_names);
+    strvec_release(&suite->unchecked_names);
     project_release(&suite->project);
     suite_settings_release(&suite->settings);
 }
@@ -112,8 +114,8 @@ static void note_failure(struct suite_run *suite, const struct suite_case *which
     strvec_push(&suite->failed_names, which->name);
     if (suite_precedence(failure->kind) < suite_precedence(suite->failure.kind))
         suite->failure = *failure;
-    /* A lone case's failure is the command's own. */
-    if (suite->cases.count > 1)
+    /* A lone case's failure is the command's own, and the gate has just shown a limit that was exceeded. */
+    if (suite->cases.count > 1 && failure->kind != ERROR_LIMIT)
         message_note("[%s] ERROR: %s", which->name, failure->message);
 }
 
@@ -153,7 +155,7 @@ static bool has_new_row(const struct suite_case *which, const struct case_outcom
     struct case_outcome last;
     return !now->up_to_date || !case_outcome_read(which, &last) || last.measured != now->measured ||
            last.error.kind != now->error.kind || !text_equal(last.error.message, now->error.message) ||
-           !text_equal(last.warning, now->warning);
+           !text_equal(last.warning, now->warning) || !text_equal(last.unchecked, now->unchecked);
 }
 
 /* For a case with no gate, which would have said this. */
@@ -173,12 +175,15 @@ static bool close_case(struct suite_run *suite, struct suite_case *which, struct
 {
     AUTO_RESULTS passing = {0};
     AUTO_STRBUF detail = {0};
+    AUTO_STRBUF unchecked = {0};
     if (!gate_forget(which, err))
         return false;
     bool is_shown = suite->cases.count <= FIRST_SCREEN_LIMIT && !outcome->up_to_date;
     which->passed_line = outcome->up_to_date ? &detail : NULL;
+    which->unchecked = &unchecked;
     const struct profile *profile = judge(suite, which, is_shown ? &suite->shown : &passing, outcome);
-    which->passed_line = NULL;
+    which->passed_line = which->unchecked = NULL;
+    snprintf(outcome->unchecked, sizeof(outcome->unchecked), "%s", outcome->error.kind ? "" : strbuf_text(&unchecked));
     if (outcome->error.kind == ERROR_INTERRUPTED) {
         *err = outcome->error;
         return false;
@@ -195,6 +200,10 @@ static bool close_case(struct suite_run *suite, struct suite_case *which, struct
         strbuf_format(&detail, "%sIn doubt: %s", detail.length ? " " : "", profile->doubts.items[0]);
     else if (is_idle && !detail.length)
         add_figures(&detail, profile);
+    if (*outcome->unchecked) {
+        strbuf_format(&detail, "%s%s.", detail.length ? " " : "", outcome->unchecked);
+        strvec_push(&suite->unchecked_names, which->name);
+    }
     suite->quiet_count += is_idle;
     suite->rows_changed |= suite->request->accept || has_new_row(which, outcome);
     progress_case_ended(&suite->progress, which->name, table_status(outcome, profile), strbuf_text(&detail),
@@ -240,7 +249,9 @@ static bool conclude(struct suite_run *suite, struct error *err)
         view_profile(&page, result, NULL, false);
     }
     bool has_news = suite->quiet_count < suite->cases.count;
-    if (has_news && (suite->cases.count > 1 || (suite->request->all && suite->shown.results.count))) {
+    /* A lone case's row would only repeat the command's error. */
+    bool has_lone_row = suite->request->all && suite->shown.results.count && !suite->failed_names.count;
+    if (has_news && (suite->cases.count > 1 || has_lone_row)) {
         putchar('\n');
         AUTO_PAGE page = page_open(stdout, PAGE_TEXT);
         view_ranking(&page, &suite->ranking);
@@ -256,6 +267,23 @@ static bool conclude(struct suite_run *suite, struct error *err)
     return true;
 }
 
+static char *list_names(const struct strvec *names)
+{
+    AUTO_STRBUF list = {0};
+    for (size_t i = 0; i < names->count && i <= NAMES_LIMIT; i++)
+        strbuf_add_item(&list, ", ", i < NAMES_LIMIT ? names->items[i] : "...");
+    return strbuf_detach(&list);
+}
+
+/* By these words cmake/Targets.cmake has CTest report a skip, which would hide a failure: so they end only a success.
+ */
+static void warn_of_unchecked(const struct suite_run *suite)
+{
+    AUTO_FREE char *names = list_names(&suite->unchecked_names);
+    if (suite->unchecked_names.count)
+        message_warning("this run is not a pass of the gate, since limits were left unchecked in: %s", names);
+}
+
 static bool fail_as_cases_did(const struct suite_run *suite, struct error *err)
 {
     const struct strvec *names = &suite->failed_names;
@@ -263,10 +291,8 @@ static bool fail_as_cases_did(const struct suite_run *suite, struct error *err)
         *err = suite->failure;
         return fail_within(err, "%s", names->items[0]);
     }
-    AUTO_STRBUF list = {0};
-    for (size_t i = 0; i < names->count && i <= FAILED_NAMES_LIMIT; i++)
-        strbuf_add_item(&list, ", ", i < FAILED_NAMES_LIMIT ? names->items[i] : "...");
-    return fail(err, suite->failure.kind, "%zu of %zu cases failed: %s", names->count, suite->cases.count, list.data);
+    AUTO_FREE char *list = list_names(names);
+    return fail(err, suite->failure.kind, "%zu of %zu cases failed: %s", names->count, suite->cases.count, list);
 }
 
 static void warn_of_idle_run(const struct suite_run *suite)
@@ -292,6 +318,10 @@ bool suite_run(const struct suite_request *request, const struct suite_hooks *ho
 
     warn_of_idle_run(&suite);
     suite.progress = (struct suite_progress){.total = suite.cases.count, .started_seconds = clock_seconds()};
-    return pool_run(&client, err) && hooks->end(hooks->context, err) && conclude(&suite, err) &&
-           (!suite.failed_names.count || fail_as_cases_did(&suite, err));
+    if (!pool_run(&client, err) || !hooks->end(hooks->context, err) || !conclude(&suite, err))
+        return false;
+    if (suite.failed_names.count)
+        return fail_as_cases_did(&suite, err);
+    warn_of_unchecked(&suite);
+    return true;
 }

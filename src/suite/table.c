@@ -26,6 +26,8 @@ const char *table_status(const struct case_outcome *outcome, const struct profil
         return "unjudged";
     if (outcome->error.kind || !profile)
         return "failed";
+    if (*outcome->unchecked)
+        return "unchecked";
     if (outcome->up_to_date)
         return "up to date";
     return text_equal(json_get_text(profile->provenance, "status"), "partial") ? "partial" : "ok";
@@ -52,9 +54,10 @@ void table_add(struct ranking *ranking, const struct suite_case *which, const st
         .name = which->name,
         .group = which->group,
         .status = table_status(outcome, profile),
-        .reason = *reason             ? reason
-                  : *outcome->warning ? outcome->warning
-                                      : NULL,
+        .reason = *reason               ? reason
+                  : *outcome->unchecked ? outcome->unchecked
+                  : *outcome->warning   ? outcome->warning
+                                        : NULL,
         .link = link,
         .failed = outcome->error.kind != ERROR_NONE,
         .unranked = profile && which->group && gate_knows_count_wanders(which, profile) ? RANKING_WANDERS : NULL,

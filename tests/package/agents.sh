@@ -29,7 +29,7 @@ CMAKE
     MSOPPROF_JOBS=2 run_json 3
     jq '.cases | INDEX(.name)' "$OUT" >cases
     assert_json cases '[.passed, .slow, .unjudged, .unchecked, .wrong] | map([.status, .verdict, .value])' \
-        '[["ok","passed",10],["exceeded","exceeded",30],["unjudged","unjudged",10],["ok",null,10],["failed",null,null]]'
+        '[["ok","passed",10],["exceeded","exceeded",30],["unjudged","unjudged",10],["unchecked","unchecked",10],["failed",null,null]]'
     assert_json cases '.passed | [.metric, .repeats, .coverage, .doubts, .error, .since_last_run]' \
         '["duration_us",2,{"measured":1,"launched":1},[],null,null]'
     assert_json cases '.unchecked.gate[0] | contains("duration_us:+5% was not checked")' true

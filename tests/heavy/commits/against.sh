@@ -68,7 +68,7 @@ msopprof_collect(more KERNEL_NAME kern PRESET timing LIMITS instructions:+5%)'
     configure
     build_target all
     MSOPPROF_JOBS=2 MSOPPROF_AGAINST=HEAD run_all 4
-    assert_statuses more=ok,sized=ok,tuned=exceeded
+    assert_statuses more=unchecked,sized=ok,tuned=exceeded
     assert_contains "$ERR" 'more is new since HEAD'
 }
 

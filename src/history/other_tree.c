@@ -231,6 +231,16 @@ static bool configure(struct other_tree *tree, struct error *err)
     return run_cmake(tree, &argv, true, err) && other_tree_join(tree, err) && keep_own_cases(tree, err);
 }
 
+/* A project may read it, so the other side must follow when the user configures in another. */
+static void add_environment(const struct build_tree *ours, struct hasher *hasher)
+{
+    AUTO_FREE char *path = path_join(ours->build_root, BUILD_TREE_FOLDER "/environment");
+    struct digest digest;
+    struct error absent;
+    if (hash_file(path, &digest, &absent))
+        hasher_add_text(hasher, digest.hex);
+}
+
 bool other_tree_enter(struct other_tree *tree, const char *commit, struct error *err)
 {
     AUTO_STRBUF cache = {0};
@@ -248,6 +258,7 @@ bool other_tree_enter(struct other_tree *tree, const char *commit, struct error 
     hasher_add_text(&hasher, commit);
     hasher_add_text(&hasher, cache.data);
     hasher_add_text(&hasher, script.data);
+    add_environment(&tree->ours->tree, &hasher);
     fingerprint_add_texts(&hasher, &defaults.plain);
     fingerprint_add_texts(&hasher, &defaults.forced);
     struct digest stamp = hasher_finish(&hasher);

@@ -27,6 +27,7 @@ struct tracker {
     struct work_state state; /* with no commit, there is no history */
     int64_t headers_ns;      /* when a tracked header was last written, if this run follows no build */
     bool is_unconfigured;    /* likewise, whether tracked CMake code is newer than the tree */
+    bool has_measured;
     char *folder;
     struct batch batches[BATCH_COUNT];
     struct against against; /* with no commit, there is none */
@@ -170,6 +171,7 @@ static bool keep(struct tracker *tracker, const struct case_file *file, const st
     if (!summary || !tracker->state.commit)
         return summary;
     AUTO_FREE char *conditions = conditions_of(tracker->project, &tracker->project->tree, file, profile);
+    tracker->has_measured |= !up_to_date;
     conditions_remember(tracker->project, file, conditions);
     return batch_add(&tracker->batches[is_of_commit(tracker, profile) ? BATCH_COMMITTED : BATCH_UNCOMMITTED],
                      file->name, conditions, profile, summary, err);
@@ -184,9 +186,21 @@ static void measured(const struct case_file *file, const struct result *result, 
         message_warning("the result of %s is not in the history: %s", file->name, why.message);
 }
 
+/* Scripts are read and variants are built as the run goes, so an edit or a checkout meanwhile may be in the results. */
+static bool check_state_again(struct tracker *tracker, struct error *err)
+{
+    AUTO(work_state_release) struct work_state now = {0};
+    if (!repository_read_state(&tracker->repository, &now, err))
+        return false;
+    tracker->batches[BATCH_COMMITTED].uncommitted = now.is_edited || !text_equal(now.commit, tracker->state.commit);
+    return true;
+}
+
 static bool write_history(struct tracker *tracker, struct error *err)
 {
     bool is_new = false;
+    if (tracker->has_measured && !check_state_again(tracker, err))
+        return false;
     for (size_t i = 0; i < BATCH_COUNT; i++)
         if (!batch_commit(&tracker->batches[i], &is_new, err))
             return false;

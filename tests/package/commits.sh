@@ -74,12 +74,38 @@ test_against_takes_turns_and_needs_no_baseline() {
     : >runs
     MSOPPROF_FRESH=1 MSOPPROF_AGAINST=main run_all 0
     assert_equal "$(wc -l <runs)" 12
-    run_all 0
-    assert_contains "$ERR" 'duration_us:+5% was not checked; set MSOPPROF_AGAINST'
 
     git -C project remote add origin "$PWD/nowhere"
     MSOPPROF_AGAINST=origin/main run_all 1
     assert_contains "$ERR" 'git fetch origin main:refs/remotes/origin/main'
+}
+
+test_a_limit_that_tests_nothing_never_reads_as_a_pass() {
+    timed_project INPUTS kernel.sh LIMITS duration_us:+5% duration_us:max=50
+    set_time 10 && commit first
+    configure -DMSOPPROF_ADD_TESTS=ON
+    for revision in '' main; do
+        MSOPPROF_AGAINST=$revision run_all 0
+        assert_statuses k=unchecked
+        assert_contains "$ERR" 'duration_us:+5% was not checked'
+        assert_lacks "$ERR" Passed
+    done
+    assert_contains "$ERR" 'is this very tree'
+    expect 0 ctest --test-dir build
+    assert_contains "$OUT" 'profile-k (Skipped)'
+    set_time 60
+    expect 8 ctest --test-dir build
+    run_all 4
+    assert_equal "$(cat "$OUT" "$ERR" | grep -c 'duration_us:max=50 on')" 2
+}
+
+test_a_checkout_that_changes_during_the_run_gives_no_committed_result() {
+    timed_project "SETUP git -C $PWD/project commit -q --allow-empty -m meanwhile"
+    set_time 10 && commit first
+    configure
+    run_all 0
+    expect 0 msopprof-collect history build --format json
+    assert_json "$OUT" '[.cases[0].points[].uncommitted]' '[true]'
 }
 
 run_tests "$@"

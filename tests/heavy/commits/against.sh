@@ -6,6 +6,8 @@ source "$(dirname "$0")/../../lib/harness.sh"
 source "$ROOT/tests/lib/project.sh"
 # shellcheck source=../../lib/repository.sh
 source "$ROOT/tests/lib/repository.sh"
+# shellcheck source=../../../tools/setup.sh
+source "$ROOT/tools/setup.sh"
 
 setup_file() {
     install_package
@@ -90,6 +92,87 @@ test_automatic_cases_with_make_and_with_several_configurations() {
         assert_json "$OUT" '[.first_bad, .measured]' "[\"$(hash_of HEAD)\",2]"
     done
     assert_equal "$(git -C project status --porcelain)" ''
+}
+
+test_a_changed_default_is_measured_unless_the_cache_overrides_it() {
+    new_repository
+    write_loops main.c 1000 ROUNDS
+    new_project C <<'CMAKE'
+# set(ROUNDS 5 CACHE STRING "")
+set(ROUNDS "1000" CACHE STRING "Rounds (of the second loop)")
+add_executable(app main.c)
+target_compile_definitions(app PRIVATE ROUNDS=${ROUNDS}$ENV{DIGIT})
+msopprof_collect(app KERNEL_NAME kern PRESET timing LIMITS instructions:+5%)
+CMAKE
+    commit first good
+    configure
+    sed -i 's/"1000"/"3000"/' project/CMakeLists.txt && commit slow slow
+    commit last
+    MSOPPROF_AGAINST=good build_target profile
+    assert_contains "$OUT" 'both are given "1000" from your cache'
+
+    configure -UROUNDS
+    MSOPPROF_AGAINST=good build_target profile fails
+    assert_contains "$OUT" 'Failed: 1 check exceeded'
+    expect 0 msopprof-collect bisect build --good good --format json
+    assert_json "$OUT" .first_bad "$(hash_of slow)"
+
+    # What the user chooses, in the cache or the environment, holds for both sides and is no commit's doing.
+    configure -DROUNDS=9000
+    commit more
+    MSOPPROF_AGAINST=good build_target profile
+    expect 0 msopprof-collect history build --format json
+    assert_json "$OUT" '[.cases[0].steps[].commit]' "[\"$(hash_of slow)\"]"
+    DIGIT=0 configure
+    MSOPPROF_AGAINST=good build_target profile
+}
+
+test_a_side_that_would_run_todays_code_is_refused() {
+    new_repository
+    write_loops main.c 1000 1000
+    write .gitignore <<<'/by-hand'
+    new_project C <<CMAKE
+add_executable(absolute "$PWD/project/main.c")
+set(rest KERNEL_NAME kern PRESET timing BACKEND callgrind LIMITS instructions:+5%)
+msopprof_collect(absolute \${rest})
+msopprof_collect(prebuilt COMMAND \${CMAKE_SOURCE_DIR}/by-hand WORKING_DIRECTORY \${CMAKE_SOURCE_DIR} \${rest})
+CMAKE
+    commit first
+    write_loops main.c 1000 3000
+    cc -O2 project/main.c -o project/by-hand
+    configure
+    build_target all
+    MSOPPROF_AGAINST=HEAD run_all 5
+    assert_statuses absolute=unjudged,prebuilt=unjudged
+    assert_contains "$ERR" 'main.c from your own checkout'
+    assert_contains "$ERR" 'by-hand is neither in git nor built by the project'
+}
+
+test_ctest_does_not_file_an_old_program_under_a_commit_that_changed_a_header() {
+    new_repository
+    write_loops loops.h 1000 1000
+    write main.c <<<'#include "loops.h"'
+    new_project C <<<$'add_executable(app main.c)\nmsopprof_collect(app KERNEL_NAME kern PRESET timing)'
+    commit first
+    configure -DMSOPPROF_ADD_TESTS=ON
+    build_target all
+    expect 0 ctest --test-dir build
+    write_loops loops.h 1000 3000 && commit slow
+    expect 0 ctest --test-dir build
+    expect 0 msopprof-collect history build --format json
+    assert_json "$OUT" '[.cases[0].points[].uncommitted]' '[false,true]'
+}
+
+test_the_oldest_cmake_lends_a_case_to_a_commit_without_the_call() {
+    CMAKE=$CONDA_ROOT/cmake-3.16/bin/cmake GENERATOR='Unix Makefiles'
+    new_repository
+    printf 'cmake_minimum_required(VERSION 3.16)\nproject(Test C)\nadd_executable(app main.c)\n' | write CMakeLists.txt
+    write_loops main.c 1000 1000 && commit first
+    write_loops main.c 1000 2000
+    new_project C <<<$'add_executable(app main.c)\nmsopprof_collect(app PRESET timing KERNEL_NAME kern LIMITS instructions:+5%)'
+    configure
+    build_target all
+    MSOPPROF_AGAINST=HEAD run_all 4
 }
 
 test_a_renamed_kernel_is_measured_by_the_old_call() {

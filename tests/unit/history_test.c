@@ -2,6 +2,7 @@
 #include "lib/unit.h"
 
 #include "history/conditions.h"
+#include "history/defaults.h"
 #include "history/repeats.h"
 #include "history/search.h"
 #include "history/steps.h"
@@ -238,6 +239,28 @@ TEST(a_file_of_a_newer_version_or_with_no_figure_is_refused_whole)
     }
 }
 
+static void defaults_are_read_from_calls_and_not_from_comments_or_strings(UNUSED void **state)
+{
+    static const char code[] = "OPTION (A \"a (b) # c\" true)\r\n"
+                               "option(B \"\") # option(NO \"\" ON)\n"
+                               "#[=[ ]]\nset(NO 1 CACHE STRING \"\") ]=]\n"
+                               "if((X) AND Y)\n set(C 1 \"2 \\\"3\" CACHE STRING \"\")\nendif()\n"
+                               "message(\"option(NO x ON)\")\nset(NO 1)\nset(NO 1 CACHE INTERNAL \"\")\n"
+                               "set(D \"\" CACHE STRING \"\" FORCE)\n";
+    AUTO_DEFAULTS defaults = {0};
+    defaults_parse(code, &defaults);
+    AUTO_FREE char *plain = strvec_join(&defaults.plain, "|");
+    AUTO_FREE char *forced = strvec_join(&defaults.forced, "|");
+    assert_string_equal(plain, "A=ON|B=OFF|C=1;2 \"3");
+    assert_string_equal(forced, "D=");
+    for (size_t length = 0; length < sizeof(code); length++) {
+        AUTO_FREE char *cut = xstrndup(code, length);
+        AUTO_DEFAULTS some = {0};
+        defaults_parse(cut, &some);
+        assert_in_range(some.plain.count, 0, 3);
+    }
+}
+
 static int set_seed(UNUSED void **state)
 {
     memcpy(seed, (unsigned short[]){1, 2, 3}, sizeof(seed));
@@ -254,6 +277,7 @@ int main(void)
         cmocka_unit_test(the_search_finds_any_of_63_commits_in_7_steps),
         cmocka_unit_test_setup(another_chip_starts_a_segment_and_makes_no_step, set_seed),
         cmocka_unit_test_setup(reused_results_do_not_turn_noise_into_steps, set_seed),
+        cmocka_unit_test(defaults_are_read_from_calls_and_not_from_comments_or_strings),
         cmocka_unit_test(a_file_of_a_newer_version_or_with_no_figure_is_refused_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

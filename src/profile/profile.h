@@ -156,7 +156,8 @@ struct profile {
     json_t *gaps;
     /* Never NULL. Of a collection: "name", "group", "status", "source_root", "build_root", "build" (the manifest's
      * build_provenance), "commands" ([{label, command, elapsed_seconds}]), "created_at", "collector_version",
-     * and "features": those that were collected, each with why it is partial, or null. */
+     * and "features": those that were collected, each with why it is partial, or null. Native output may have a
+     * "label" to go by in place of its path. */
     json_t *provenance;
 };
 

@@ -35,6 +35,8 @@ static bool add_result(const struct opening *opening, const char *name, struct p
         return false;
     }
     char *label = json_get_bytes(profile->provenance, "name");
+    if (!label)
+        label = json_get_bytes(profile->provenance, "label");
     *VECTOR_PUSH(&opening->list->results) = (struct result){label ? label : label_of(name), profile, summary_only};
     return true;
 }

@@ -208,7 +208,13 @@ test_the_host_in_the_name_of_torchs_folder_is_left_out() {
     assert_lacks page.html private_host
     summarise .
     assert_lacks "$OUT" private_host
-    assert_json "$OUT" '[.name, .status]' '["77_20260101000000123_ascend_pt","partial"]'
+    assert_json "$OUT" .status partial
+    sed -i '$d' $folder/*/*.csv
+    cp -r $folder ${folder/77/78}
+    expect 0 msopprof-collect show private_host*/ASCEND_PROFILER_OUTPUT --format json
+    assert_json "$OUT" '.cases | map([.name, .rank])' '[["77_20260101000000123_ascend_pt",1],["78_20260101000000123_ascend_pt",1]]'
+    expect 0 msopprof-collect compare private_host*/*/*.csv --format json
+    assert_lacks "$OUT" private_host
 }
 
 test_it_is_never_compared_silently_with_msprof_op() {

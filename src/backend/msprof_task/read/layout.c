@@ -48,14 +48,19 @@ static long number_after(const char *text, const char *mark)
     return isdigit((unsigned char)*digits) ? strtol(digits, NULL, 10) : -1;
 }
 
-const char *run_name_without_host(const char *name)
+char *run_label(const char *location)
 {
+    AUTO_FREE char *folder = path_resolve(NULL, location);
+    char *inner = strstr(folder, "/" TORCH_OUTPUT);
+    if (inner)
+        *inner = '\0';
+    const char *name = path_name(folder);
     if (!text_matches(name, "?*_[0-9]*_20[0-9][0-9][0-9][0-9][0-9][0-9]*_ascend_pt"))
         return NULL;
     const char *at = name + strlen(name);
     for (int words = 0; words < 4; words++)
         at = memrchr(name, '_', (size_t)(at - name));
-    return at + 1;
+    return xstrdup(at + 1);
 }
 
 long table_slice_number(const char *path)

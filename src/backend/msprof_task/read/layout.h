@@ -24,8 +24,9 @@ struct run_files {
 void run_files_find(const char *location, struct run_files *out);
 void run_files_release(struct run_files *files);
 
-/* torch_npu names a run's folder HOST_PID_TIME_ascend_pt. Returns the name from PID on; NULL for any other name. */
-const char *run_name_without_host(const char *name);
+/* torch_npu names a run's folder HOST_PID_TIME_ascend_pt. For that folder or its output, returns the name from PID on,
+ * which the caller frees; else NULL. */
+char *run_label(const char *location);
 /* The N of op_summary_slice_N_T.csv, or -1. */
 long table_slice_number(const char *path);
 /* The N of the device_N folder that holds the file, or -1. */

@@ -242,8 +242,8 @@ bool msprof_task_read(const struct native *native, struct profile *profile, stru
     if (!task_run_read(&run, err))
         return false;
     task_run_fill_profile(&run, native->blocks, profile);
-    AUTO_FREE char *folder = path_resolve(NULL, native->path);
-    if (run_name_without_host(path_name(folder)))
-        json_put_text(profile->provenance, "name", run_name_without_host(path_name(folder)));
+    AUTO_FREE char *label = run_label(native->path);
+    if (label)
+        json_put_text(profile->provenance, "label", label);
     return true;
 }

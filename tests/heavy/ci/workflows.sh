@@ -138,8 +138,9 @@ test_a_merge_request_is_judged_against_its_base_and_not_the_baseline() {
     git init -q .
     git add .
     git -c user.name=Test -c user.email=test@example.invalid commit -qm Base
-    CI_MERGE_REQUEST_DIFF_BASE_SHA=$(git rev-parse HEAD) expect 0 gitlab_job
-    assert_contains profile-summary.md "Against $(git rev-parse --short=10 HEAD): Passed"
+    git -c user.name=Test -c user.email=test@example.invalid commit -q --allow-empty -m Request
+    CI_MERGE_REQUEST_DIFF_BASE_SHA=$(git rev-parse HEAD^) expect 0 gitlab_job
+    assert_contains profile-summary.md "Against $(git rev-parse --short=10 HEAD^): Passed"
     assert_json "$SHARED/github.json" \
         '.jobs.profile.steps | [.[0].with["fetch-depth"], (.[].env.MSOPPROF_AGAINST // empty | test("base_ref"))]' '[0,true]'
 }

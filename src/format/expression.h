@@ -2,7 +2,7 @@
  *
  * The operators and their precedence are C's, with ?: and those on bits. Whole numbers divide as in C; one that
  * outgrows 64 bits becomes real. A name whose value is no number can only be compared with == and != to another, or to
- * a text in single or double quotes. */
+ * a text in single or double quotes. `A < B < C` and `M ^ 2` are refused, since C would misread them. */
 #pragma once
 
 #include "base/error.h"

@@ -17,6 +17,8 @@ struct expression_parser {
     int depth;
 };
 
+enum { ORDER_PRECEDENCE = 7 }; /* of <, <=, > and >= below */
+
 /* A spelling comes before those that are its prefix. */
 static const struct binary_operator {
     const char *spelling;
@@ -173,11 +175,26 @@ static const struct binary_operator *next_operator(struct expression_parser *par
     return NULL;
 }
 
+/* C gives these a meaning, but hardly the one that was meant. */
+static bool refuse_false_friend(struct expression_parser *parser, const struct binary_operator *before,
+                                const struct binary_operator *binary, struct error *err)
+{
+    if (before && before->precedence == ORDER_PRECEDENCE && binary->precedence == ORDER_PRECEDENCE)
+        return fail_at(parser->tree, parser->at, err, "comparisons do not chain; write A < B && B < C");
+    if (binary->operation == OPERATION_BIT_XOR && strtol(peek(parser) + 1, NULL, 10) > 1)
+        return fail_at(parser->tree, parser->at, err,
+                       "^ is not a power; write M * M or 1 << 20, or give an exclusive or its number as 0x...");
+    return true;
+}
+
 static bool parse_binary(struct expression_parser *parser, int above, size_t *out, struct error *err)
 {
     if (!parse_operand(parser, out, err))
         return false;
-    for (const struct binary_operator *binary; (binary = next_operator(parser)) && binary->precedence > above;) {
+    for (const struct binary_operator *before = NULL, *binary;
+         (binary = next_operator(parser)) && binary->precedence > above; before = binary) {
+        if (!refuse_false_friend(parser, before, binary, err))
+            return false;
         struct expression_node node = {binary->operation, parser->at, .operands = {*out}};
         parser->at += strlen(binary->spelling);
         if (!parse_binary(parser, binary->precedence, &node.operands[1], err))

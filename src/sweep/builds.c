@@ -9,6 +9,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { BUILDER_LIMIT = 16, STAMP_DIGITS = 16 };
 
@@ -119,6 +120,13 @@ bool builds_end(struct point_builds *builds, size_t builder, const struct proces
     AUTO_FREE char *remembered = answer_path(builds, build->name.hex);
     build->has_ended = true;
     return worker_take_answer(path, end, &build->answer, err) && records_write(remembered, &build->answer, err);
+}
+
+void builds_forget_failure(const struct point_builds *builds, const struct point_build *build)
+{
+    AUTO_FREE char *path = answer_path(builds, build->name.hex);
+    if (records_get(&build->answer, BUILD_FAILURE))
+        unlink(path);
 }
 
 /* A word may end with a binary, as an option or a variable does. Sets how much of it comes before. */

@@ -30,6 +30,7 @@ const struct point_build *builds_request(struct point_builds *builds, const stru
 /* Starts the next in the queue, if there is one, as a builder that is idle. */
 bool builds_start(struct point_builds *builds, size_t builder, struct process **out, struct error *err);
 bool builds_end(struct point_builds *builds, size_t builder, const struct process_result *end, struct error *err);
+void builds_forget_failure(const struct point_builds *builds, const struct point_build *build);
 /* Adds the recipe's records to `out`, naming the build's binaries wherever they named the user's own. */
 void builds_apply(const struct point_build *build, const struct records *recipe, struct records *out);
 /* The copy of one of the user's binaries, or NULL. */

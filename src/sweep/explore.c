@@ -77,10 +77,12 @@ static bool await(struct exploration *run, const struct attempt *attempt, struct
     return true;
 }
 
-/* The queue runs across shapes, so that no device waits at the end of one. */
+/* The queue runs across shapes, so that no device waits at the end of one. Where nothing can run ahead there is none,
+ * since its memory would make every fork dearer. */
 static bool measure_all(struct exploration *run, struct error *err)
 {
     const struct attempt *queue[QUEUED_LIMIT];
+    size_t limit = run->runner->slot_count > 1 || run->runner->plan->building.for_each_point ? QUEUED_LIMIT : 1;
     size_t added = 0;
     size_t ended = 0;
     uint64_t size = grid_size(&run->space->tuned);
@@ -88,7 +90,7 @@ static bool measure_all(struct exploration *run, struct error *err)
         for (uint64_t code = 0; code < size; code++) {
             if (!space_allows(run->space, (struct point){points->shape, code}))
                 continue;
-            if (added - ended == QUEUED_LIMIT && !await(run, queue[ended++ % QUEUED_LIMIT], err))
+            if (added - ended == limit && !await(run, queue[ended++ % QUEUED_LIMIT], err))
                 return false;
             add_point(run, points, code);
             queue[added++ % QUEUED_LIMIT] = points->attempts.items[points->attempts.count - 1];

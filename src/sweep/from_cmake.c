@@ -163,6 +163,15 @@ bool project_sweep_prepare(struct project *project, struct project_sweep *sweep,
     return true;
 }
 
+void project_sweep_check_sources(struct project *project, const struct project_sweep *sweep,
+                                 struct sweep_result *result)
+{
+    const struct sweep_building *building = &sweep->plan.building;
+    if (building->for_each_point && !text_equal(kept_build_stamp(project, &sweep->file).hex, building->stamp.hex))
+        *ARENA_PUSH(&result->arena, &result->warnings) =
+            "the sources changed during the sweep, so its points may come from different code; run it again";
+}
+
 void project_sweep_release(struct project_sweep *sweep)
 {
     space_release(&sweep->plan.space);

@@ -3,6 +3,7 @@
 
 #include "cmake_tree/programs.h"
 #include "sweep/plan.h"
+#include "sweep/result.h"
 
 /* Owns what its plan borrows. It holds pointers into itself: do not move it. */
 struct project_sweep {
@@ -16,4 +17,7 @@ bool project_sweep_read(const struct build_tree *tree, const struct suite_settin
                         struct project_sweep *out, struct error *err);
 /* Finds its program, and completes the plan. */
 bool project_sweep_prepare(struct project *project, struct project_sweep *sweep, struct error *err);
+/* For one that has run: warns if its points may have been built from different sources. */
+void project_sweep_check_sources(struct project *project, const struct project_sweep *sweep,
+                                 struct sweep_result *result);
 void project_sweep_release(struct project_sweep *sweep);

@@ -26,6 +26,11 @@ const struct leader *contest_find(const struct contest *contest, const struct at
     return NULL;
 }
 
+static bool is_out(const struct leader *leader)
+{
+    return leader->reason || leader->is_cut_short;
+}
+
 static void start_heat(struct contest *contest)
 {
     struct shape_points ranked = {0};
@@ -51,13 +56,13 @@ static long round_count(const struct sweep_plan *plan)
 static bool needs_round(const struct sweep_plan *plan, const struct contest *contest, long round)
 {
     size_t count = contest->leaders.count - contest->heat_start;
-    if (contest->winner || !plan->space.tuned.axis_count || (count == 1 && !plan->is_compared))
+    if (contest->winner || !plan->space.tuned.axis_count || (contest->leaders.count == 1 && !plan->is_compared))
         return false;
     bool is_settled = round > 0;
     for (size_t i = contest->heat_start; i < contest->leaders.count; i++) {
         const struct leader *leader = &contest->leaders.items[i];
         is_settled = is_settled &&
-                     (leader->reason || (leader->profile->exact && leader->value == leader->first->measurement->value));
+                     (is_out(leader) || (leader->profile->exact && leader->value == leader->first->measurement->value));
     }
     return count && !is_settled && round < round_count(plan);
 }
@@ -74,12 +79,12 @@ static void add_round(struct runner *runner, struct contest *contest, size_t slo
     records_add(&extra, "round", number);
     for (size_t i = 0; i < count; i++)
         records_add(&extra, "rival", heat[i].first->measurement->name.hex);
-    if (!round && runner->plan->is_compared)
+    if (!round)
         records_add(&extra, TASK_JUDGED, "1");
     /* Another one starts each round, since the first may find the device cold. */
     for (size_t i = 0; i < count; i++) {
         struct leader *leader = &heat[(i + (size_t)round) % count];
-        if (!leader->reason)
+        if (!is_out(leader))
             *VECTOR_PUSH(&leader->rounds) =
                 runner_add(runner, &(struct attempt_spec){leader->first->point, slot, &extra, false});
     }
@@ -96,12 +101,34 @@ static bool take_measurement(struct leader *leader, const struct measurement *me
     }
     if (!measurement_profile(measurement, &profile, err))
         return false;
+    if (!round)
+        leader->coverage = profile_coverage(profile);
     if (round)
         profile_merge(leader->profile, STEAL(&profile), round, MERGE_MEASUREMENT);
     else
         leader->profile = STEAL(&profile);
     leader->value = metric_spread(profile_total(leader->profile)).median;
     return true;
+}
+
+/* A point that splits its work over more launches looks faster when only the first is measured. Only the user
+ * can tell that from a program that times itself in a loop, and does so by giving a launch count. */
+static void drop_unlike_parts(struct contest *contest)
+{
+    long launched = 0;
+    bool are_unlike = false;
+    VECTOR_EACH (leader, &contest->leaders) {
+        if (leader->coverage.launched <= 0)
+            continue;
+        are_unlike |= launched && leader->coverage.launched != launched;
+        launched = leader->coverage.launched;
+    }
+    VECTOR_EACH (leader, &contest->leaders) {
+        if (are_unlike && leader->profile && leader->coverage.measured == 1 && coverage_is_partial(leader->coverage)) {
+            leader->is_cut_short = true;
+            profile_free(STEAL(&leader->profile));
+        }
+    }
 }
 
 static bool run_round(struct runner *runner, contest_list *contests, long round, bool *ran, struct error *err)
@@ -113,7 +140,7 @@ static bool run_round(struct runner *runner, contest_list *contests, long round,
     bool is_new = false;
     VECTOR_EACH (contest, contests) {
         VECTOR_EACH (leader, &contest->leaders) {
-            if (leader->reason || contest->winner || leader->rounds.count != (size_t)round + 1)
+            if (is_out(leader) || contest->winner || leader->rounds.count != (size_t)round + 1)
                 continue;
             const struct attempt *attempt = leader->rounds.items[round];
             if (!runner_wait(runner, attempt, err) || !take_measurement(leader, attempt->measurement, round, err))
@@ -124,6 +151,8 @@ static bool run_round(struct runner *runner, contest_list *contests, long round,
             is_new |= attempt->is_new;
             *ran = true;
         }
+        if (!round && !contest->winner && !records_get(&runner->plan->recipe, "--launch-count"))
+            drop_unlike_parts(contest);
     }
     return true;
 }

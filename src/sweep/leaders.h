@@ -2,6 +2,7 @@
  * again, in turn and on one device, and only those figures decide. */
 #pragma once
 
+#include "profile/coverage.h"
 #include "sweep/explore.h"
 
 struct leader {
@@ -10,7 +11,9 @@ struct leader {
     const char *reason;      /* of a round that failed; it then has no profile */
     struct profile *profile; /* of all its rounds; of the first measurement if it had no rival */
     double value;
-    bool is_tied; /* with the winner */
+    struct coverage coverage; /* of its first round */
+    bool is_cut_short;        /* its figure lacks launches, and not as its rivals' do; it then has no profile */
+    bool is_tied;             /* with the winner */
 };
 
 struct contest {

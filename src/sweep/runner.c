@@ -246,6 +246,13 @@ bool runner_wait(struct runner *runner, const struct attempt *attempt, struct er
     return false;
 }
 
+void runner_forget(const struct runner *runner, const struct attempt *attempt)
+{
+    attempt->measurement->identity = (struct digest){""};
+    if (attempt->build)
+        builds_forget_failure(&runner->builds, attempt->build);
+}
+
 bool runner_finish(struct runner *runner, struct error *err)
 {
     AUTO_FREE char *hashes = private_path(runner, "hashes");

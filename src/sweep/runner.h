@@ -49,6 +49,8 @@ bool runner_open(struct runner *runner, struct error *err);
 const struct attempt *runner_add(struct runner *runner, const struct attempt_spec *spec);
 /* Keeps everything going until this one has ended. A point that fails is no error. */
 bool runner_wait(struct runner *runner, const struct attempt *attempt, struct error *err);
+/* The next sweep measures it again, and compiles it again if it did not compile. */
+void runner_forget(const struct runner *runner, const struct attempt *attempt);
 /* For a sweep that got to its end. */
 bool runner_finish(struct runner *runner, struct error *err);
 void runner_release(struct runner *runner);

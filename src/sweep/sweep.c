@@ -49,19 +49,67 @@ static void add_points(struct sweep_result *result, const struct space *space, c
             point.reason = arena_format(&result->arena, "measured again, it failed: %s", leader->reason);
         if (leader)
             point.value = leader->reason ? (double)NAN : leader->value;
+        if (leader && leader->is_cut_short)
+            point.reason =
+                arena_format(&result->arena,
+                             "in doubt: only 1 of its %ld launches is measured, and a rival has another "
+                             "number; set LAUNCH_COUNT (--launch-count) to all, or to 1 if they repeat the work",
+                             leader->coverage.launched);
         if (leader && leader->is_tied && contest->winner && attempt != contest->winner->first)
             *ARENA_PUSH(&result->arena, &shape->ties) = point.texts;
         if (!contest->winner && !shape->reason)
             shape->reason = point.reason;
-        /* What failed everywhere may have been the device or the network, so it is tried again next time. */
-        if (!contest->winner)
-            attempt->measurement->identity = (struct digest){""};
         *ARENA_PUSH(&result->arena, &result->points) = point;
     }
+}
+
+/* What failed everywhere may have been the device, the network or the compiler, so it is tried again next time. */
+static void forget_contest(const struct runner *runner, const struct contest *contest)
+{
+    VECTOR_EACH (attempt, &contest->points->attempts)
+        runner_forget(runner, *attempt);
     VECTOR_EACH (leader, &contest->leaders)
         VECTOR_EACH (round, &leader->rounds)
-            if (!contest->winner)
-                (*round)->measurement->identity = (struct digest){""};
+            runner_forget(runner, *round);
+}
+
+/* Whether some points differ only in this tuned parameter, and all such had the same binaries and arguments. */
+static bool changes_nothing(const struct space *space, const contest_list *contests, size_t axis)
+{
+    bool has_twins = false;
+    VECTOR_EACH (contest, contests) {
+        AUTO_INTERN others = {0};
+        AUTO_INTERN programs = {0};
+        VECTOR_EACH (attempt, &contest->points->attempts) {
+            if (!(*attempt)->is_compiled)
+                continue;
+            struct levels levels = grid_levels(&space->tuned, (*attempt)->point.code);
+            levels.of[axis] = 0;
+            const uint64_t key[] = {grid_code(&space->tuned, &levels), (uintptr_t)(*attempt)->measurement};
+            size_t count = others.keys.count;
+            has_twins |= intern_add(&others, key, sizeof(*key)) < count;
+            intern_add(&programs, key, sizeof(key));
+            if (programs.keys.count > others.keys.count)
+                return false;
+        }
+    }
+    return has_twins;
+}
+
+static void warn_of_idle_parameters(const struct runner *runner, const contest_list *contests, struct sweep_result *out)
+{
+    static const char advice[] = "Check the names, and that the source does not #define them itself without #ifndef";
+    const struct space *space = &runner->plan->space;
+    if (builds_are_all_alike(&runner->builds)) {
+        add_warning(
+            out, arena_format(&out->arena, "every value of DEFINITIONS and VARIANT gave the same program. %s", advice));
+        return;
+    }
+    for (size_t axis = 0; axis < space->tuned.axis_count; axis++)
+        if (changes_nothing(space, contests, axis))
+            add_warning(out,
+                        arena_format(&out->arena, "%s never changed the program through DEFINITIONS or VARIANT. %s",
+                                     space->names.items[space->swept_count + axis], advice));
 }
 
 static void copy_keyword(struct sweep_result *result, const struct records *recipe, const char *keyword, text_list *out)
@@ -129,13 +177,13 @@ static bool describe(const struct runner *runner, const contest_list *contests, 
         struct point any = {.shape = contest->points->shape};
         struct shape_result *shape = sweep_result_add_shape(out, copy_values(out, space, any, space->swept_count));
         add_points(out, space, contest, shape);
-        if (contest->winner && !add_winner(out, plan, contest->winner, shape, err))
+        if (!contest->winner)
+            forget_contest(runner, contest);
+        else if (!add_winner(out, plan, contest->winner, shape, err))
             return false;
     }
     sweep_result_name_shapes(out);
-    if (builds_are_all_alike(&runner->builds))
-        add_warning(out, "every value of DEFINITIONS and VARIANT gave the same program. Check the names, and that the "
-                         "source does not #define them itself without #ifndef");
+    warn_of_idle_parameters(runner, contests, out);
     return true;
 }
 

@@ -134,8 +134,11 @@ static bool measure(struct targets *targets, struct chosen_sweep *chosen, struct
     chosen->has_result =
         (!built_for || unbuilt_build(&targets->project.tree, built_for, &chosen->sweep.file, 1, &chosen->failure)) &&
         project_sweep_prepare(&targets->project, &chosen->sweep, &chosen->failure) &&
-        sweep_run(plan, &chosen->result, &chosen->failure) &&
-        sweep_write_files(plan->output, alone, &(sweep_group){&alone, 1, 0}, &chosen->failure);
+        sweep_run(plan, &chosen->result, &chosen->failure);
+    if (chosen->has_result) {
+        project_sweep_check_sources(&targets->project, &chosen->sweep, &chosen->result);
+        chosen->has_result = sweep_write_files(plan->output, alone, &(sweep_group){&alone, 1, 0}, &chosen->failure);
+    }
     message_set_label(NULL);
     if (chosen->has_result)
         chosen->failure = (struct error){0};

@@ -95,8 +95,11 @@ bool worker_run(const char *path, struct error *err)
     if (case_path ? !text_ends_with(case_path, ".case") : !records_get(&task, TASK_HASHES))
         return fail(err, ERROR_INPUT, "%s is not a task of a sweep; --worker is for the sweep's own use", path);
     if (!(case_path ? build : measure)(&task, &answer, err)) {
-        if (err->kind == ERROR_INTERRUPTED)
+        if (err->kind == ERROR_INTERRUPTED) {
+            /* The sweep says why it stopped its workers, or that it lost one. */
+            *err->message = '\0';
             return false;
+        }
         AUTO_FREE char *kind = xasprintf("%d", (int)err->kind);
         records_add(&answer, "error_kind", kind);
         records_add(&answer, "error", err->message);

@@ -36,6 +36,7 @@ test_a_wrong_value_is_named() {
     refused 'BACKEND is "gprof". Choose from callgrind|' 'msopprof_collect(demo BACKEND gprof)'
     refused 'REPEAT needs a whole number above 0' 'msopprof_collect(demo REPEAT 0)'
     refused 'VARIANT takes NAME=VALUE' 'msopprof_collect(demo VARIANT two)'
+    refused 'Leave out the -D' 'msopprof_collect(demo VARIANT -DSIZE=2)'
     refused '"duration_us:5" is not a limit' 'msopprof_collect(demo LIMITS duration_us:5)'
     refused 'DEVICE is given twice' 'msopprof_collect(demo DEVICE 1 DEVICE 2)'
 }

@@ -62,6 +62,30 @@ CMAKE
     assert_absent calls
 }
 
+test_a_broken_compiler_is_tried_again_and_an_idle_parameter_is_named() {
+    write_tunable
+    # It fails in nested trees until it is mended, and then edits a source.
+    write count.sh <<SCRIPT
+#!/bin/sh
+case \$PWD in */nested/*) [ -e "$PWD/mended" ] && touch "$PWD/project/check.sh" || exit 1 ;; esac
+exec "\$@"
+SCRIPT
+    new_project C <<'CMAKE'
+add_executable(gemm main.c cost.c)
+target_compile_definitions(gemm PRIVATE TILE=1)
+msopprof_sweep(gemm BACKEND msprof DEBUG_INFO off ARGS 1 TUNE T 1 2 TUNE D 1 2 DEFINITIONS TILE=@T@ DEPHT=@D@)
+CMAKE
+    use_double
+    configure "-DCMAKE_C_COMPILER_LAUNCHER=$PWD/project/count.sh"
+    cmake --build build >/dev/null
+    run_all 3
+    assert_contains "$ERR" 'does not compile'
+    touch mended
+    run_all 0
+    assert_json build/profiles/gemm/sweep.json '[.warnings[] | select(test("changed")) | .[:20]]' \
+        '["D never changed the ","the sources changed "]'
+}
+
 test_a_group_is_set_against_its_reference_and_each_shape_is_gated() {
     write_launcher_script
     new_project NONE <<'CMAKE'

@@ -62,6 +62,19 @@ test_a_point_that_fails_never_wins_and_equals_tie() {
     assert_contains "$OUT" 'a tie with A=21 B=0'
 }
 
+test_a_point_does_not_win_by_splitting_its_work_over_more_launches() {
+    make_operator
+    # shellcheck disable=SC2016
+    echo 'for _ in $(seq 2 "$2"); do echo "kernel $(($1)) vector" >>"$DOUBLE_LAUNCH_FILE"; done' >>op/kernel.sh
+    local flags=(--app-arg '20+40/@S@' --app-arg @S@ --tune 'S=1,4')
+    export MAY_RUN_TWICE=1
+    expect 0 sweep "${flags[@]}"
+    assert_json out/sweep.json '[.best[0].parameters.S, .points[1].status]' '[1,"partial"]'
+    assert_contains "$OUT" 'only 1 of its 4 launches is measured'
+    expect 0 sweep "${flags[@]}" --launch-count 1
+    assert_json out/sweep.json '.best[0].parameters.S' 4
+}
+
 test_a_new_winner_is_held_against_the_old_one() {
     make_operator
     export MAY_RUN_TWICE=1

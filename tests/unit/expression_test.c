@@ -56,6 +56,8 @@ TEST(an_error_names_its_place)
         {"", "column 1: expected a number"},
         {"4k", "4k is not a number"},
         {"010", "octal"},
+        {"16 <= M + 1 <= 64", "column 13: comparisons do not chain"},
+        {"2 * M^3", "column 6: ^ is not a power"},
         {"1.5 % 2", "whole numbers"},
         {"1 << 64", "0 to 62"},
         {"1e300 * 1e300", "too large"},

@@ -14,23 +14,49 @@
 #include <string.h>
 #include <unistd.h>
 
+/* The project's folder, and the include folders outside it that are not the system's. */
+static void list_source_folders(const struct build_tree *tree, const struct product *own, struct strvec *out)
+{
+    strvec_push(out, tree->source_root);
+    VECTOR_EACH (unit, &own->units) {
+        VECTOR_EACH (flag, &unit->flags) {
+            if (!text_starts_with(*flag, "-I") || text_equal(*flag, "-I"))
+                continue;
+            AUTO_FREE char *folder = path_resolve(unit->directory, *flag + strlen("-I"));
+            if (!path_below(tree->source_root, folder) && !path_below(tree->build_root, folder))
+                strvec_push_unique(out, folder);
+        }
+    }
+}
+
 /* The user's own build is linked again when anything that it reads changes. The sources add what only other values
  * would make it read. */
-struct digest kept_build_stamp(struct project *project, const struct case_file *file)
+struct source_stamps kept_build_stamps(struct project *project, const struct case_file *file)
 {
     static const char *const never_compiled[] = {"*.json", "*.csv", "*.md", "*.log", "*.html", "*~", "*.swp", NULL};
+    static const char *const surely_code[] = {
+        "*.[ch]", "*.cc",    "*.[ch]pp",         "*.cxx", "*.cu", "*.cuh", "*.hip", "*.asc",
+        "*.cce",  "*.cmake", "*/CMakeLists.txt", NULL};
     AUTO_PRODUCT own = {0};
+    AUTO_STRVEC folders = {0};
     AUTO_STRVEC sources = {0};
     AUTO_STRVEC paths = {0};
+    AUTO_STRVEC code = {0};
     product_init(&own, &project->tree, file->target, &file->needs);
-    backup_list_sources(project->tree.source_root, &sources);
-    VECTOR_EACH (source, &sources)
-        if (!text_matches_any(*source, never_compiled) && !path_below(project->tree.build_root, *source))
-            strvec_push(&paths, *source);
-    strvec_sort(&paths);
+    list_source_folders(&project->tree, &own, &folders);
+    VECTOR_EACH (folder, &folders)
+        backup_list_sources(*folder, &sources);
+    strvec_sort(&sources);
+    VECTOR_EACH (source, &sources) {
+        if (text_matches_any(*source, never_compiled) || path_below(project->tree.build_root, *source))
+            continue;
+        strvec_push(&paths, *source);
+        if (text_matches_any(*source, surely_code))
+            strvec_push(&code, *source);
+    }
     strvec_extend(&paths, &own.binaries);
     strvec_take(&paths, path_join(project->tree.build_root, "CMakeFiles/cmake.check_cache"));
-    return fingerprint_of_write_times(&paths);
+    return (struct source_stamps){fingerprint_of_write_times(&paths), fingerprint_of_write_times(&code)};
 }
 
 /* Without debug information and library paths, which name the tree that made it. */

@@ -137,7 +137,7 @@ static void show_importance(struct page *page, const struct sweep_result *result
     page_say(page, LINE_ASIDE, STYLE_FAINT,
              "The share of the differences between points that a parameter explains alone. The rest comes from "
              "combinations, and from noise.%s",
-             result->budget ? " A search prefers fast points, so take these as rough." : "");
+             result->budget ? " A search prefers fast points, so these are rough, and may overlap." : "");
 }
 
 static void add_map_cell(struct strbuf *out, double score)

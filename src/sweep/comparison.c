@@ -54,7 +54,9 @@ static bool judge(struct sweep_comparison *out, struct shape_change *change, con
     if (!open_summary(out->current, change->current, &current, err) ||
         (has_base && !open_summary(out->base, change->base, &base, err)))
         return false;
+    bool is_unlike = false;
     if (has_base && !has_same_winner(out, change)) {
+        is_unlike = rules->count && !coverages_are_alike(profile_coverage(base), profile_coverage(current));
         reduce_to_total(&base);
         reduce_to_total(&current);
     }
@@ -67,6 +69,11 @@ static bool judge(struct sweep_comparison *out, struct shape_change *change, con
                                                               : "the baseline has no figure for it";
     else if (comparison.verdict == OUTCOME_INCONCLUSIVE)
         change->message = arena_copy(&out->arena, comparison.headline);
+    if (is_unlike && change->verdict < OUTCOME_UNJUDGED) {
+        change->verdict = OUTCOME_UNJUDGED;
+        change->message = "the old and the new winner's figures are of unlike parts of their launches; measure both "
+                          "with LAUNCH_COUNT all, or --launch-count all";
+    }
     return true;
 }
 

@@ -158,7 +158,9 @@ bool project_sweep_prepare(struct project *project, struct project_sweep *sweep,
     if (building->for_each_point || building->adds_lines) {
         building->case_path = plain.path;
         building->tree_folder = project->tree.folder;
-        building->stamp = kept_build_stamp(project, &plain);
+        struct source_stamps stamps = kept_build_stamps(project, &plain);
+        building->stamp = stamps.all;
+        sweep->code_stamp = stamps.code;
     }
     return true;
 }
@@ -166,8 +168,8 @@ bool project_sweep_prepare(struct project *project, struct project_sweep *sweep,
 void project_sweep_check_sources(struct project *project, const struct project_sweep *sweep,
                                  struct sweep_result *result)
 {
-    const struct sweep_building *building = &sweep->plan.building;
-    if (building->for_each_point && !text_equal(kept_build_stamp(project, &sweep->file).hex, building->stamp.hex))
+    if (sweep->plan.building.for_each_point &&
+        !text_equal(kept_build_stamps(project, &sweep->file).code.hex, sweep->code_stamp.hex))
         *ARENA_PUSH(&result->arena, &result->warnings) =
             "the sources changed during the sweep, so its points may come from different code; run it again";
 }

@@ -10,6 +10,7 @@ struct project_sweep {
     struct case_file file;
     struct space_spec spec;
     struct sweep_plan plan;
+    struct digest code_stamp; /* at its start */
 };
 
 /* Reads and checks it, and builds nothing. Release *out even after a failure. */

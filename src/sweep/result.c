@@ -115,21 +115,33 @@ void shape_index_release(struct shape_index *index)
     intern_release(&index->labels);
 }
 
+bool coverages_are_alike(struct coverage left, struct coverage right)
+{
+    return (!coverage_is_partial(left) && !coverage_is_partial(right)) ||
+           (left.measured == right.measured && left.launched == right.launched);
+}
+
 void sweep_result_refer(struct sweep_result *result, const struct sweep_result *reference)
 {
     AUTO_SHAPE_INDEX index = shape_index_make(reference);
     bool comparable = text_equal(result->backend, reference->backend) && text_equal(result->chip, reference->chip) &&
                       text_equal(result->metric, reference->metric);
     size_t lacking = 0;
+    bool is_uncounted = false;
     result->reference = arena_copy(&result->arena, reference->name);
     VECTOR_EACH (shape, &result->shapes) {
         const struct shape_result *twin = shape_index_find(&index, result, shape->texts);
-        bool is_whole = twin && !coverage_is_partial(shape->coverage) && !coverage_is_partial(twin->coverage);
-        bool is_alike = twin && shape->coverage.measured == twin->coverage.measured &&
-                        shape->coverage.launched == twin->coverage.launched;
-        shape->reference_value = comparable && (is_whole || is_alike) ? twin->value.median : (double)NAN;
+        bool has_ratio = comparable && twin && coverages_are_alike(shape->coverage, twin->coverage);
+        shape->reference_value = has_ratio ? twin->value.median : (double)NAN;
+        is_uncounted |= has_ratio && twin->coverage.measured == 1 && twin->coverage.launched < 0;
         lacking += isnan(shape->reference_value) && !isnan(shape->value.median);
     }
+    if (is_uncounted)
+        *ARENA_PUSH(&result->arena, &result->warnings) =
+            arena_format(&result->arena,
+                         "each figure of %s is of one launch, and others were not counted; measure it with "
+                         "--count-launches on, to be sure of the ratios",
+                         reference->name);
     if (lacking)
         *ARENA_PUSH(&result->arena, &result->warnings) = arena_format(
             &result->arena, "%zu of %zu shapes have no ratio to %s: %s", lacking, result->shapes.count, reference->name,

@@ -85,6 +85,8 @@ const struct shape_result *shape_index_find(const struct shape_index *index, con
                                             const char *const *texts);
 void shape_index_release(struct shape_index *index);
 
+/* Whether two figures stand for the same share of their programs' launches, as far as is known. */
+bool coverages_are_alike(struct coverage left, struct coverage right);
 /* Sets each shape's `reference_value`, or warns of why it cannot. */
 void sweep_result_refer(struct sweep_result *result, const struct sweep_result *reference);
 /* The geometric mean of the speed-ups over the reference, and how many shapes have one. */

@@ -125,16 +125,24 @@ static char *file_of(const char *path)
     return path_is_folder(path) ? path_join(path, SWEEP_FILE) : xstrdup(path);
 }
 
+enum { PEEKED_BYTES = 512 };
+
+static bool names_schema(int descriptor, off_t offset)
+{
+    static const char schema[] = "\"msopprof-sweep/";
+    char bytes[PEEKED_BYTES];
+    ssize_t length = pread(descriptor, bytes, sizeof(bytes), offset);
+    return length > 0 && memmem(bytes, (size_t)length, schema, strlen(schema));
+}
+
 bool sweep_result_is_at(const char *path)
 {
     AUTO_FREE char *file = file_of(path);
     struct error ignored;
     AUTO_CLOSE int descriptor = file_open(file, &ignored);
-    char head[512];
-    ssize_t length = descriptor < 0 ? 0 : read(descriptor, head, sizeof(head));
-    if (descriptor >= 0 && text_equal(path_name(file), SWEEP_FILE))
-        return true;
-    return length > 0 && memmem(head, (size_t)length, "\"msopprof-sweep/", strlen("\"msopprof-sweep/"));
+    /* We write the schema first. A tool that sorts the keys puts it near the end. */
+    return descriptor >= 0 && (text_equal(path_name(file), SWEEP_FILE) || names_schema(descriptor, 0) ||
+                               names_schema(descriptor, lseek(descriptor, -PEEKED_BYTES, SEEK_END)));
 }
 
 static const char *text_at(struct sweep_result *result, const json_t *object, const char *key)

@@ -31,8 +31,12 @@ SOURCE
 
 test_macros_are_tuned_with_the_least_building_and_measuring() {
     write_tunable
+    mkdir outside
+    touch outside/two.h
+    printf '#if TILE == 2\n#include <two.h>\n#endif\n' >>project/cost.h
     new_project C <<'CMAKE'
 add_library(cost SHARED cost.c)
+target_include_directories(cost PRIVATE ../outside)
 target_compile_definitions(cost PRIVATE TILE=1)
 add_executable(gemm main.c)
 target_link_libraries(gemm cost)
@@ -60,6 +64,10 @@ CMAKE
     build_target profile-gemm
     assert_absent compiled
     assert_absent calls
+
+    printf '#undef COST\n#define COST 25\n' >outside/two.h
+    build_target profile-gemm
+    assert_json $result '[.points[:5][] | .value]' '[30,25,null,null,20]'
 }
 
 test_a_broken_compiler_is_tried_again_and_an_idle_parameter_is_named() {
@@ -67,7 +75,7 @@ test_a_broken_compiler_is_tried_again_and_an_idle_parameter_is_named() {
     # It fails in nested trees until it is mended, and then edits a source.
     write count.sh <<SCRIPT
 #!/bin/sh
-case \$PWD in */nested/*) [ -e "$PWD/mended" ] && touch "$PWD/project/check.sh" || exit 1 ;; esac
+case \$PWD in */nested/*) [ -e "$PWD/mended" ] && touch "$PWD/project/plain.c" || exit 1 ;; esac
 exec "\$@"
 SCRIPT
     new_project C <<'CMAKE'

@@ -71,8 +71,11 @@ test_a_point_does_not_win_by_splitting_its_work_over_more_launches() {
     expect 0 sweep "${flags[@]}"
     assert_json out/sweep.json '[.best[0].parameters.S, .points[1].status]' '[1,"partial"]'
     assert_contains "$OUT" 'only 1 of its 4 launches is measured'
+    jq -S . out/sweep.json >sorted.json
     expect 0 sweep "${flags[@]}" --launch-count 1
     assert_json out/sweep.json '.best[0].parameters.S' 4
+    expect 5 msopprof-collect compare sorted.json out --limit duration_us:+5%
+    assert_contains "$ERR" 'unlike parts of their launches'
 }
 
 test_a_new_winner_is_held_against_the_old_one() {

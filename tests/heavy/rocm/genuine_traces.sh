@@ -63,6 +63,7 @@ test_twelve_passes_of_counters_are_one_launch() {
     expect 0 msopprof-collect show "$DATA/rocprofv3/mat_mult_counters" --format json
     assert_json "$OUT" '[.conditions.chip, (.kernels[] | .launch_count, .metrics.total_duration_us.median)]' \
         '["gfx90a",1,363.5205]'
+    assert_json "$OUT" '.metrics | [.kernel_time_us.median, .device_busy_us.median]' '[363.5205,363.5205]'
     assert_json "$OUT" '.kernels[0].metrics | [.duration_us, .dram_read_bytes, .pipe_memory_pct, .wait_memory_pct,
         .counter_wavefronts, .registers_per_thread | .median]' '[363.5205,1589824,96.621281,0.0796993434,8385,12]'
     assert_json "$OUT" '.kernels[0].metrics.l2_hit_pct.median * 10 | round' 997

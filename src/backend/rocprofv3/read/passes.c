@@ -4,7 +4,6 @@
 #include "base/json.h"
 #include "base/text.h"
 
-#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -51,6 +50,26 @@ static void take_median_times(struct kernel *kernel, const struct pass_list *pas
     }
 }
 
+/* Likewise the whole program's, which would else be the first run's, and disagree with its kernels'. */
+static void take_median_totals(const struct pass_list *passes)
+{
+    AUTO_FREE double *values = xcalloc(passes->profiles.count, sizeof(*values));
+    const metric_list *first = &passes->profiles.items[0]->metrics;
+    double launches = metric_spread(metric_find(first, "kernel_launches")).median;
+    VECTOR_EACH (metric, first) {
+        if (!text_matches_any(metric->name, TEXT_LIST("kernel_time_us", "device_*")))
+            continue;
+        size_t count = 0;
+        VECTOR_EACH (pass, &passes->profiles) {
+            const struct metric *other = metric_find(&(*pass)->metrics, metric->name);
+            if (other && metric_spread(metric_find(&(*pass)->metrics, "kernel_launches")).median == launches)
+                values[count++] = metric_spread(other).median;
+        }
+        if (count)
+            metric->samples.items[0] = spread_of(values, count).median;
+    }
+}
+
 bool rocprofv3_read_passes(const struct strvec *folders, const struct launch_filter *filter, block_set blocks,
                            struct profile *profile, struct error *err)
 {
@@ -63,9 +82,11 @@ bool rocprofv3_read_passes(const struct strvec *folders, const struct launch_fil
         /* The runs are alike, so one timeline stands for them. */
         pass->sources.count = passes.profiles.count == 1;
     }
-    assert(passes.profiles.count);
+    if (!passes.profiles.count)
+        return fail(err, ERROR_INPUT, "the result holds no run of the counters; profile again");
     VECTOR_EACH (kernel, &passes.profiles.items[0]->kernels)
         take_median_times(*kernel, &passes);
+    take_median_totals(&passes);
     VECTOR_EACH (pass, &passes.profiles)
         profile_merge(profile, STEAL(pass), 0, MERGE_SUPPLEMENT);
     rocprofv3_settle_gaps(profile, blocks);

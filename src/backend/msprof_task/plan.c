@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <strings.h>
+#include <sys/param.h>
 
 const char *const msprof_task_groups[] = {"PipeUtilization",
                                           "PipelineExecuteUtilization",
@@ -121,7 +122,8 @@ bool msprof_task_plan(const struct job *job, block_set wanted, struct plan *out,
     }
     plan_refuse(out, wanted & ~MSPROF_TASK_BLOCKS & ~BLOCK_BIT(BLOCK_DISCOVERY), MSPROF_TASK_LOOKS_OUTSIDE);
     block_set first = wanted & MSPROF_TASK_BLOCKS;
-    for (size_t i = 0; i < choice.further.count; i++)
+    size_t further_count = MIN(choice.further.count, ARRAY_SIZE(further_blocks));
+    for (size_t i = 0; i < further_count; i++)
         first &= ~BLOCK_BIT(further_blocks[i]);
     if (job->separate_passes) {
         BLOCK_EACH (block, first)
@@ -129,7 +131,7 @@ bool msprof_task_plan(const struct job *job, block_set wanted, struct plan *out,
     } else {
         add_pass(out, first, choice.pipes, true);
     }
-    for (size_t i = 0; i < choice.further.count; i++)
+    for (size_t i = 0; i < further_count; i++)
         add_pass(out, wanted & BLOCK_BIT(further_blocks[i]), choice.further.items[i], false);
     return true;
 }

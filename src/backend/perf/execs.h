@@ -1,7 +1,7 @@
 /* Works around a fault of perf's unwinder, seen in release 6.1.
  *
  * perf does not forget a process's mappings when it execs, and takes a library to start at the lowest of them. When the
- * earlier program's C library lay lower, as it does every second time, no stack can be followed through that library. */
+ * earlier program's C library lay lower, as it does every second time, no stack can be followed through it. */
 #pragma once
 
 #include "base/error.h"

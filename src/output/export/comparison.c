@@ -101,7 +101,7 @@ static json_t *kernel_to_json(const struct kernel_change *kernel)
     json_put(object, "main", change_to_json(&kernel->main));
     json_put(object, "total", change_to_json(&kernel->total));
     json_put(object, "groups", groups_to_json(&kernel->groups));
-    if (kernel->outcome.is_known)
+    if (kernel->base && kernel->current && kernel->outcome.is_known)
         json_put(object, "diagnosis", outcome_to_json(kernel));
     json_put(object, "explanation", summary_texts(&kernel->explanation));
     json_put(object, "pipes", pipes_to_json(&kernel->pipes));

@@ -12,6 +12,8 @@ static void draw_tasks(const struct task_list *list, struct detail *out)
     AUTO_STRVEC names = {0};
     VECTOR_EACH (kernel, &list->kernels)
         strvec_take(&names, kernel_name_readable(kernel->name));
+    if (!names.count)
+        return;
     char group[32];
     char stream[32];
     const struct task *labelled = NULL;

@@ -117,6 +117,16 @@ test_points_spread_over_devices_and_shards() {
     assert_equal "$(jq -r .device out/_msopprof/journal | sort | xargs)" '0 1'
 }
 
+test_a_sweep_that_is_stopped_says_so_once() {
+    make_operator
+    MSOPPROF_DEVICES=0,1 msopprof-collect sweep --operator-path op --app kernel.sh --input kernel.sh --output out \
+        --msprof "$TOOLS/msprof" --app-arg 14+@M@-@M@ --parameter M=1,2 >/dev/null 2>messages &
+    wait_until test -s calls
+    kill $!
+    wait $! || true
+    assert_equal "$(grep -c interrupted messages)" 1
+}
+
 test_a_spreadsheet_gives_clean_shapes_and_values_stay_text() {
     make_operator
     # shellcheck disable=SC2016,SC1003

@@ -181,6 +181,9 @@ static bool describe(const struct runner *runner, const contest_list *contests, 
             forget_contest(runner, contest);
         else if (!add_winner(out, plan, contest->winner, shape, err))
             return false;
+        /* With thousands of shapes, these are half of the sweep's memory. */
+        VECTOR_EACH (leader, &contest->leaders)
+            profile_free(STEAL(&leader->profile));
     }
     sweep_result_name_shapes(out);
     warn_of_idle_parameters(runner, contests, out);

@@ -226,7 +226,6 @@ bool collect_figures(struct identity *identity, struct profile **out, struct err
     AUTO_WORKSPACE workspace = {0};
     AUTO_SCHEDULE schedule = {0};
     if (!tree_remove(resolved->output_root, err) || !workspace_open(&workspace, resolved->output_root, err) ||
-        !workspace_prepare(&workspace, err) ||
         !make_schedule(&identity->dependencies, &workspace, &identity->whole, &schedule, err))
         return false;
     offer_cache_save(request, &resolved->toolkit, &workspace);

@@ -203,10 +203,10 @@ bool journal_place(const struct journal *journal, struct pass_record *record, st
         files->lone_file = path_join(files->place, entries.items[0]);
 
     AUTO_FREE char *target = path_join(journal->root, files->place);
-    if (!save_record(journal, record, err))
+    AUTO_FREE char *parent = path_parent(target);
+    if (!save_record(journal, record, err) || !tree_create(parent, err))
         return false;
     /* Private while the profiler wrote in it; now as readable as the rest of the collection. */
-    AUTO_FREE char *parent = path_parent(target);
     if (!hoist && stat(parent, &status) == 0)
         chmod(run, status.st_mode & 07777);
     if (rename(hoist ? only : run, target) != 0)

@@ -58,7 +58,9 @@ bench_trace() {
     rerun 'the trace' --feature timeline
 }
 
+# On a 950, Source would bring a second pass for the duration.
 bench_source() {
+    local -x DOUBLE_CHIP=a2
     DOUBLE_INSTRUCTIONS=$((510000 * SCALE)) record Source
     replay --feature source --source-stall off
     assert_json out/collection_manifest.json .blocks.source.coverage.instruction_count $((510000 * SCALE))

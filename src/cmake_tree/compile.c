@@ -1,10 +1,11 @@
 #include "cmake_tree/compile.h"
 
-#include "base/json.h"
+#include "base/file.h"
 #include "base/message.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cmake_tree/make_rules.h"
+#include "format/json_scan.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -56,12 +57,37 @@ static void add_command(struct compile_database *database, const char *file, con
             (struct compile_entry){arena_copy(arena, file), arena_copy(arena, directory), arena_copy(arena, command)};
 }
 
-static void add_entry(struct compile_database *database, const json_t *entry)
+static void add_entry(struct compile_database *database, struct json_scan *scan)
 {
-    AUTO_FREE char *file = json_get_bytes(entry, "file");
-    AUTO_FREE char *directory = json_get_bytes(entry, "directory");
-    AUTO_FREE char *command = json_get_bytes(entry, "command");
+    AUTO_FREE char *file = NULL;
+    AUTO_FREE char *directory = NULL;
+    AUTO_FREE char *command = NULL;
+    while (json_scan_next(scan) == JSON_TOKEN_KEY) {
+        char **place = json_scan_is(scan, "file")        ? &file
+                       : json_scan_is(scan, "directory") ? &directory
+                       : json_scan_is(scan, "command")   ? &command
+                                                         : NULL;
+        enum json_token value = json_scan_next(scan);
+        if (place && value == JSON_TOKEN_STRING)
+            string_replace(place, json_scan_text(scan, NULL));
+        json_scan_skip(scan, value);
+    }
     add_command(database, file, directory, command);
+}
+
+/* It is streamed, since it is read for each of a large project's cases under CTest. */
+static bool add_entries(struct compile_database *database, const char *path, struct error *err)
+{
+    uint64_t size_bytes = 0;
+    AUTO_CLOSE int descriptor = file_open_sized(path, &size_bytes, err);
+    if (descriptor < 0)
+        return false;
+    AUTO_JSON_SCAN scan = json_scan_new(descriptor, 0, size_bytes, path);
+    json_scan_allow_any_bytes(scan);
+    if (json_scan_next(scan) == JSON_TOKEN_ARRAY)
+        while (json_scan_next(scan) == JSON_TOKEN_OBJECT)
+            add_entry(database, scan);
+    return json_scan_finish(scan, err);
 }
 
 static void add_make_rules(struct compile_database *database, const struct build_target *target)
@@ -81,14 +107,9 @@ static void read_database(struct build_tree *tree)
     struct compile_database *database = &tree->database;
     database->is_read = true;
     AUTO_FREE char *path = path_join(tree->build_root, "compile_commands.json");
-    json_auto_t *entries = NULL;
     struct error why = {0};
-    if (path_exists(path) && !json_read_file(path, &entries, &why))
+    if (path_exists(path) && !add_entries(database, path, &why))
         message_warning("%s; compile flags are neither checked nor recorded", why.message);
-    size_t index = 0;
-    json_t *entry = NULL;
-    json_array_foreach (entries, index, entry)
-        add_entry(database, entry);
 }
 
 /* As in `-x asc` or `-xhip`; nvcc's `-x cu` gives an extension. */

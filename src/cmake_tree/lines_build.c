@@ -95,7 +95,7 @@ bool lines_build_recall(struct project *project, const struct case_file *file, s
     const struct build_target *target = build_tree_find(&nested->tree, built->target);
     if (!target || !target->file || !path_is_file(target->file))
         return true;
-    product_init(&programs->lines, &nested->tree, built->target, &built->needs);
+    product_locate(&programs->lines, &nested->tree, built->target, &built->needs);
     programs->same_code = (enum same_code)json_get_long(state, "code_match", SAME_CODE_UNKNOWN);
     return make_ready(file, programs, &why) || take_failure(programs, &why, err);
 }

@@ -6,14 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-void product_init(struct product *product, struct build_tree *tree, const char *target, const struct strvec *needs)
+void product_locate(struct product *product, struct build_tree *tree, const char *target, const struct strvec *needs)
 {
     product->tree = tree;
     product->target = target ? build_tree_find(tree, target) : NULL;
     if (product->target)
         string_replace(&product->program, product->target->file);
     build_tree_closure(tree, target, needs, &product->closure);
-    compile_list_units(tree, &product->closure, &product->units);
     VECTOR_EACH (member, &product->closure) {
         if (!build_target_is_binary(*member) || !path_is_file((*member)->file))
             continue;
@@ -22,6 +21,12 @@ void product_init(struct product *product, struct build_tree *tree, const char *
         if (!text_equal((*member)->type, "EXECUTABLE"))
             strvec_push_unique(&product->library_folders, folder);
     }
+}
+
+void product_init(struct product *product, struct build_tree *tree, const char *target, const struct strvec *needs)
+{
+    product_locate(product, tree, target, needs);
+    compile_list_units(tree, &product->closure, &product->units);
 }
 
 char *product_translate(const struct product *from, const struct product *to, const char *text)

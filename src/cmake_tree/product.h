@@ -21,6 +21,8 @@ struct product {
 
 /* `target` may be NULL; `program` stays NULL unless the tree builds it. */
 void product_init(struct product *product, struct build_tree *tree, const char *target, const struct strvec *needs);
+/* The same without the `units`, for which all the tree's compile commands must be read. */
+void product_locate(struct product *product, struct build_tree *tree, const char *target, const struct strvec *needs);
 /* A copy of `text` that names the files of `to` wherever it named those of the same targets in `from`. */
 char *product_translate(const struct product *from, const struct product *to, const char *text);
 void product_release(struct product *product);

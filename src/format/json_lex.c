@@ -22,7 +22,7 @@ static char short_escape(char letter)
     return meanings[(unsigned char)letter];
 }
 
-bool json_lex_string_rest(char **cursor, bool *escaped)
+bool json_lex_string_rest(char **cursor, bool any_bytes, bool *escaped)
 {
     for (char *at = *cursor;; at = json_lex_plain_run(at)) {
         uint32_t code_point;
@@ -38,7 +38,7 @@ bool json_lex_string_rest(char **cursor, bool *escaped)
             else if (at[1] == 'u' && read_hex(at + 2, &code_point))
                 length = 6;
         } else if (*at & 0x80) {
-            length = utf8_decode(at, 4, &code_point);
+            length = any_bytes ? 1 : utf8_decode(at, 4, &code_point);
         }
         if (length == 0) {
             *cursor = at;

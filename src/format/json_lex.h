@@ -15,7 +15,7 @@ enum {
 };
 
 /* The rest of a string, from its first escape or byte outside printable ASCII. Sets `*escaped` if it has escapes. */
-bool json_lex_string_rest(char **cursor, bool *escaped);
+bool json_lex_string_rest(char **cursor, bool any_bytes, bool *escaped);
 /* Rewrites a valid string in place, and returns its new length. Half a surrogate pair becomes U+FFFD. */
 size_t json_lex_unescape(char *text, size_t length);
 

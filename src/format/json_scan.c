@@ -30,6 +30,7 @@ struct json_scan {
     enum expectation expect;
     enum expectation after_value;
     unsigned depth;
+    bool allows_any_bytes;
 
     char *text;
     size_t text_length;
@@ -117,6 +118,11 @@ struct json_scan *json_scan_new(int descriptor, uint64_t offset, uint64_t length
     return scan;
 }
 
+void json_scan_allow_any_bytes(struct json_scan *scan)
+{
+    scan->allows_any_bytes = true;
+}
+
 void json_scan_auto_free(struct json_scan **scan)
 {
     if (!*scan)
@@ -158,12 +164,12 @@ static bool lex_word(char **cursor, const char *word)
     return true;
 }
 
-static enum json_token lex_scalar(char **cursor, bool *escaped)
+static enum json_token lex_scalar(char **cursor, bool any_bytes, bool *escaped)
 {
     switch (**cursor) {
     case '"':
         *cursor = json_lex_plain_run(*cursor + 1);
-        return json_lex_string_rest(cursor, escaped) ? JSON_TOKEN_STRING : JSON_TOKEN_ERROR;
+        return json_lex_string_rest(cursor, any_bytes, escaped) ? JSON_TOKEN_STRING : JSON_TOKEN_ERROR;
     case 't':
         return lex_word(cursor, "true") ? JSON_TOKEN_TRUE : JSON_TOKEN_ERROR;
     case 'f':
@@ -180,10 +186,10 @@ static enum json_token read_any_scalar(struct json_scan *scan, char *start)
 {
     char *at = start;
     bool escaped = false;
-    enum json_token token = lex_scalar(&at, &escaped);
+    enum json_token token = lex_scalar(&at, scan->allows_any_bytes, &escaped);
     while (token != JSON_TOKEN_STRING && scan->end - at < JSON_LEX_LOOKAHEAD && refill(scan, start)) {
         at = start = scan->at;
-        token = lex_scalar(&at, &escaped);
+        token = lex_scalar(&at, scan->allows_any_bytes, &escaped);
     }
     if (token == JSON_TOKEN_ERROR || scan->problem)
         return reject_syntax(scan, at, *start == '"' ? "UTF-8 text, a valid escape or a closing quote" : "a value");

@@ -29,6 +29,8 @@ struct json_scan;
 
 /* Scans `length` bytes of a borrowed descriptor from `offset`, with pread. `name` is for messages. */
 struct json_scan *json_scan_new(int descriptor, uint64_t offset, uint64_t length, const char *name);
+/* For a writer that puts paths into strings as they are, UTF-8 or not. */
+void json_scan_allow_any_bytes(struct json_scan *scan);
 void json_scan_auto_free(struct json_scan **scan);
 
 enum json_token json_scan_next(struct json_scan *scan);

@@ -57,6 +57,20 @@ TEST(agrees_with_jansson_wherever_the_window_ends)
             check_with_edge_at(descriptor, documents[i], strlen(documents[i]), edge);
 }
 
+TEST(a_path_that_is_not_utf8_is_read_only_when_that_is_allowed)
+{
+    static const char text[] = "[\"/\xCB\xE3\\\"\xD7\"]";
+    assert_non_null(problem_of(text));
+    AUTO_CLOSE int descriptor = memory_file(text, strlen(text));
+    AUTO_JSON_SCAN scan = json_scan_new(descriptor, 0, strlen(text), "compile_commands.json");
+    json_scan_allow_any_bytes(scan);
+    assert_int_equal(json_scan_next(scan), JSON_TOKEN_ARRAY);
+    assert_int_equal(json_scan_next(scan), JSON_TOKEN_STRING);
+    assert_string_equal(json_scan_text(scan, NULL), "/\xCB\xE3\"\xD7");
+    struct error err;
+    assert_true(json_scan_finish(scan, &err));
+}
+
 TEST(agrees_with_jansson_on_cut_and_damaged_documents)
 {
     AUTO_CLOSE int descriptor = padded_file();
@@ -145,6 +159,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(agrees_with_jansson_wherever_the_window_ends),
+        cmocka_unit_test(a_path_that_is_not_utf8_is_read_only_when_that_is_allowed),
         cmocka_unit_test(agrees_with_jansson_on_cut_and_damaged_documents),
         cmocka_unit_test(names_the_place_and_the_cause),
         cmocka_unit_test(limits_depth_and_token_size),

@@ -49,8 +49,10 @@ static const char *shape_note(struct page *page, const struct sweep_result *resu
     if (isnan(shape->value.median))
         return shape->reason ? keep(page, reason_in_short(shape->reason)) : NULL;
     AUTO_STRBUF ties = {0};
-    for (size_t i = 0; i < shape->ties.count && i < TIES_SHOWN; i++)
-        strbuf_add_item(&ties, "; ", keep(page, sweep_tuned_label(result, shape->ties.items[i])));
+    for (size_t i = 0; i < shape->ties.count && i < TIES_SHOWN; i++) {
+        AUTO_FREE char *label = sweep_tuned_label(result, shape->ties.items[i]);
+        strbuf_add_item(&ties, "; ", label);
+    }
     if (shape->ties.count > TIES_SHOWN)
         strbuf_format(&ties, "; and %zu more", shape->ties.count - TIES_SHOWN);
     return ties.length ? arena_format(&page->arena, "a tie with %s", ties.data) : NULL;
@@ -152,9 +154,9 @@ static void show_failures(struct page *page, const struct sweep_result *result, 
             continue;
         if (!count++)
             page_topic(page, "Failures");
-        page_item(page, STYLE_PLAIN, NULL, "%s: %s",
-                  keep(page, values_label(result->names.items, point->texts, 0, result->names.count)),
-                  keep(page, reason_in_short(point->reason)));
+        AUTO_FREE char *label = values_label(result->names.items, point->texts, 0, result->names.count);
+        AUTO_FREE char *reason = reason_in_short(point->reason);
+        page_item(page, STYLE_PLAIN, NULL, "%s: %s", label, reason);
     }
     if (count)
         say_cut(page, limit, count_failures(result), "failures");

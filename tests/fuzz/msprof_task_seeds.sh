@@ -10,3 +10,4 @@ done
 printf '\1[{"ph":"X","name":"a","pid":7,"tid":9,"ts":"1.5","dur":3},{"name":"process_name","pid":7,"args":{"name":"CANN"}}]' >seed1
 printf '\2kernel_name,task_start(us)\nk_1,1.5\n' >seed2
 printf '\3Core Type,Count\nAI_CORE,2\n' >seed3
+printf '\0Op Name,Task Type,Task Start Time(us),Task Duration(us)\nk,AI_CORE,1,2\nk,AI_CORE,1767225600000000,2\n' >years_apart

@@ -56,10 +56,10 @@ static void settle_waits(struct task_list *list)
     VECTOR_EACH (task, &list->tasks) {
         __auto_type device = &devices[task->device + 1];
         task_kernel_of(list, task)->row_count++;
+        if (isnan(task->wait_us) && list->has_times)
+            task->wait_us = fmax(0, (double)(task->start_ns - device->end_ns) / 1e3);
         if (!device->has_started || task->wait_us < 0 || task->wait_us >= TASK_LONGEST_US)
             task->wait_us = NAN;
-        else if (isnan(task->wait_us) && list->has_times)
-            task->wait_us = fmax(0, (double)(task->start_ns - device->end_ns) / 1e3);
         device->has_started = true;
         if (list->has_times && task_end_ns(task) > device->end_ns)
             device->end_ns = task_end_ns(task);

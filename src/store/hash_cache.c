@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -126,14 +125,11 @@ bool hash_cache_file(struct hash_cache *cache, const char *path, struct digest *
 bool hash_cache_native_file(struct hash_cache *cache, const char *path, struct digest *out, uint64_t *size_bytes,
                             struct error *err)
 {
-    AUTO_CLOSE int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    struct stat status;
-    if (descriptor < 0 || fstat(descriptor, &status) != 0)
-        return fail_errno(err, "cannot open %s", path);
-    *size_bytes = (uint64_t)status.st_size;
+    AUTO_CLOSE int descriptor = file_open_sized(path, size_bytes, err);
+    if (descriptor < 0)
+        return false;
     char content[SMALL_FILE_BYTES];
-    if (!S_ISREG(status.st_mode) || *size_bytes >= sizeof(content) ||
-        read(descriptor, content, sizeof(content)) != status.st_size)
+    if (*size_bytes >= sizeof(content) || read(descriptor, content, sizeof(content)) != (ssize_t)*size_bytes)
         return hash_cache_file(cache, path, out, err);
     *out = hash_bytes(content, *size_bytes);
     return true;

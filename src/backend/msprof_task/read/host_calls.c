@@ -9,7 +9,6 @@
 #include "profile/detail.h"
 
 #include <math.h>
-#include <sys/stat.h>
 
 enum { TIMELINE_LIMIT_BYTES = 256 << 20 };
 
@@ -112,13 +111,13 @@ static void draw_call(const struct host_event *event, struct host_drawing *drawi
 static bool visit_events(const char *path, void (*visit)(const struct host_event *, struct host_drawing *),
                          struct host_drawing *drawing, struct error *err)
 {
-    AUTO_CLOSE int descriptor = file_open(path, err);
-    struct stat status;
-    if (descriptor < 0 || fstat(descriptor, &status) != 0)
+    uint64_t size_bytes = 0;
+    AUTO_CLOSE int descriptor = file_open_sized(path, &size_bytes, err);
+    if (descriptor < 0)
         return fail_errno(err, "cannot open %s", path_name(path));
-    if (status.st_size > TIMELINE_LIMIT_BYTES)
+    if (size_bytes > TIMELINE_LIMIT_BYTES)
         return fail(err, ERROR_INPUT, "%s is above the limit of 256 MiB", path_name(path));
-    AUTO_JSON_SCAN scan = json_scan_new(descriptor, 0, (uint64_t)status.st_size, path_name(path));
+    AUTO_JSON_SCAN scan = json_scan_new(descriptor, 0, size_bytes, path_name(path));
     bool is_list = json_scan_next(scan) == JSON_TOKEN_ARRAY;
     while (is_list && json_scan_next(scan) == JSON_TOKEN_OBJECT) {
         struct host_event event = {.duration_us = NAN};

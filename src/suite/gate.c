@@ -21,6 +21,13 @@ static bool read_rules(const struct suite_case *which, rule_list *rules, struct 
     return rule_parse_all(&which->limits, rules, err) || fail_within(err, "LIMITS");
 }
 
+/* For a run that prints JSON. */
+static void keep_line(const struct suite_case *which, const char *line)
+{
+    if (which->news)
+        strvec_push(&which->news->gate_lines, line);
+}
+
 PRINTF_LIKE(2) static void tell(const struct suite_case *which, const char *format, ...)
 {
     AUTO_STRBUF text = {0};
@@ -28,8 +35,7 @@ PRINTF_LIKE(2) static void tell(const struct suite_case *which, const char *form
     va_start(arguments, format);
     strbuf_vformat(&text, format, arguments);
     va_end(arguments);
-    if (which->news)
-        strvec_push(&which->news->gate_lines, text.data);
+    keep_line(which, text.data);
     if (which->passed_line)
         strbuf_add_item(which->passed_line, " ", text.data);
     else
@@ -43,8 +49,7 @@ void gate_warn(const struct suite_case *which, const char *format, ...)
     va_start(arguments, format);
     strbuf_vformat(&text, format, arguments);
     va_end(arguments);
-    if (which->news)
-        strvec_push(&which->news->gate_lines, text.data);
+    keep_line(which, text.data);
     message_warning("%s", text.data);
 }
 
@@ -62,10 +67,9 @@ void gate_leave_unchecked(const struct suite_case *which, const char *why)
     strbuf_format(&text, " was not checked; %s", why);
     if (which->unchecked)
         strbuf_add(which->unchecked, text.data);
-    if (which->news) {
-        strvec_push(&which->news->gate_lines, text.data);
+    keep_line(which, text.data);
+    if (which->news)
         which->news->verdict = "unchecked";
-    }
 }
 
 bool gate_forget(const struct suite_case *which, struct error *err)

@@ -7,7 +7,7 @@
 #include "output/page/markup.h"
 
 #include <assert.h>
-#include <stdlib.h>
+#include <openssl/evp.h>
 #include <string.h>
 
 struct frame_slot {
@@ -40,23 +40,14 @@ static void add_script(struct strbuf *out)
     strbuf_add(out, "start();\n");
 }
 
-/* How a Content-Security-Policy names one script. OpenSSL's base64 would bring all of that library into a static
- * program, and double its size. */
+/* How a Content-Security-Policy names one script. */
 static void add_script_hash(struct strbuf *out, const struct strbuf *code)
 {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     struct digest digest = hash_bytes(code->data, code->length);
-    strbuf_add(out, "'sha256-");
-    /* Three hexadecimal digits make two of base64. The last of the 64 is alone, and is padded. */
-    for (size_t at = 0; at < sizeof(digest.hex) - 1; at += 3) {
-        char group[] = "000";
-        size_t count = strnlen(digest.hex + at, 3);
-        memcpy(group, digest.hex + at, count);
-        unsigned long bits = strtoul(group, NULL, 16);
-        strbuf_add_char(out, digits[bits >> 6]);
-        strbuf_add_char(out, (char)(count == 3 ? digits[bits & 63] : '='));
-    }
-    strbuf_add_char(out, '\'');
+    struct packed_digest packed = digest_pack(&digest);
+    unsigned char base64[sizeof(digest.hex)];
+    EVP_EncodeBlock(base64, packed.bytes, (int)sizeof(packed.bytes));
+    strbuf_format(out, "'sha256-%s'", base64);
 }
 
 static void write_filled(FILE *stream, const char *frame, const struct frame_slot *slots, size_t slot_count)

@@ -18,6 +18,7 @@ set(ENV{PKG_CONFIG_LIBDIR} "${CMAKE_SYSROOT}/usr/lib/${triplet}/pkgconfig")
 # Debian's cross compiler looks at its own copy of glibc first, whatever the sysroot.
 file(GLOB gcc_libraries "${CMAKE_SYSROOT}/usr/lib/gcc/${triplet}/*")
 set(CMAKE_C_FLAGS "-isystem =/usr/include/${triplet} -isystem =/usr/include -ffunction-sections -fdata-sections")
+string(APPEND CMAKE_C_FLAGS " -DMSOPPROF_STATIC")
 string(APPEND CMAKE_C_FLAGS " -fstack-protector-strong \"-ffile-prefix-map=${CMAKE_SOURCE_DIR}=.\"")
 # On aarch64, a fused multiply-add would change the last digit of some figures.
 string(APPEND CMAKE_C_FLAGS " -ffp-contract=off")

@@ -45,7 +45,9 @@ target_include_directories(msopprof_core PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" PR
 target_compile_definitions(msopprof_core PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64 MSOPPROF_VERSION="${PROJECT_VERSION}")
 target_compile_options(msopprof_core PUBLIC -std=gnu11 -Wall -Wextra -Wshadow -Wconversion -Wformat=2
                                             $<$<BOOL:${MSOPPROF_WERROR}>:-Werror>)
-target_link_libraries(msopprof_core PUBLIC PkgConfig::libraries Threads::Threads -l:libsupc++.a m)
+target_link_libraries(msopprof_core PUBLIC PkgConfig::libraries Threads::Threads -l:libsupc++.a m ${CMAKE_DL_LIBS})
+# libarchive is loaded on first use. It is named to the linker so that its folder gets into the run path.
+target_link_options(msopprof_core PUBLIC LINKER:--as-needed)
 if(MSOPPROF_SANITIZE)
   target_compile_options(msopprof_core PUBLIC -fsanitize=${MSOPPROF_SANITIZE} -fno-sanitize-recover=all)
   target_link_options(msopprof_core PUBLIC -fsanitize=${MSOPPROF_SANITIZE})

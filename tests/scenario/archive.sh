@@ -28,6 +28,20 @@ test_each_format_verifies_packed_and_unpacked_by_hand() {
     assert_equal "$(ls "$TMPDIR")" ''
 }
 
+test_only_archives_need_libarchive_and_a_broken_one_is_named() {
+    handmade_collection c a.csv
+    expect 0 msopprof-collect pack c -o whole.zip
+    mkdir libraries
+    echo 'int nothing;' | cc -shared -x c - -o libraries/libarchive.so.13
+    local broken=(env "LD_LIBRARY_PATH=$PWD/libraries" msopprof-collect)
+    expect 0 "${broken[@]}" verify c
+    expect 1 "${broken[@]}" verify whole.zip
+    assert_contains "$ERR" 'cannot load libarchive'
+    expect 1 "${broken[@]}" pack c -o c.zip
+    assert_contains "$ERR" 'install version 3.3.3 or later'
+    assert_equal "$(echo c.zip*)" 'c.zip*'
+}
+
 test_bytes_do_not_depend_on_folder_umask_locale_zone_or_file_times() {
     handmade_collection c a.csv '算子.csv'
     cp -r c 'moved away'

@@ -5,9 +5,8 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "base/utf8_locale.h"
+#include "store/archive/libarchive.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -28,14 +27,15 @@ struct reader {
 
 static void reader_release(struct reader *reader)
 {
-    archive_read_free(reader->archive);
+    if (reader->archive)
+        libarchive.read_free(reader->archive);
     auto_close(&reader->descriptor);
     uselocale(LC_GLOBAL_LOCALE);
 }
 
 static bool fail_damaged(const struct reader *reader, struct error *err)
 {
-    const char *cause = archive_error_string(reader->archive);
+    const char *cause = libarchive.error_string(reader->archive);
     return fail(err, ERROR_INPUT, "it is cut short, damaged or no archive (%s); copy or pack it again",
                 cause ? cause : "unreadable data");
 }
@@ -44,7 +44,7 @@ static bool reader_open(struct reader *reader, const char *path, struct error *e
 {
     uint64_t size_bytes = 0;
     reader->descriptor = file_open_sized(path, &size_bytes, err);
-    if (reader->descriptor < 0)
+    if (reader->descriptor < 0 || !libarchive_load(err))
         return false;
     uint64_t least = (uint64_t)ARCHIVE_RATIO_FREE_GIB << 30;
     uint64_t most = (uint64_t)ARCHIVE_LIMIT_GIB << 30;
@@ -53,14 +53,14 @@ static bool reader_open(struct reader *reader, const char *path, struct error *e
 
     /* libarchive converts the names in pax and zip files to the locale, and in "C" drops all but ASCII ones. */
     uselocale(utf8_locale());
-    reader->archive = archive_read_new();
-    archive_read_support_filter_zstd(reader->archive);
-    archive_read_support_filter_gzip(reader->archive);
-    archive_read_support_filter_xz(reader->archive);
-    archive_read_support_filter_bzip2(reader->archive);
-    archive_read_support_format_tar(reader->archive);
-    archive_read_support_format_zip(reader->archive);
-    return archive_read_open_fd(reader->archive, reader->descriptor, BLOCK_BYTES) == ARCHIVE_OK ||
+    reader->archive = libarchive.read_new();
+    libarchive.read_support_filter_zstd(reader->archive);
+    libarchive.read_support_filter_gzip(reader->archive);
+    libarchive.read_support_filter_xz(reader->archive);
+    libarchive.read_support_filter_bzip2(reader->archive);
+    libarchive.read_support_format_tar(reader->archive);
+    libarchive.read_support_format_zip(reader->archive);
+    return libarchive.read_open_fd(reader->archive, reader->descriptor, BLOCK_BYTES) == ARCHIVE_OK ||
            fail_damaged(reader, err);
 }
 
@@ -74,7 +74,7 @@ bool archive_recognise(const char *path)
     struct error ignored;
     AUTO(reader_release) struct reader reader = {0};
     struct archive_entry *entry = NULL;
-    return reader_open(&reader, path, &ignored) && archive_read_next_header(reader.archive, &entry) == ARCHIVE_OK;
+    return reader_open(&reader, path, &ignored) && libarchive.read_next_header(reader.archive, &entry) == ARCHIVE_OK;
 }
 
 bool archive_is_debris(const char *path)
@@ -117,14 +117,14 @@ static bool fail_writing(const char *name, struct error *err)
 
 static bool unpack_file(struct reader *reader, struct archive_entry *entry, const char *place, struct error *err)
 {
-    const char *name = archive_entry_pathname(entry);
-    if (!check_room(reader, (uint64_t)archive_entry_size(entry), err))
+    const char *name = libarchive.entry_pathname(entry);
+    if (!check_room(reader, (uint64_t)libarchive.entry_size(entry), err))
         return false;
     AUTO_FCLOSE FILE *file = fopen(place, "wxe");
     if (!file)
         return fail_writing(name, err);
     char block[BLOCK_BYTES];
-    for (la_ssize_t got; (got = archive_read_data(reader->archive, block, sizeof(block))) != 0;) {
+    for (la_ssize_t got; (got = libarchive.read_data(reader->archive, block, sizeof(block))) != 0;) {
         if (got < 0)
             return fail_damaged(reader, err);
         /* A zip entry may understate its size. */
@@ -139,22 +139,22 @@ static bool unpack_file(struct reader *reader, struct archive_entry *entry, cons
 
 static bool unpack_entry(struct reader *reader, struct archive_entry *entry, const char *folder, struct error *err)
 {
-    const char *name = archive_entry_pathname(entry);
+    const char *name = libarchive.entry_pathname(entry);
     AUTO_FREE char *place = place_of(folder, name, err);
     if (!place)
         return false;
     if (archive_is_debris(name))
         return true;
-    if (archive_entry_filetype(entry) == AE_IFDIR)
+    if (libarchive.entry_filetype(entry) == AE_IFDIR)
         return tree_create(place, err);
     if (!tree_create_parent(place, err))
         return false;
     /* tar stores a file's second name so, and a collection's logs have such names. */
-    if (archive_entry_hardlink(entry)) {
-        AUTO_FREE char *first = place_of(folder, archive_entry_hardlink(entry), err);
+    if (libarchive.entry_hardlink(entry)) {
+        AUTO_FREE char *first = place_of(folder, libarchive.entry_hardlink(entry), err);
         return first && (link(first, place) == 0 || fail_writing(name, err));
     }
-    if (archive_entry_filetype(entry) != AE_IFREG)
+    if (libarchive.entry_filetype(entry) != AE_IFREG)
         return fail(err, ERROR_INPUT, "the entry \"%s\" is a link or special file; pack only files and folders", name);
     return unpack_file(reader, entry, place, err);
 }
@@ -166,7 +166,7 @@ static bool unpack_entries(const char *path, const char *folder, struct error *e
         return false;
     for (long count = 0; count <= ARCHIVE_LIMIT_ENTRIES; count++) {
         struct archive_entry *entry = NULL;
-        int status = archive_read_next_header(reader.archive, &entry);
+        int status = libarchive.read_next_header(reader.archive, &entry);
         if (status == ARCHIVE_EOF)
             return true;
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN)

@@ -36,7 +36,9 @@ libelf $(old_pkg_config --modversion libelf)
 OpenSSL $(old_pkg_config --modversion libcrypto | tr -d '[:alpha:]')
 SQLite $(old_pkg_config --modversion sqlite3 | cut -d. -f1,2)
 ROWS
-    ldd "$SHARED/bin/msopprof-collect" >loaded
+    touch empty.zip
+    LD_DEBUG=libs expect 1 "$SHARED/bin/msopprof-collect" verify empty.zip
+    grep 'calling init' "$ERR" >loaded
     for library in jansson archive elf crypto sqlite3; do
         assert_contains loaded "$LIBRARIES/lib/lib$library.so"
     done

@@ -22,11 +22,9 @@
 #include "backend/kit/check.h"
 #include "backend/plan.h"
 #include "base/option.h"
+#include "base/text.h"
 #include "diagnosis/platform.h"
 #include "profile/profile.h"
-
-/* A list of strings that ends with NULL. */
-#define TEXT_LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* Native output to read. */
 struct native {

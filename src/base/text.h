@@ -5,6 +5,9 @@
 
 #include <stdint.h>
 
+/* A list of strings that ends with NULL. */
+#define TEXT_LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 /* NULL equals only NULL. */
 bool text_equal(const char *left, const char *right);
 bool text_starts_with(const char *text, const char *prefix);

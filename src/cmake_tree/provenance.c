@@ -158,11 +158,11 @@ static bool add_cache(const struct build_tree *tree, json_t *out, struct error *
     return true;
 }
 
-static json_t *describe_file(const char *path)
+static json_t *describe_file(struct provenance_memory *memory, const char *path)
 {
     struct digest digest;
     struct error ignored;
-    bool hashed = hash_file(path, &digest, &ignored);
+    bool hashed = hash_cache_file(&memory->hashes, path, &digest, &ignored);
     return json_pack("{so so}", "path", json_text(path), "sha256", json_text(hashed ? digest.hex : NULL));
 }
 
@@ -192,7 +192,7 @@ bool provenance_describe(struct provenance_memory *memory, const struct product 
     add_commands(product, out);
     json_t *files = json_array();
     VECTOR_EACH (binary, binaries)
-        json_array_append_new(files, describe_file(*binary));
+        json_array_append_new(files, describe_file(memory, *binary));
     json_put(out, "binaries", files);
     secret_redact_json(out);
     return true;
@@ -202,5 +202,6 @@ void provenance_memory_release(struct provenance_memory *memory)
 {
     json_decref(memory->git);
     json_decref(memory->versions);
+    hash_cache_release(&memory->hashes);
     *memory = (struct provenance_memory){0};
 }

@@ -2,13 +2,15 @@
 #pragma once
 
 #include "cmake_tree/product.h"
+#include "store/hash_cache.h"
 
 #include <jansson.h>
 
-/* What is asked of git and the compilers once in a process. A zeroed one is empty. */
+/* What is asked of git and the compilers, or hashed, once in a process. A zeroed one is empty. */
 struct provenance_memory {
     json_t *git;
     json_t *versions;
+    struct hash_cache hashes;
 };
 
 /* Adds keys to `out`. `settings` are NAME=VALUE as the case's directory saw them; `binaries` are all that the program

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "format/elf.h"
 
 #include <string.h>
 
@@ -20,6 +21,25 @@ bool fingerprint_add_content(struct hasher *hasher, struct hash_cache *hashes, c
     if (path_is_file(path) && !hash_cache_file(hashes, path, &digest, err))
         return false;
     hasher_add_text(hasher, digest.hex);
+    return true;
+}
+
+static void add_note(const char *bytes, size_t length, void *id)
+{
+    strbuf_add_bytes(id, bytes, length);
+}
+
+bool fingerprint_add_installed(struct hasher *hasher, struct hash_cache *hashes, const char *path, struct error *err)
+{
+    AUTO_STRBUF id = {0};
+    struct file_stamp stamp;
+    elf_visit_sections(path, TEXT_LIST(".note.gnu.build-id"), add_note, &id);
+    if (!id.length || !file_stamp_read(path, &stamp))
+        return fingerprint_add_content(hasher, hashes, path, err);
+    /* The id is the linker's, and stays as it is when the file is patched. */
+    const uint64_t facts[] = {id.length, stamp.size_bytes, (uint64_t)stamp.modified_ns};
+    hasher_add(hasher, facts, sizeof(facts));
+    hasher_add(hasher, id.data, id.length);
     return true;
 }
 

@@ -35,6 +35,37 @@ test_a_changed_library_input_argument_or_device_is_measured_again() {
     ASCEND_RT_VISIBLE_DEVICES=3 measures 123 --app-arg 3
 }
 
+# install_library MICROSECONDS BUILD_ID: every version has the same size and time, and the loader prefers it.
+install_library() {
+    echo "int extra_us(void) { return $1; }" | cc -shared -fPIC -x c - "-Wl,--build-id=$2" -o toolkit/libkernel.so
+    touch -d 2001-02-03 toolkit/libkernel.so
+}
+
+test_a_toolkits_library_counts_by_its_build_id_and_time_or_else_by_content() {
+    use_operator
+    mkdir toolkit
+    export CANN_LIBRARIES=$PWD/toolkit LD_LIBRARY_PATH=$PWD/toolkit
+    install_library 100 sha1
+    measures 111
+    rm toolkit/libkernel.so
+    install_library 100 sha1
+    reuses
+    install_library 200 sha1
+    measures 211
+    # As if it were patched in place.
+    install_library 300 0x1234
+    measures 311
+    install_library 400 0x1234
+    touch toolkit/libkernel.so
+    measures 411
+    install_library 500 none
+    measures 511
+    install_library 600 none
+    measures 611
+    touch toolkit/libkernel.so
+    reuses
+}
+
 test_an_undeclared_data_file_that_the_program_names_counts() {
     use_operator
     COLLECT=(msopprof-collect --operator-path op --output out --msprof "$TOOLS/msprof")

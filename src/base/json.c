@@ -201,6 +201,12 @@ char *json_to_text(const json_t *value)
     return strbuf_detach(&text);
 }
 
+void json_add_quoted(struct strbuf *out, const char *bytes)
+{
+    json_auto_t *value = json_text(bytes);
+    json_dump_callback(value, append_bytes, out, DUMP_FLAGS);
+}
+
 bool json_check_written(struct file_writer *writer, struct error *err)
 {
     if (fflush(writer->stream) != 0)

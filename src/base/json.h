@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/strbuf.h"
 #include "base/strvec.h"
 
 #include <jansson.h>
@@ -52,6 +53,8 @@ bool json_read_bytes(const char *bytes, size_t length, const char *name, json_t 
 void json_print(FILE *stream, const json_t *value);
 /* The same as a string, which the caller frees. */
 char *json_to_text(const json_t *value);
+/* Appends `bytes` as a JSON string. */
+void json_add_quoted(struct strbuf *out, const char *bytes);
 /* These two refuse a document that is too large for `json_read_file`. */
 bool json_check_written(struct file_writer *writer, struct error *err);
 bool json_write_file(const char *path, const json_t *value, struct error *err);

@@ -1,6 +1,7 @@
 #include "profile/summary.h"
 
 #include "base/json.h"
+#include "base/json_outline.h"
 
 #include <string.h>
 
@@ -275,19 +276,13 @@ json_t *summary_from_profile(const struct profile *profile)
 
 void summary_print(FILE *stream, const json_t *outline, const struct profile *profile)
 {
-    static const char opening[] = "\n  \"kernels\": [";
-    AUTO_FREE char *text = json_to_text(outline);
-    const char *rest = strstr(text, opening) + strlen(opening);
-    fwrite(text, 1, (size_t)(rest - text), stream);
+    struct json_outline printer;
+    json_outline_begin(&printer, stream, outline, "kernels");
     const char *only_metric = only_launch_metric(profile);
     VECTOR_EACH (kernel, &profile->kernels) {
         json_auto_t *object = kernel_to_json(*kernel, only_metric);
-        AUTO_FREE char *lines = json_to_text(object);
-        fputs(kernel == profile->kernels.items ? "" : ",", stream);
-        for (char *place = lines, *line; (line = strsep(&place, "\n")) && *line;) {
-            fputs("\n    ", stream);
-            fputs(line, stream);
-        }
+        AUTO_FREE char *text = json_to_text(object);
+        json_outline_add(&printer, text);
     }
-    fprintf(stream, "%s%s", profile->kernels.count ? "\n  " : "", rest);
+    json_outline_end(&printer);
 }

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/json.h"
+#include "base/json_outline.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -26,21 +27,21 @@ void file_table_add(file_table *table, const native_file_list *files)
     table->count = kept;
 }
 
-bool file_table_write(struct file_writer *writer, const json_t *document, const file_table *table, struct error *err)
+bool file_table_write(struct file_writer *writer, json_t *document, const file_table *table, struct error *err)
 {
-    FILE *stream = writer->stream;
-    json_print(stream, document);
-    if (fflush(stream) != 0 || ferror(stream) || fseeko(stream, -(off_t)strlen("\n}\n"), SEEK_CUR) != 0)
-        return fail_errno(err, "cannot write %s", writer->path);
-    fputs(",\n  \"files\": {", stream);
+    json_auto_t *whole = json_copy(document);
+    json_put(whole, "files", json_object());
+    struct json_outline outline;
+    json_outline_begin(&outline, writer->stream, whole, "files");
+    AUTO_STRBUF line = {0};
     VECTOR_EACH (file, table) {
-        json_auto_t *key = json_text((*file)->path);
-        fputs(file == table->items ? "\n    " : ",\n    ", stream);
-        json_dumpf(key, stream, JSON_ENCODE_ANY);
-        fprintf(stream, ": {\"size\": %" PRIu64 ", \"sha256\": \"%s\"}", (*file)->size_bytes,
-                digest_unpack(&(*file)->sha256).hex);
+        strbuf_truncate(&line, 0);
+        json_add_quoted(&line, (*file)->path);
+        strbuf_format(&line, ": {\"size\": %" PRIu64 ", \"sha256\": \"%s\"}", (*file)->size_bytes,
+                      digest_unpack(&(*file)->sha256).hex);
+        json_outline_add(&outline, line.data);
     }
-    fputs("\n  }\n}\n", stream);
+    json_outline_end(&outline);
     return json_check_written(writer, err);
 }
 

@@ -13,6 +13,6 @@ typedef VECTOR(const struct native_file *) file_table;
 
 /* The table stays sorted, and holds each path once. */
 void file_table_add(file_table *table, const native_file_list *files);
-/* Writes `document`, an object that is not empty, with the table as its member "files". */
-bool file_table_write(struct file_writer *writer, const json_t *document, const file_table *table, struct error *err);
+/* Writes `document`, an object, with the table as its member "files". */
+bool file_table_write(struct file_writer *writer, json_t *document, const file_table *table, struct error *err);
 void file_table_release(file_table *table);

@@ -56,12 +56,22 @@ static _Noreturn void become_child(const struct keeper_task *task, int failure_d
 static void start_child(const struct keeper_task *task, struct keeper_report *report)
 {
     int failure[2];
-    if (pipe2(failure, O_CLOEXEC) != 0 || (report->pid = fork()) < 0) {
+    if (pipe2(failure, O_CLOEXEC) != 0) {
         report->start_errno = errno;
         return;
     }
-    if (report->pid == 0)
+    /* The keeper has one thread, with every signal blocked, and waits for the exec in any case. posix_spawn cannot set
+     * limits or the signal for a parent's death. */
+    // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+    pid_t pid = vfork();
+    if (pid == 0)
         become_child(task, failure[1]);
+    // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+    report->pid = pid;
+    if (pid < 0) {
+        report->start_errno = errno;
+        return;
+    }
     close(failure[1]);
     if (read(failure[0], &report->start_errno, sizeof(report->start_errno)) <= 0)
         report->start_errno = 0;

@@ -11,6 +11,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -18,9 +19,15 @@ enum { BLOCK_BYTES = 64 * 1024 };
 
 static char *temporary_beside(const char *path)
 {
-    char *temporary = xasprintf("%s.%ld.msopprof-tmp", path, (long)getpid());
-    unlink(temporary);
-    return temporary;
+    return xasprintf("%s.%ld.msopprof-tmp", path, (long)getpid());
+}
+
+/* A killed process with our pid may have left the name behind. */
+static int create_temporary(const char *path, unsigned mode)
+{
+    const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
+    int descriptor = open(path, flags, mode);
+    return descriptor < 0 && errno == EEXIST && unlink(path) == 0 ? open(path, flags, mode) : descriptor;
 }
 
 bool file_writer_open(struct file_writer *writer, const char *path, unsigned mode, struct error *err)
@@ -29,8 +36,7 @@ bool file_writer_open(struct file_writer *writer, const char *path, unsigned mod
     /* Renaming over /dev/stdout or /dev/null would replace them. */
     bool direct = text_starts_with(path, "/dev/std") || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
     *writer = (struct file_writer){.path = xstrdup(path), .temporary_path = direct ? NULL : temporary_beside(path)};
-    int descriptor = direct ? open(path, O_WRONLY | O_CLOEXEC)
-                            : open(writer->temporary_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    int descriptor = direct ? open(path, O_WRONLY | O_CLOEXEC) : create_temporary(writer->temporary_path, mode);
     writer->stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     return writer->stream || fail_errno(err, "cannot write %s", path);
 }
@@ -79,9 +85,9 @@ void file_remove_leftovers(const char *path)
     tree_walk(folder, remove_if_leftover, prefix, &ignored);
 }
 
-int file_open_sized(const char *path, uint64_t *size_bytes, struct error *err)
+int file_open_in(int folder, const char *path, uint64_t *size_bytes, struct error *err)
 {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int descriptor = openat(folder, folder == AT_FDCWD ? path : path_name(path), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     struct stat status;
     if (descriptor < 0) {
         error_set_errno(err, "cannot open %s", path);
@@ -93,6 +99,11 @@ int file_open_sized(const char *path, uint64_t *size_bytes, struct error *err)
         *size_bytes = (uint64_t)status.st_size;
     }
     return descriptor;
+}
+
+int file_open_sized(const char *path, uint64_t *size_bytes, struct error *err)
+{
+    return file_open_in(AT_FDCWD, path, size_bytes, err);
 }
 
 int file_open(const char *path, struct error *err)
@@ -132,25 +143,40 @@ bool file_write(const char *path, const void *bytes, size_t length, struct error
     AUTO_WRITER writer = {0};
     if (!file_writer_open(&writer, path, 0644, err))
         return false;
+    setvbuf(writer.stream, NULL, _IONBF, 0);
     if (length)
         fwrite(bytes, 1, length, writer.stream);
     return file_writer_commit(&writer, err);
 }
 
+bool file_writer_copy(struct file_writer *writer, int source, uint64_t offset, uint64_t length, struct error *err)
+{
+    if (fflush(writer->stream) != 0)
+        return fail_errno(err, "cannot write %s", writer->path);
+    char block[BLOCK_BYTES];
+    for (uint64_t end = offset + length; offset < end;) {
+        ssize_t got = pread(source, block, MIN(end - offset, sizeof(block)), (off_t)offset);
+        if (got <= 0)
+            return fail(err, ERROR_INPUT, "cannot read the file that %s is copied from: %s", writer->path,
+                        got ? strerror(errno) : "it shrank meanwhile; try again");
+        ssize_t written = write(fileno(writer->stream), block, (size_t)got);
+        if (written < 0)
+            return fail_errno(err, "cannot write %s", writer->path);
+        offset += (uint64_t)written;
+    }
+    return true;
+}
+
 bool file_copy(const char *from, const char *to, struct error *err)
 {
-    AUTO_CLOSE int source = file_open(from, err);
+    uint64_t size_bytes = 0;
+    AUTO_CLOSE int source = file_open_sized(from, &size_bytes, err);
     AUTO_WRITER writer = {0};
-    if (source < 0 || !file_writer_open(&writer, to, 0644, err))
+    if (source < 0 || !file_writer_open(&writer, to, 0644, err) ||
+        !file_writer_copy(&writer, source, 0, size_bytes, err))
         return false;
-    char block[BLOCK_BYTES];
-    for (ssize_t got; !ferror(writer.stream) && (got = read(source, block, sizeof(block))) != 0;) {
-        if (got < 0)
-            return fail_errno(err, "cannot read %s", from);
-        fwrite(block, 1, (size_t)got, writer.stream);
-    }
     struct stat status;
-    if (fflush(writer.stream) == 0 && fstat(source, &status) == 0)
+    if (fstat(source, &status) == 0)
         futimens(fileno(writer.stream), (struct timespec[]){status.st_atim, status.st_mtim});
     return file_writer_commit(&writer, err);
 }
@@ -165,6 +191,7 @@ bool file_link(const char *from, const char *to, struct error *err)
         source.st_ino == target.st_ino)
         return true;
     AUTO_FREE char *temporary = temporary_beside(to);
+    unlink(temporary);
     if (link(from, temporary) != 0)
         return file_copy(from, to, err);
     if (rename(temporary, to) == 0)

@@ -21,6 +21,8 @@ struct file_writer {
 
 /* `mode` is narrowed by the umask. */
 bool file_writer_open(struct file_writer *writer, const char *path, unsigned mode, struct error *err);
+/* Appends a part of the open file `source`. */
+bool file_writer_copy(struct file_writer *writer, int source, uint64_t offset, uint64_t length, struct error *err);
 bool file_writer_commit(struct file_writer *writer, struct error *err);
 void file_writer_release(struct file_writer *writer);
 /* Removes what writers of `path` left beside it when they were killed. It reads the whole folder. */
@@ -29,6 +31,8 @@ void file_remove_leftovers(const char *path);
 /* Opens a regular file for reading; never blocks on a pipe. Returns -1 on failure. */
 int file_open(const char *path, struct error *err);
 int file_open_sized(const char *path, uint64_t *size_bytes, struct error *err);
+/* `folder` is the open folder that holds `path`, which spares looking it up; or AT_FDCWD. */
+int file_open_in(int folder, const char *path, uint64_t *size_bytes, struct error *err);
 /* Appends the file to `out`. A file above `limit_bytes` is an error. */
 bool file_read(const char *path, size_t limit_bytes, struct strbuf *out, struct error *err);
 bool file_read_descriptor(int descriptor, const char *name, size_t limit_bytes, struct strbuf *out, struct error *err);

@@ -76,7 +76,7 @@ bool hash_file(const char *path, struct digest *out, struct error *err)
     if (descriptor < 0)
         return false;
     AUTO_HASHER hasher = {0};
-    char block[128 * 1024];
+    char block[32 * 1024];
     for (ssize_t got; (got = read(descriptor, block, sizeof(block))) != 0;) {
         if (got < 0)
             return fail_errno(err, "cannot read %s", path);

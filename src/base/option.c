@@ -47,8 +47,10 @@ static int match_quality(const struct option_row *row, bool negated, const char 
 {
     if (word[1] != '-')
         return !negated && row->letter == word[1] && !word[2] ? 3 : 0;
+    if (negated ? row->kind != OPTION_KIND_SWITCH : word[2] != *row->name)
+        return 0;
     AUTO_FREE char *spelling = xasprintf("--%s%s", negated ? "no-" : "", row->name);
-    if (!word[2] || (negated && row->kind != OPTION_KIND_SWITCH) || !text_starts_with(spelling, word))
+    if (!word[2] || !text_starts_with(spelling, word))
         return 0;
     return text_equal(spelling, word) ? 3 : row->yields ? 1 : 2;
 }

@@ -14,7 +14,9 @@ char *path_join(const char *folder, const char *name)
         return xstrdup(name);
     if (!*name)
         return xstrdup(folder);
-    return xasprintf("%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", name);
+    char *path = xmalloc(strlen(folder) + strlen(name) + 2);
+    stpcpy(stpcpy(stpcpy(path, folder), text_ends_with(folder, "/") ? "" : "/"), name);
+    return path;
 }
 
 const char *path_name(const char *path)

@@ -106,9 +106,9 @@ bool tree_list_names(const char *root, struct strvec *out, struct error *err)
 
 bool tree_create(const char *path, struct error *err)
 {
-    if (path_is_folder(path))
+    if (path_is_folder(path) || mkdir(path, 0755) == 0)
         return true;
-    if (path_exists(path))
+    if (path_exists(path) && !path_is_folder(path))
         return fail(err, ERROR_INPUT, "%s is a file, but a folder is needed there; choose another path", path);
     if (!tree_create_parent(path, err))
         return false;

@@ -11,6 +11,7 @@
 #include "store/host_lock.h"
 #include "v2/entry.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -92,7 +93,8 @@ static void publish_live_log(const struct workspace *workspace, const char *name
     struct error ignored;
     AUTO_FREE char *relative = v2_log_path(name, stream);
     AUTO_FREE char *public_path = workspace_path(workspace, relative);
-    if (!workspace->manifest && file_write(path, "", 0, &ignored))
+    AUTO_CLOSE int log = workspace->manifest ? -1 : open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0644);
+    if (log >= 0)
         file_link(path, public_path, &ignored);
 }
 

@@ -157,10 +157,12 @@ bool publish(const struct publication *publication, json_t *manifest, struct wor
     AUTO_FILE_TABLE files = {0};
     VECTOR_EACH (record, &publication->draft->named)
         file_table_add(&files, &(*record)->files.list);
-    return v2_link_logs(account, workspace, false, err) &&
+    AUTO(v2_logs_release) struct v2_logs logs = {0};
+    v2_list_logs(account, &workspace->journal, &logs);
+    return v2_link_logs(&logs, workspace, false, err) &&
            workspace_commit(workspace, manifest, &files, account->run_count > 0, err) &&
-           v2_link_logs(account, workspace, true, err) &&
-           v2_write_side_files(publication->context, account, workspace, err) &&
+           v2_link_logs(&logs, workspace, true, err) &&
+           v2_write_side_files(publication->context, account, &logs, workspace, err) &&
            derive(publication, workspace, had_report, profile, err) && sweep(publication, &workspace->journal, err) &&
            v2_write_run_state(publication->context, account, workspace,
                               account->abort_reason ? RUN_ABORTED : RUN_COMPLETED, account->abort_reason, err) &&

@@ -23,6 +23,7 @@ struct notation {
 struct csv {
     char *path;
     int descriptor;
+    uint64_t size_bytes;
     struct csv_rows rows;
     struct strvec columns;
     VECTOR(uint32_t) column_hashes; /* of what `names_match` compares */
@@ -32,7 +33,7 @@ struct csv {
 };
 
 /* The next letter, digit or `%` in lower case, or 0 at the end. */
-static int next_significant(const char **cursor)
+static inline int next_significant(const char **cursor)
 {
     for (;;) {
         unsigned char byte = (unsigned char)spreadsheet_next_narrow(cursor);
@@ -73,7 +74,7 @@ static bool is_header(const struct csv_rows *rows, const char *const *known_colu
 
 static bool seek_header(struct csv *csv, char delimiter, const char *const *known_columns)
 {
-    csv_rows_start(&csv->rows, csv->descriptor, delimiter);
+    csv_rows_start(&csv->rows, csv->descriptor, csv->size_bytes, delimiter);
     for (size_t row = 0; row <= CSV_TITLE_ROW_LIMIT && csv_rows_next(&csv->rows); row++)
         if (is_header(&csv->rows, known_columns))
             return true;
@@ -119,12 +120,14 @@ static bool fail_without_header(const struct csv *csv, const char *const *known_
 
 bool csv_open(const char *path, const char *const *known_columns, struct csv **out, struct error *err)
 {
-    int descriptor = file_open(path, err);
+    uint64_t size_bytes = 0;
+    int descriptor = file_open_sized(path, &size_bytes, err);
     if (descriptor < 0)
         return false;
     AUTO_CSV csv = xcalloc(1, sizeof(*csv));
     csv->path = xstrdup(path);
     csv->descriptor = descriptor;
+    csv->size_bytes = size_bytes;
     if (!find_header(csv, known_columns))
         return fail_without_header(csv, known_columns, err);
     csv->header_line = csv->rows.line;
@@ -230,7 +233,7 @@ static const struct notation *survey_notation(struct csv *csv)
         return &csv->notation;
     csv->notation.surveyed = true;
     AUTO_CSV_ROWS rows = {0};
-    csv_rows_start(&rows, csv->descriptor, csv->rows.delimiter);
+    csv_rows_start(&rows, csv->descriptor, csv->size_bytes, csv->rows.delimiter);
     while (csv_rows_next(&rows))
         for (size_t i = 0; rows.line > csv->header_line && i < rows.filled_count; i++)
             if (strpbrk(csv_rows_cell(&rows, i), ".,"))

@@ -4,15 +4,16 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
 
-void csv_rows_start(struct csv_rows *rows, int descriptor, char delimiter)
+void csv_rows_start(struct csv_rows *rows, int descriptor, uint64_t size_bytes, char delimiter)
 {
     csv_rows_release(rows);
-    *rows = (struct csv_rows){.descriptor = descriptor, .delimiter = delimiter};
+    *rows = (struct csv_rows){.descriptor = descriptor, .size_bytes = size_bytes, .delimiter = delimiter};
 }
 
 void csv_rows_release(struct csv_rows *rows)
@@ -26,8 +27,10 @@ void csv_rows_release(struct csv_rows *rows)
 static const char *read_piece(struct csv_rows *rows)
 {
     struct strbuf *input = &rows->input;
-    strbuf_reserve(input, CSV_READ_BYTES);
-    ssize_t count = TEMP_FAILURE_RETRY(pread(rows->descriptor, input->data, CSV_READ_BYTES, (off_t)rows->read_offset));
+    size_t wanted = MIN(rows->size_bytes - rows->read_offset, CSV_READ_BYTES);
+    strbuf_reserve(input, wanted);
+    ssize_t count =
+        wanted ? TEMP_FAILURE_RETRY(pread(rows->descriptor, input->data, wanted, (off_t)rows->read_offset)) : 0;
     if (count < 0)
         return strerror(errno);
     size_t used = input->length = (size_t)count;

@@ -15,6 +15,7 @@ struct csv_span {
 
 struct csv_rows {
     int descriptor;
+    uint64_t size_bytes;
     const struct encoding *encoding; /* NULL before the first read */
     uint64_t read_offset;
     struct strbuf input;
@@ -35,7 +36,7 @@ struct csv_rows {
 #define AUTO_CSV_ROWS AUTO(csv_rows_release) struct csv_rows
 
 /* Starts at the top of a borrowed descriptor. `rows` is zeroed, or was started before. */
-void csv_rows_start(struct csv_rows *rows, int descriptor, char delimiter);
+void csv_rows_start(struct csv_rows *rows, int descriptor, uint64_t size_bytes, char delimiter);
 /* Moves to the next row with a filled cell. False at the end or with a `problem`. */
 bool csv_rows_next(struct csv_rows *rows);
 void csv_rows_release(struct csv_rows *rows);

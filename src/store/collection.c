@@ -40,8 +40,10 @@ static void add_if_present(const char *root, const char *relative, struct strvec
 {
     struct error ignored;
     struct stat status;
-    AUTO_FREE char *path = tree_contained_path(root, relative, &ignored);
-    if (path && lstat(path, &status) == 0 && S_ISREG(status.st_mode))
+    AUTO_FREE char *path = path_join(root, relative);
+    bool is_file = lstat(path, &status) == 0 && S_ISREG(status.st_mode);
+    AUTO_FREE char *contained = is_file ? tree_contained_path(root, relative, &ignored) : NULL;
+    if (contained)
         strvec_push(out, relative);
 }
 

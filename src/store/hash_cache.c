@@ -122,10 +122,10 @@ bool hash_cache_file(struct hash_cache *cache, const char *path, struct digest *
     return hash_stamped(cache, path, true, out, err);
 }
 
-bool hash_cache_native_file(struct hash_cache *cache, const char *path, struct digest *out, uint64_t *size_bytes,
-                            struct error *err)
+bool hash_cache_native_file(struct hash_cache *cache, int folder, const char *path, struct digest *out,
+                            uint64_t *size_bytes, struct error *err)
 {
-    AUTO_CLOSE int descriptor = file_open_sized(path, size_bytes, err);
+    AUTO_CLOSE int descriptor = file_open_in(folder, path, size_bytes, err);
     if (descriptor < 0)
         return false;
     char content[SMALL_FILE_BYTES];

@@ -8,6 +8,7 @@
 #include "store/collection.h"
 #include "store/record_json.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -214,21 +215,56 @@ bool journal_place(const struct journal *journal, struct pass_record *record, st
     return !files->mirror || link_mirror(journal, files, err);
 }
 
+struct place_hashing {
+    struct hash_cache *hashes;
+    const char *place;
+    native_file_list *files;
+    struct error *err;
+    bool failed;
+};
+
+static bool hash_native(struct place_hashing *hashing, int folder, const char *path, const char *below_place)
+{
+    struct digest digest;
+    uint64_t size_bytes = 0;
+    hashing->failed = !hash_cache_native_file(hashing->hashes, folder, path, &digest, &size_bytes, hashing->err);
+    if (!hashing->failed)
+        *VECTOR_PUSH(hashing->files) =
+            (struct native_file){path_join(hashing->place, below_place), size_bytes, digest_pack(&digest)};
+    return !hashing->failed;
+}
+
+static enum tree_step hash_entry(const struct tree_entry *entry, void *hashing)
+{
+    return entry->kind != TREE_FILE || hash_native(hashing, entry->folder_descriptor, entry->path, entry->relative)
+               ? TREE_CONTINUE
+               : TREE_STOP;
+}
+
+static bool hash_place(const struct journal *journal, struct place_hashing hashing)
+{
+    if (!hashing.place)
+        return true;
+    AUTO_FREE char *path = tree_contained_path(journal->root, hashing.place, hashing.err);
+    if (path && path_is_folder(path))
+        return tree_walk(path, hash_entry, &hashing, hashing.err) && !hashing.failed;
+    return path && (!path_is_file(path) || hash_native(&hashing, AT_FDCWD, path, ""));
+}
+
+static int by_path(const void *left, const void *right)
+{
+    return strcmp(((const struct native_file *)left)->path, ((const struct native_file *)right)->path);
+}
+
 bool journal_hash_files(const struct journal *journal, struct hash_cache *hashes, struct pass_record *record,
                         struct error *err)
 {
-    AUTO_STRVEC names = {0};
-    if (!list_place(journal, record->files.place, &names, err) ||
-        !list_place(journal, record->files.mirror, &names, err))
+    struct record_files *files = &record->files;
+    if (!hash_place(journal, (struct place_hashing){hashes, files->place, &files->list, err, false}) ||
+        !hash_place(journal, (struct place_hashing){hashes, files->mirror, &files->list, err, false}))
         return false;
+    VECTOR_SORT(&files->list, by_path);
     struct digest digest;
-    VECTOR_EACH (name, &names) {
-        AUTO_FREE char *path = path_join(journal->root, *name);
-        uint64_t size_bytes = 0;
-        if (!hash_cache_native_file(hashes, path, &digest, &size_bytes, err))
-            return false;
-        *VECTOR_PUSH(&record->files.list) = (struct native_file){STEAL(name), size_bytes, digest_pack(&digest)};
-    }
     /* SHA256SUMS will want this one, which can be large. */
     struct error ignored;
     AUTO_FREE char *log = journal_path(journal, record, "stdout.log");
@@ -251,7 +287,7 @@ static bool files_are_intact(const struct journal *journal, struct hash_cache *h
         struct digest digest;
         uint64_t size_bytes = 0;
         AUTO_FREE char *path = tree_contained_path(journal->root, file->path, &ignored);
-        if (!path || !hash_cache_native_file(hashes, path, &digest, &size_bytes, &ignored) ||
+        if (!path || !hash_cache_native_file(hashes, AT_FDCWD, path, &digest, &size_bytes, &ignored) ||
             !text_equal(digest.hex, digest_unpack(&file->sha256).hex))
             return false;
     }

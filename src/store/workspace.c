@@ -97,10 +97,12 @@ bool workspace_open(struct workspace *workspace, const char *root, struct error 
     string_replace(&workspace->root, root);
     AUTO_FREE char *lock_path = workspace_path(workspace, COLLECTION_LOCK);
     AUTO_FREE char *subject = xasprintf("the output folder %s", root);
-    if (!check_nothing_is_in_the_way(workspace, err) || !tree_create_parent(lock_path, err) ||
+    bool is_new = !path_exists(root);
+    if ((!is_new && !check_nothing_is_in_the_way(workspace, err)) || !tree_create_parent(lock_path, err) ||
         !lock_acquire(&workspace->lock, lock_path, LOCK_MODE_EXCLUSIVE, subject, err))
         return false;
-    remove_temporaries(workspace);
+    if (!is_new)
+        remove_temporaries(workspace);
     workspace_inspect(workspace, root);
     return true;
 }

@@ -56,9 +56,7 @@ static void name_passes(const struct account *account, struct pass_names *named)
         name_pass(named, account->preflight.record->name, account->preflight.record);
 }
 
-/* Appends each name under _internal/logs, and the log in the journal that it stands for. */
-static void list_logs(const struct account *account, const struct journal *journal, struct strvec *links,
-                      struct strvec *sources)
+void v2_list_logs(const struct account *account, const struct journal *journal, struct v2_logs *out)
 {
     static const char *const streams[] = {"stdout", "stderr", "progress"};
     AUTO(pass_names_release) struct pass_names named = {0};
@@ -74,23 +72,26 @@ static void list_logs(const struct account *account, const struct journal *journ
             AUTO_FREE char *source = journal_path(journal, named.records.items[at], file);
             if (!path_exists(source))
                 continue;
-            strvec_take(links, v2_log_path(named.names.keys.items[at].bytes, streams[i]));
-            strvec_push(sources, source);
+            strvec_take(&out->links, v2_log_path(named.names.keys.items[at].bytes, streams[i]));
+            strvec_push(&out->sources, source);
         }
     }
 }
 
-bool v2_link_logs(const struct account *account, const struct workspace *workspace, bool replace, struct error *err)
+bool v2_link_logs(const struct v2_logs *logs, const struct workspace *workspace, bool replace, struct error *err)
 {
-    AUTO_STRVEC links = {0};
-    AUTO_STRVEC sources = {0};
-    list_logs(account, &workspace->journal, &links, &sources);
-    for (size_t i = 0; i < links.count; i++) {
-        AUTO_FREE char *target = workspace_path(workspace, links.items[i]);
-        if ((replace || !path_exists(target)) && !file_link(sources.items[i], target, err))
+    for (size_t i = 0; i < logs->links.count; i++) {
+        AUTO_FREE char *target = workspace_path(workspace, logs->links.items[i]);
+        if ((replace || !path_exists(target)) && !file_link(logs->sources.items[i], target, err))
             return false;
     }
     return true;
+}
+
+void v2_logs_release(struct v2_logs *logs)
+{
+    strvec_release(&logs->links);
+    strvec_release(&logs->sources);
 }
 
 static const char *reuse_reason(const struct account *account)
@@ -288,7 +289,7 @@ static bool is_of_this_run(const struct run_context *context, const struct accou
            (context->rebuild && text_starts_with(relative, INTERNAL("logs/" V2_REBUILD_NAME ".")));
 }
 
-bool v2_write_side_files(const struct run_context *context, const struct account *account,
+bool v2_write_side_files(const struct run_context *context, const struct account *account, const struct v2_logs *logs,
                          const struct workspace *workspace, struct error *err)
 {
     json_auto_t *documents = all_documents(context, account, workspace);
@@ -302,14 +303,11 @@ bool v2_write_side_files(const struct run_context *context, const struct account
     if (help && !workspace_write(workspace, help, help_text, err))
         return false;
 
-    AUTO_STRVEC links = {0};
-    AUTO_STRVEC sources = {0};
     AUTO_STRVEC present = {0};
-    list_logs(account, &workspace->journal, &links, &sources);
     collection_list_records(workspace->root, &present);
     VECTOR_EACH (file, &present) {
-        bool current = json_object_get(documents, *file) || strvec_contains(&links, *file) || text_equal(*file, help) ||
-                       is_of_this_run(context, account, *file);
+        bool current = json_object_get(documents, *file) || strvec_contains(&logs->links, *file) ||
+                       text_equal(*file, help) || is_of_this_run(context, account, *file);
         if (!current && !collection_remove_file(workspace->root, *file, err))
             return false;
     }

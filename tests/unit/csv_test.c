@@ -151,7 +151,7 @@ static char *describe_first_row(const char *text)
     struct error err;
     AUTO_CLOSE int descriptor = file_open(unit_text_file("row.csv", text), &err);
     AUTO_CSV_ROWS rows = {0};
-    csv_rows_start(&rows, descriptor, ',');
+    csv_rows_start(&rows, descriptor, strlen(text), ',');
     struct strbuf cells = {0};
     if (!csv_rows_next(&rows))
         return NULL;

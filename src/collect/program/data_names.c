@@ -51,7 +51,8 @@ void data_names_find(const char *program, struct strvec *hints)
     struct error ignored;
     AUTO_CLOSE int descriptor = file_open(program, &ignored);
     /* Suffixes are looked for in one step, behind which lies the end of the step before. */
-    char window[PATH_LIMIT_BYTES + STEP_BYTES + SUFFIX_LIMIT_BYTES + 1] = {0};
+    char window[PATH_LIMIT_BYTES + STEP_BYTES + SUFFIX_LIMIT_BYTES + 1];
+    memset(window, 0, PATH_LIMIT_BYTES);
     char *step = window + PATH_LIMIT_BYTES;
     for (off_t offset = 0; descriptor >= 0 && offset < SCAN_LIMIT_BYTES; offset += STEP_BYTES) {
         ssize_t got = pread(descriptor, step, STEP_BYTES + SUFFIX_LIMIT_BYTES, offset);

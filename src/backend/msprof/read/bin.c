@@ -218,20 +218,6 @@ static bool is_source_section(unsigned id)
     return id == ID_SNAPSHOT || id == ID_LINES || id == ID_INSTRUCTIONS;
 }
 
-static bool copy_section(const struct bin_frames *frames, FILE *stream, struct error *err)
-{
-    char buffer[1 << 16];
-    for (uint64_t offset = frames->offset - HEADER_BYTES; offset < frames->next_offset;) {
-        uint64_t left = frames->next_offset - offset;
-        ssize_t got = pread(frames->descriptor, buffer, left < sizeof(buffer) ? left : sizeof(buffer), (off_t)offset);
-        if (got <= 0)
-            return fail_errno(err, "cannot read %s", frames->path);
-        fwrite(buffer, 1, (size_t)got, stream);
-        offset += (uint64_t)got;
-    }
-    return true;
-}
-
 bool bin_copy_without_source(const char *from, const char *to, struct error *err)
 {
     struct error damage = {0};
@@ -247,8 +233,10 @@ bool bin_copy_without_source(const char *from, const char *to, struct error *err
     AUTO_WRITER writer = {0};
     if (!file_writer_open(&writer, to, 0640, err))
         return false;
-    for (frames.next_offset = 0; frames_next(&frames, &damage);)
-        if (!is_source_section(frames.id) && !copy_section(&frames, writer.stream, err))
+    frames.next_offset = 0;
+    for (uint64_t start = 0; frames_next(&frames, &damage); start = frames.next_offset)
+        if (!is_source_section(frames.id) &&
+            !file_writer_copy(&writer, frames.descriptor, start, frames.next_offset - start, err))
             return false;
     return file_writer_commit(&writer, err);
 }

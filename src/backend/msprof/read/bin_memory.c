@@ -254,7 +254,7 @@ static void scan_cache_line(struct launch_data *data, struct json_scan *scan, st
         else
             json_scan_skip_next(scan);
     }
-    data->counters.cache_accesses += counts[0] + counts[1];
+    data->counters.has_cache_accesses |= counts[0] + counts[1] > 0;
     for (size_t i = 0; i < 2 && launch_data_wants(data, DETAIL_HEAT_MAPS); i++)
         if (maps[i].values.count < CACHE_LINE_LIMIT)
             *ARENA_PUSH(&data->detail->arena, &maps[i].values) = counts[i];
@@ -267,9 +267,12 @@ void bin_read_cache_lines(struct launch_data *data, struct json_scan *scan)
     if (!scan_enter(scan, JSON_TOKEN_OBJECT))
         return;
     while (scan_enter_member(scan, "Cacheline Records", JSON_TOKEN_ARRAY))
-        while (scan_next_object(scan))
+        while (scan_next_object(scan)) {
             scan_cache_line(data, scan, maps);
+            if (data->counters.has_cache_accesses && !launch_data_wants(data, DETAIL_HEAT_MAPS))
+                return;
+        }
     /* A2 and A3 write the section in every run, all zeros unless MemoryDetail was on. */
-    for (size_t i = 0; i < 2 && data->counters.cache_accesses > 0; i++)
+    for (size_t i = 0; i < 2 && data->counters.has_cache_accesses; i++)
         keep_if_measured(data, &maps[i]);
 }

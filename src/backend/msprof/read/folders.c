@@ -151,11 +151,10 @@ static int compare_csv_files(const void *left, const void *right)
 void launch_files_find(const char *path, struct launch_files *out)
 {
     struct error ignored = {0};
-    if (path_is_folder(path))
-        tree_walk(path, add_entry, out, &ignored);
-    else if (csv_stem_length(path_name(path)))
+    bool is_folder = tree_walk(path, add_entry, out, &ignored) || path_is_folder(path);
+    if (!is_folder && csv_stem_length(path_name(path)))
         add_csv(out, path);
-    else
+    else if (!is_folder)
         out->bin = arena_copy(&out->arena, path);
     out->bin = out->bin ? out->bin : out->sourceless_bin;
     AUTO_FREE char *folder = out->trace ? path_resolve(NULL, path) : NULL;

@@ -57,7 +57,7 @@ struct counter_evidence {
     size_t memory_rows;
     size_t rooflines;
     const char *bound; /* the roofline's verdict */
-    double cache_accesses;
+    bool has_cache_accesses;
     struct path_tally paths[MEMORY_PATH_LIMIT];
 };
 

@@ -198,7 +198,7 @@ static void add_remarks(struct profile *profile, struct kernel *kernel, const st
 /* Why the cache feature is missing although there are counters, or NULL. */
 static const char *explain_cache_gap(const struct launch_data *board)
 {
-    if (board->counters.cache_accesses > 0)
+    if (board->counters.has_cache_accesses)
         return NULL;
     const char *chip = board->basics.chip;
     if (chip && (strstr(chip, "950") || strstr(chip, "310")))

@@ -67,8 +67,6 @@ static bool judge(struct sweep_comparison *out, struct shape_change *change, con
     if (!comparison_gate(&comparison, &why))
         change->message = has_base || why.kind == ERROR_LIMIT ? arena_copy(&out->arena, why.message)
                                                               : "the baseline has no figure for it";
-    else if (comparison.verdict == OUTCOME_INCONCLUSIVE)
-        change->message = arena_copy(&out->arena, comparison.headline);
     if (is_unlike && change->verdict < OUTCOME_UNJUDGED) {
         change->verdict = OUTCOME_UNJUDGED;
         change->message = "the old and the new winner's figures are of unlike parts of their launches; measure both "
@@ -102,7 +100,7 @@ bool sweep_comparison_gate(const struct sweep_comparison *comparison, struct err
     VECTOR_EACH (change, &comparison->shapes)
         if (change->verdict == comparison->verdict && !count++)
             worst = change;
-    if (!worst || comparison->verdict < OUTCOME_UNJUDGED)
+    if (!worst || comparison->verdict <= OUTCOME_PASSED)
         return true;
     bool exceeded = comparison->verdict == OUTCOME_EXCEEDED;
     AUTO_FREE char *label = sweep_shape_label(comparison->current, worst->current->texts);

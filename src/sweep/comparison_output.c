@@ -38,7 +38,9 @@ static struct cell winner_cell(struct page *page, const struct sweep_comparison 
         return cell_words(NULL);
     AUTO_FREE char *base = sweep_tuned_label(comparison->base, change->base->texts);
     AUTO_FREE char *current = sweep_tuned_label(comparison->current, change->current->texts);
-    return text_equal(base, current) ? cell_words(NULL) : cell_format(&page->arena, "%s, was %s", current, base);
+    if (text_equal(base, current))
+        return cell_words(NULL);
+    return cell_format(&page->arena, "%s, was %s", *current ? current : "not tuned", *base ? base : "not tuned");
 }
 
 void view_sweep_comparison(struct page *page, const struct sweep_comparison *comparison)
@@ -55,7 +57,7 @@ void view_sweep_comparison(struct page *page, const struct sweep_comparison *com
     VECTOR_EACH (change, &comparison->shapes) {
         AUTO_FREE char *label = sweep_shape_label(comparison->current, change->current->texts);
         struct cell verdict = {change->verdict ? outcome_name(change->verdict) : NULL,
-                               change->verdict >= OUTCOME_UNJUDGED ? STYLE_BAD : STYLE_PLAIN, .kind = CELL_TAG};
+                               change->verdict > OUTCOME_PASSED ? STYLE_BAD : STYLE_PLAIN, .kind = CELL_TAG};
         page_row(page, &table,
                  CELLS(cell_words(arena_copy(arena, *label ? label : comparison->current->name)),
                        cell_quantity(arena, base_value(comparison, change), unit, metric),
@@ -106,7 +108,7 @@ void sweep_comparison_print_junit(FILE *stream, const struct sweep_comparison *c
         strbuf_format(&cases, "    <testcase classname=\"%s\" name=\"", strbuf_text(&name));
         escape_xml(&cases, *label ? label : comparison->current->name);
         strbuf_add(&cases, "\">");
-        if (change->verdict >= OUTCOME_UNJUDGED) {
+        if (change->verdict > OUTCOME_PASSED) {
             strbuf_format(&cases, "<%s message=\"", change->verdict == OUTCOME_EXCEEDED ? "failure" : "error");
             escape_xml(&cases, change->message);
             strbuf_add(&cases, "\"/>");
@@ -116,6 +118,6 @@ void sweep_comparison_print_junit(FILE *stream, const struct sweep_comparison *c
     fprintf(stream,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"%s\" tests=\"%zu\" "
             "failures=\"%zu\" errors=\"%zu\">\n%s  </testsuite>\n</testsuites>\n",
-            strbuf_text(&name), comparison->shapes.count, counts[OUTCOME_EXCEEDED], counts[OUTCOME_UNJUDGED],
-            strbuf_text(&cases));
+            strbuf_text(&name), comparison->shapes.count, counts[OUTCOME_EXCEEDED],
+            counts[OUTCOME_UNJUDGED] + counts[OUTCOME_INCONCLUSIVE], strbuf_text(&cases));
 }

@@ -90,6 +90,24 @@ test_a_new_winner_is_held_against_the_old_one() {
     expect 0 msopprof-collect compare out before --limit duration_us:+5%
 }
 
+test_a_slowdown_that_may_be_noise_does_not_pass() {
+    make_operator
+    export MAY_RUN_TWICE=1
+    # Each run takes the next of the durations in the file.
+    # shellcheck disable=SC2016
+    sed -i '2a set -- "$(head -n 1 "$DURATIONS")"; sed -i 1d "$DURATIONS"' op/kernel.sh
+    export DURATIONS=$PWD/durations
+    printf '%s\n' 20 30 40 50 60 >durations
+    expect 0 sweep --app-arg @M@ --parameter M=1 --repeat 5 --output before
+    printf '%s\n' 21 31 48 51 61 >durations
+    expect 0 sweep --app-arg @M@ --parameter M=1 --repeat 5
+    expect 5 msopprof-collect compare before out --limit duration_us:+5% --format json
+    assert_json "$OUT" '[.verdict, (.shapes[0].change_pct | round)]' '["inconclusive",20]'
+    expect 5 msopprof-collect compare before out --limit duration_us:+5% --format junit
+    assert_contains "$OUT" 'failures="0" errors="1"'
+    expect 0 msopprof-collect compare before out --limit duration_us:+25%
+}
+
 test_a_killed_search_goes_on_to_the_same_points() {
     make_operator
     local flags=(--app-arg '20+(@A@-7)*(@A@-7)+@B@' --tune "A=$(seq -s, 1 12)" --tune "B=$(seq -s, 1 9)" --budget 12)

@@ -169,6 +169,31 @@ C
     assert_summary .exact false
 }
 
+test_a_program_that_only_refers_to_the_clock_is_exact() {
+    compile_work bound -Wl,-z,now <<'C'
+#include <sys/time.h>
+int main(int count, char **words)
+{
+    struct timeval now;
+    if (count > 1)
+        return *words[1] == 'g' ? gettimeofday(&now, NULL) : time(NULL) < 0;
+    WORK(1);
+}
+C
+    profile 0 bound
+    assert_summary .exact true
+    profile 0 bound --app-arg gettimeofday
+    assert_summary .exact false
+    profile 0 bound --app-arg time
+    assert_summary .exact false
+}
+
+test_the_start_up_has_only_the_counts_that_were_collected() {
+    compile_work whole <<<'int main(void) { WORK(1); }'
+    profile 0 whole --preset timing
+    assert_summary '[.kernels[0].metrics | keys[] | select(startswith("startup_"))]' '["startup_instructions"]'
+}
+
 test_google_benchmark_needs_a_fixed_number_of_iterations() {
     cat >bench.in <<'C'
 #include <benchmark/benchmark.h>

@@ -3,11 +3,29 @@
 #include "base/strvec.h"
 #include "base/text.h"
 
+/* The loader runs a function called `gettimeofday` to choose the real one, for any library that merely refers to it, as
+ * libstdc++ does. Where the C library has line tables, the real one has a name too. */
+static bool is_only_resolved(const struct costs *costs, uint32_t function)
+{
+    bool is_resolved = false;
+    VECTOR_EACH (call, &costs->calls) {
+        if (call->callee != function)
+            continue;
+        if (!text_starts_with(costs->functions.items[call->caller].name, "_dl_relocate_object"))
+            return false;
+        is_resolved = true;
+    }
+    return is_resolved && costs->functions.items[function].file;
+}
+
 bool habit_reads_clock(const struct costs *costs)
 {
     static const char *const clocks[] = {"*clock_gettime*", "*gettimeofday*", "time", "*time_syscall",
                                          "getrusage",       "times",          NULL};
-    return costs_has_function(costs, clocks, NULL);
+    for (uint32_t i = 0; i < costs->functions.count; i++)
+        if (text_matches_any(costs->functions.items[i].name, clocks) && !is_only_resolved(costs, i))
+            return true;
+    return false;
 }
 
 bool habit_forks(const struct costs *costs, const bool *among)

@@ -131,11 +131,12 @@ static bool add_processes(const process_list *processes, struct dump_sum *sum, s
 }
 
 /* Of the counts that repeat exactly, so that they can be compared with a result that includes the start-up. */
-static void record_startup(struct profile *profile, struct launch *launch, const struct counts *startup)
+static void record_startup(struct profile *profile, struct launch *launch, const struct counts *startup,
+                           unsigned events)
 {
     json_put_text(profile->conditions, CONDITION_STARTUP, "left out");
     for (enum event event = 0; event < EVENT_COUNT; event++)
-        if (EVENT_BIT(event) & (EVENT_BIT(EVENT_INSTRUCTIONS) | EVENTS_ACCESSES | EVENTS_BRANCHES))
+        if (EVENT_BIT(event) & events & (EVENT_BIT(EVENT_INSTRUCTIONS) | EVENTS_ACCESSES | EVENTS_BRANCHES))
             measure_record(profile, &launch->measures,
                            arena_format(&profile->arena, STARTUP_PREFIX "%s", event_metric(event)),
                            (double)startup->of[event]);
@@ -152,7 +153,7 @@ bool read_program(const struct dump_reading *reading, struct error *err)
     AUTO(release_processes) process_list processes = {0};
     list_processes(reading->dumps, &processes);
     const char *command = choose_processes(reading, &processes)->first->header.command;
-    AUTO_COSTS costs = {.wants_lines = reading_wants_lines(reading)};
+    AUTO_COSTS costs = {.wants_lines = reading_wants_lines(reading), .wants_calls = true};
     AUTO_SUM sum = {.scope = {reading->findings->by_address, reading->findings->without_startup, NULL}};
     if (!add_processes(&processes, &sum, &costs, err))
         return false;
@@ -165,7 +166,7 @@ bool read_program(const struct dump_reading *reading, struct error *err)
     kernel->type = "program";
     struct launch *launch = reading_add_launch(reading, kernel, 0, &sum, costs.events, 1);
     if (sum.scope.without_startup)
-        record_startup(profile, launch, &sum.startup);
+        record_startup(profile, launch, &sum.startup, costs.events);
     reading_add_costs(reading, kernel, &costs);
     profile_count_launches(profile, kernel->name, NULL, 1);
     return true;

@@ -100,10 +100,36 @@ static void learn_own_environment(void)
     learnt = true;
 }
 
+static bool is_value_of(const char *flag, const char *word)
+{
+    return text_starts_with(flag, "--") && !strchr(flag, '=') && *word != '-';
+}
+
 void secret_learn(const struct strvec *environment)
 {
     VECTOR_EACH (variable, environment)
         learn_variable(*variable);
+}
+
+void secret_learn_arguments(const struct strvec *words)
+{
+    secret_learn(words);
+    for (size_t i = 1; i < words->count; i++) {
+        const char *flag = words->items[i - 1];
+        AUTO_FREE char *joined = xasprintf("%s=%s", flag, words->items[i]);
+        if (is_value_of(flag, words->items[i]))
+            learn_variable(joined);
+    }
+}
+
+void secret_learn_spelling(const char *text, const char *spelling)
+{
+    learn_own_environment();
+    bool holds_one = false;
+    VECTOR_EACH (secret, &known_values)
+        holds_one |= strstr(text, *secret) && !strstr(spelling, *secret);
+    if (holds_one)
+        strvec_push_unique(&known_values, spelling);
 }
 
 static bool is_name_char(char character)
@@ -223,8 +249,7 @@ void secret_redact_list(const struct strvec *words, struct strvec *out)
 {
     const char *previous = "";
     VECTOR_EACH (word, words) {
-        bool is_value = text_starts_with(previous, "--") && !strchr(previous, '=') && **word != '-' &&
-                        secret_is_credential(previous, *word);
+        bool is_value = is_value_of(previous, *word) && secret_is_credential(previous, *word);
         strvec_take(out, is_value ? xstrdup(REDACTED) : redact_word(*word));
         previous = *word;
     }

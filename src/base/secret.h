@@ -11,6 +11,10 @@
 bool secret_is_credential(const char *name, const char *value);
 /* Remembers the values of the secret variables in a list of NAME=VALUE, beside those of our own environment. */
 void secret_learn(const struct strvec *environment);
+/* Likewise of `--name=VALUE` and `--name VALUE` among a program's arguments. */
+void secret_learn_arguments(const struct strvec *words);
+/* Remembers another spelling of `text`, if a remembered value in it could not be found there. */
+void secret_learn_spelling(const char *text, const char *spelling);
 /* A copy in which "<redacted>" stands for each remembered value, for the value after a secret name in NAME=VALUE,
  * `--name VALUE` or `Name: VALUE`, and for the user and password of a URL. */
 char *secret_redact(const char *text);

@@ -52,6 +52,15 @@ test_a_secret_that_the_program_prints_is_neither_kept_nor_quoted() {
     assert_lacks written hunter2
 }
 
+test_a_secret_in_an_argument_is_hidden_however_it_is_spelt() {
+    use_operator
+    export MY_PASSWORD='hunter2 with spaces' THEN_RUN='echo hunter2-joined hunter2-apart'
+    collect 0 --app-arg 0 --app-arg=--api-key=hunter2-joined --app-arg=--password --app-arg hunter2-apart \
+        --app-arg "$MY_PASSWORD"
+    assert_contains out/_internal/logs/details.stdout.log '************** *************'
+    assert_lacks out hunter2
+}
+
 test_a_saved_environment_neither_overrides_the_device_nor_loses_variables() {
     use_operator
     COLLECT=(msopprof-collect --operator-path op --output out --preset fast --no-reuse-existing

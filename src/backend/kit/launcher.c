@@ -1,6 +1,7 @@
 #include "backend/kit/launcher.h"
 
 #include "base/path.h"
+#include "base/secret.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -55,6 +56,8 @@ void launcher_add_command(struct strvec *argv, const char *program, const struct
         add_launcher(argv);
     if (diverts)
         strvec_push(argv, LAUNCHER_DIVERT);
-    VECTOR_EACH (word, &words)
+    VECTOR_EACH (word, &words) {
         strvec_take(argv, needed ? encode(*word) : xstrdup(*word));
+        secret_learn_spelling(*word, argv->items[argv->count - 1]);
+    }
 }

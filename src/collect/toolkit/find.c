@@ -34,6 +34,7 @@ static bool build_environment(const struct request *request, const struct strvec
                               struct error *err)
 {
     environment_apply(&out->chosen_variables, given);
+    secret_learn_arguments(&request->program.arguments);
     environment_inherit(&out->environment);
     environment_apply(&out->environment, &out->chosen_variables);
     if (request->build.environment) {

@@ -148,7 +148,7 @@ bool options_parse(const struct option_group *groups, const struct strvec *words
     return true;
 }
 
-static void print_row(FILE *stream, const struct option_row *row)
+static void print_row(FILE *stream, const struct option_row *row, const void *values)
 {
     AUTO_STRBUF form = {0};
     if (row->letter)
@@ -158,8 +158,12 @@ static void print_row(FILE *stream, const struct option_row *row)
         strbuf_format(&form, " %s", row->placeholder);
     fprintf(stream, form.length > 30 ? "  %s\n                                 " : "  %-30s ", form.data);
     fputs(row->help, stream);
+    /* A command may have a default of its own for a row that it shares. */
+    const char *own = row->fallback && row->kind == OPTION_KIND_TEXT && values
+                          ? *(char *const *)((const char *)values + row->offset)
+                          : NULL;
     if (row->fallback)
-        fprintf(stream, " (default: %s)", row->fallback);
+        fprintf(stream, " (default: %s)", own ? own : row->fallback);
     fputs(row->kind == OPTION_KIND_LIST ? " (repeatable)\n" : "\n", stream);
 }
 
@@ -169,7 +173,7 @@ void options_print_help(FILE *stream, const struct option_group *groups)
         if (group->rows->name)
             fprintf(stream, "\n%s:\n", group->title ? group->title : "Options");
         for (const struct option_row *row = group->rows; row->name; row++)
-            print_row(stream, row);
+            print_row(stream, row, group->values);
     }
 }
 

@@ -51,6 +51,7 @@ test_what_cannot_work_is_refused_before_any_run() {
     assert_contains "$ERR" 'not a valid extended regular expression'
     expect 1 collect_rocprofv3 --output 100%
     assert_contains "$ERR" 'would expand the %'
+    assert_absent 100%
     assert_absent calls
 }
 

@@ -38,12 +38,12 @@ static void add_pass(const struct job *job, block_set blocks, bool gives_samples
 
 bool perf_plan(const struct job *job, block_set wanted, struct plan *out, struct error *err)
 {
-    if (!check_request(job->capture, err))
-        return false;
     if (!job->requested)
         return fail(err, ERROR_INPUT,
                     "the perf back end has no list of kernels; collect without --kernel-name, and `show` ranks the "
                     "functions that ran");
+    if (!check_request(job->capture, err))
+        return false;
     block_set timed = wanted & TIMED_BLOCKS;
     block_set source = wanted & BLOCK_BIT(BLOCK_SOURCE);
     plan_refuse(out, wanted & ~(timed | source | BLOCK_BIT(BLOCK_DISCOVERY)), GAP_NO_DEVICE);

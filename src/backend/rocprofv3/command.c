@@ -87,9 +87,6 @@ static void add_formats(const struct offer *offer, struct strvec *argv)
 bool rocprofv3_invoke(const struct job *job, const struct pass *pass, const char *run_folder, const char *aside_folder,
                       struct invocation *out, struct error *err)
 {
-    if (strchr(run_folder, '%'))
-        return fail(err, ERROR_INPUT, "rocprofv3 would expand the %% in %s; choose an --output without one",
-                    run_folder);
     strvec_push(&out->argv, job->profiler);
     AUTO_STRVEC domains = {0};
     strvec_split(&domains, pass->metric, ",");

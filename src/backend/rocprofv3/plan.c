@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 
+#include <string.h>
+
 const struct trace_domain rocprofv3_domains[] = {
     {"kernel", BLOCK_ALL},
     {"memory-copy", ROCPROFV3_BLOCKS},
@@ -64,6 +66,9 @@ bool rocprofv3_plan(const struct job *job, block_set wanted, struct plan *out, s
     block_set served = only_lists ? wanted : wanted & ROCPROFV3_BLOCKS;
     AUTO_STRVEC domains = {0};
     block_set traced = job->timing_only ? BLOCK_BIT(BLOCK_DISCOVERY) : served;
+    if (job->output_root && strchr(job->output_root, '%'))
+        return fail(err, ERROR_INPUT, "rocprofv3 would expand the %% in %s; choose an --output without one",
+                    job->output_root);
     if (!check_capture(job->capture, err) || !choose_domains(job, traced, &domains, err))
         return false;
     BLOCK_EACH (block, wanted & ~ROCPROFV3_BLOCKS & ~BLOCK_BIT(BLOCK_DISCOVERY))

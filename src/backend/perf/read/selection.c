@@ -156,10 +156,17 @@ static bool fail_to_match(const struct script *script, const char *kernel_name, 
         AUTO_FREE char *name = kernel_name_bare(tally->functions.items[i].name);
         strbuf_add_item(&candidates, ", ", *name ? name : tally->functions.items[i].name);
     }
+    if (!candidates.length)
+        return fail(
+            err, ERROR_INPUT,
+            "no sample fell in a function that matches --kernel-name '%.200s', or in any other named function of "
+            "the program; give it more work, do not strip it, and keep it out of /tmp/perf-*, where perf reads "
+            "no symbols",
+            kernel_name);
     return fail(err, ERROR_INPUT,
                 "no sample fell in a function that matches --kernel-name '%.200s' (if it was inlined, mark it "
                 "__attribute__((noinline)); if it is very short, give it more work). Candidates: %.600s",
-                kernel_name, candidates.length ? candidates.data : "none");
+                kernel_name, candidates.data);
 }
 
 static int by_time(const void *left, const void *right)

@@ -73,8 +73,11 @@ bool strvec_split_shell(struct strvec *list, const char *text)
                 quote = *text;
             else if (*text == '\\' && text[1] && (!quote || (quote == '"' && strchr("\"\\$`", text[1]))))
                 strbuf_add_char(&word, *++text);
-            else
-                strbuf_add_char(&word, *text);
+            else {
+                size_t plain = strcspn(text + 1, " \t\r\n'\"\\");
+                strbuf_add_bytes(&word, text, 1 + plain);
+                text += plain;
+            }
         }
         strvec_take(list, strbuf_detach(&word));
     }

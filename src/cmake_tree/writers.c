@@ -118,6 +118,11 @@ void writers_list_outputs(const char *build_root, const char *source_root, struc
     AUTO_FREE char *real_build_root = path_resolve(NULL, build_root);
     AUTO_FREE char *real_source_root = path_resolve(NULL, source_root);
     VECTOR_EACH (output, &outputs) {
+        /* CMake has several of its own for each folder and target. */
+        const char *relative = path_below(build_root, *output);
+        if (relative && path_is_contained(relative) &&
+            text_matches_any(relative, TEXT_LIST("CMakeFiles/*", "*/CMakeFiles/*")))
+            continue;
         AUTO_FREE char *real = path_resolve(NULL, *output);
         if (path_below(real_source_root, real) && !path_below(real_build_root, real))
             strvec_push_unique(out, real);

@@ -29,7 +29,8 @@ enum { FIRST_SCREEN_LIMIT = 6, NAMES_LIMIT = 20 };
 struct suite_run {
     const struct suite_request *request;
     const struct suite_hooks *hooks;
-    struct project project;
+    struct project *project;
+    struct project own_project; /* unless the request brings one */
     struct suite_settings settings;
     VECTOR(struct case_file) files;
     VECTOR(struct suite_case) cases; /* one for each file */
@@ -53,7 +54,7 @@ static void suite_release(struct suite_run *suite)
     result_list_release(&suite->shown);
     strvec_release(&suite->failed_names);
     strvec_release(&suite->unchecked_names);
-    project_release(&suite->project);
+    project_release(&suite->own_project);
     suite_settings_release(&suite->settings);
 }
 
@@ -77,16 +78,17 @@ static bool name_cases(const struct strvec *files, char **folder, struct strvec 
 static bool open_cases(struct suite_run *suite, struct error *err)
 {
     const struct suite_request *request = suite->request;
-    struct project *project = &suite->project;
+    struct project *project = suite->project = request->opened ? request->opened : &suite->own_project;
     AUTO_FREE char *folder = request->all ? xstrdup(request->all) : NULL;
     AUTO_STRVEC names = {0};
     if (!name_cases(&request->case_files, &folder, &names, err))
         return false;
     AUTO_FREE char *absolute = path_resolve(NULL, folder);
-    if (!suite_settings_read(&suite->settings, err) || !project_open(absolute, project, err))
+    if (!suite_settings_read(&suite->settings, err) || (!request->opened && !project_open(absolute, project, err)))
         return false;
     AUTO_STRVEC all_names = {0};
-    build_tree_list_cases(&project->tree, &all_names);
+    if (request->all)
+        build_tree_list_cases(&project->tree, &all_names);
     if (request->all && !suite_settings_choose(&suite->settings, &all_names, &names, err))
         return false;
     VECTOR_EACH (name, &names)
@@ -143,7 +145,7 @@ static const struct profile *judge(struct suite_run *suite, const struct suite_c
     if (!suite->request->accept)
         suite->hooks->judge(which, file, result, suite->hooks->context, &outcome->error);
     else if (!gate_needs_second_count(which, result->profile) ||
-             recount(&suite->project, &suite->settings, file, &result->profile, &outcome->error))
+             recount(suite->project, &suite->settings, file, &result->profile, &outcome->error))
         gate_accept(which, result->profile, &outcome->error);
     suite->hooks->measured(file, result, outcome->up_to_date, which->news, suite->hooks->context);
     return result->profile;
@@ -190,7 +192,7 @@ static bool close_case(struct suite_run *suite, struct suite_case *which, struct
     }
     if (outcome->error.kind)
         note_failure(suite, which, &outcome->error);
-    if (!failure_keep(&suite->project, which, outcome, err))
+    if (!failure_keep(suite->project, which, outcome, err))
         return false;
     table_add(&suite->ranking, which, outcome, profile);
     if (which->news)
@@ -240,7 +242,7 @@ static void print_measurements(const struct suite_run *suite)
 
 static bool conclude(struct suite_run *suite, struct error *err)
 {
-    const struct build_tree *tree = &suite->project.tree;
+    const struct build_tree *tree = &suite->project->tree;
     ranking_finish(&suite->ranking);
     print_measurements(suite);
     VECTOR_EACH (result, &suite->shown.results) {
@@ -309,7 +311,7 @@ static void warn_of_idle_run(const struct suite_run *suite)
 bool suite_run(const struct suite_request *request, const struct suite_hooks *hooks, struct error *err)
 {
     AUTO(suite_release) struct suite_run suite = {.request = request, .hooks = hooks};
-    if (!open_cases(&suite, err) || !hooks->begin(&suite.project, &suite.settings, hooks->context, err))
+    if (!open_cases(&suite, err) || !hooks->begin(suite.project, &suite.settings, hooks->context, err))
         return false;
     const struct pool_client client = {&suite.settings, suite.cases.items, suite.cases.count,
                                        measure,         case_ended,        &suite};

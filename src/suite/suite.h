@@ -15,7 +15,8 @@ struct suite_request {
     char *device;
     long repeat; /* see suite_settings */
     struct strvec case_files;
-    json_t *document; /* NULL, or one of document.h, to which each case is added */
+    struct project *opened; /* NULL, or the project of these cases, which nothing else has worked on */
+    json_t *document;       /* NULL, or one of document.h, to which each case is added */
 };
 
 /* The steps of a run that concern other commits, which lie above this folder. */

@@ -257,17 +257,20 @@ bool targets_run(const struct suite_request *request, struct error *err)
     AUTO_FREE char *absolute = path_resolve(NULL, folder);
     AUTO_STRVEC sweeps = {0};
     struct error told_by_suite;
-    if (project_open(absolute, &targets.project, &told_by_suite))
-        build_tree_list_sweeps(&targets.project.tree, &sweeps);
-    if (!sweeps.count)
+    if (!project_open(absolute, &targets.project, &told_by_suite))
         return tracker_run(request, err);
+    struct suite_request cases = *request;
+    cases.opened = &targets.project;
+    build_tree_list_sweeps(&targets.project.tree, &sweeps);
+    if (!sweeps.count)
+        return tracker_run(&cases, err);
     if (!suite_settings_read(&targets.settings, err) ||
         !(request->all ? choose_all : choose_named)(&targets, &sweeps, err))
         return false;
     mark_references(&targets, &sweeps);
 
-    struct suite_request cases = *request;
     struct error failure = {0};
+    cases.opened = targets.sweeps.count ? NULL : cases.opened;
     cases.case_files = targets.case_files;
     if (targets.has_cases && tracker_run(&cases, &failure))
         failure = (struct error){0};

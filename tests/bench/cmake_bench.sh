@@ -80,7 +80,7 @@ bench_devices() {
 }
 
 bench() {
-    local count=$((300 * SCALE))
+    local count=$((1000 * SCALE))
     install_package
     use_double
     mkdir many devices

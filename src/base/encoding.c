@@ -36,11 +36,8 @@ static size_t decode(const struct encoding *encoding, const char *bytes, size_t 
     *point = unit_at(encoding, bytes);
     if (*point < 0xD800 || *point > 0xDFFF)
         return *point <= 0x10FFFF ? encoding->unit_bytes : 0;
-    uint32_t low = encoding->unit_bytes == 2 && length >= 4 ? unit_at(encoding, bytes + 2) : 0;
-    if (*point >= 0xDC00 || low < 0xDC00 || low > 0xDFFF)
-        return 0;
-    *point = 0x10000 + ((*point - 0xD800) << 10) + (low - 0xDC00);
-    return 4;
+    *point = utf16_join(*point, encoding->unit_bytes == 2 && length >= 4 ? unit_at(encoding, bytes + 2) : 0);
+    return *point ? 4 : 0;
 }
 
 const char *encoding_convert(const struct encoding *encoding, const char *bytes, size_t length, size_t *used,

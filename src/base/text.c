@@ -104,6 +104,12 @@ size_t utf8_decode(const char *bytes, size_t length, uint32_t *code_point)
     return size;
 }
 
+uint32_t utf16_join(uint32_t high, uint32_t low)
+{
+    bool is_pair = high >= 0xD800 && high < 0xDC00 && low >= 0xDC00 && low <= 0xDFFF;
+    return is_pair ? 0x10000 + ((high - 0xD800) << 10) + (low - 0xDC00) : 0;
+}
+
 void text_add_code_point(struct strbuf *out, uint32_t code_point)
 {
     static const uint32_t lead[] = {0, 0xC0, 0xE0, 0xF0};

@@ -26,6 +26,8 @@ bool text_to_double(const char *text, double *out);
 
 /* The length of the valid UTF-8 sequence at `bytes`, with its code point; 0 if it is invalid. `length` is above 0. */
 size_t utf8_decode(const char *bytes, size_t length, uint32_t *code_point);
+/* The code point of a surrogate pair; 0 if the two are no pair. */
+uint32_t utf16_join(uint32_t high, uint32_t low);
 /* Appends it as UTF-8. */
 void text_add_code_point(struct strbuf *out, uint32_t code_point);
 /* Appends `text` as it is safe for a terminal: controls and invalid bytes are spelled out as \xNN or \uNNNN. */

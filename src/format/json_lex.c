@@ -56,12 +56,10 @@ static uint32_t take_code_point(const char **cursor, const char *end)
     const char *next = *cursor += 6;
     if (high < 0xD800 || high > 0xDFFF)
         return high;
-    bool paired = high < 0xDC00 && end - next >= 6 && next[0] == '\\' && next[1] == 'u' && read_hex(next + 2, &low) &&
-                  low >= 0xDC00 && low <= 0xDFFF;
-    if (!paired)
-        return 0xFFFD;
-    *cursor += 6;
-    return 0x10000 + ((high - 0xD800) << 10) + (low - 0xDC00);
+    bool goes_on = end - next >= 6 && next[0] == '\\' && next[1] == 'u' && read_hex(next + 2, &low);
+    uint32_t joined = goes_on ? utf16_join(high, low) : 0;
+    *cursor += joined ? 6 : 0;
+    return joined ? joined : 0xFFFD;
 }
 
 size_t json_lex_unescape(char *text, size_t length)

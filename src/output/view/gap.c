@@ -16,6 +16,7 @@ char *gap_line(const struct result *result, const char *feature)
     const json_t *collected = json_object_get(profile->provenance, "features");
     const char *reason = json_get_text(profile->gaps, feature);
     reason = reason && *reason ? reason : json_get_text(collected, feature);
+    /* A reason is stored as one text, in the form "cause; fix" if there is a fix. */
     bool names_fix = reason && strchr(reason, ';');
     if (!result_can_have(result, feature) && !names_fix)
         return sentence(reason ? reason : "this back end cannot measure it",

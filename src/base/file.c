@@ -38,7 +38,11 @@ bool file_writer_open(struct file_writer *writer, const char *path, unsigned mod
     *writer = (struct file_writer){.path = xstrdup(path), .temporary_path = direct ? NULL : temporary_beside(path)};
     int descriptor = direct ? open(path, O_WRONLY | O_CLOEXEC) : create_temporary(writer->temporary_path, mode);
     writer->stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
-    return writer->stream || fail_errno(err, "cannot write %s", path);
+    if (!writer->stream)
+        return fail_errno(err, "cannot write %s", path);
+    writer->buffer = xmalloc(BLOCK_BYTES);
+    setvbuf(writer->stream, writer->buffer, _IOFBF, BLOCK_BYTES);
+    return true;
 }
 
 bool file_writer_commit(struct file_writer *writer, struct error *err)
@@ -63,6 +67,7 @@ void file_writer_release(struct file_writer *writer)
         unlink(writer->temporary_path);
     free(writer->temporary_path);
     free(writer->path);
+    free(writer->buffer);
     *writer = (struct file_writer){0};
 }
 
@@ -143,7 +148,6 @@ bool file_write(const char *path, const void *bytes, size_t length, struct error
     AUTO_WRITER writer = {0};
     if (!file_writer_open(&writer, path, 0644, err))
         return false;
-    setvbuf(writer.stream, NULL, _IONBF, 0);
     if (length)
         fwrite(bytes, 1, length, writer.stream);
     return file_writer_commit(&writer, err);

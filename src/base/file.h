@@ -11,6 +11,7 @@
 
 struct file_writer {
     FILE *stream; /* write errors need no checking until the commit */
+    char *buffer; /* the stream's */
     char *path;
     char *temporary_path; /* NULL when `path` is a device or a pipe, which is written directly */
     bool durable;         /* set it to have the bytes on the disk before the rename */

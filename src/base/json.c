@@ -203,8 +203,13 @@ char *json_to_text(const json_t *value)
 
 void json_add_quoted(struct strbuf *out, const char *bytes)
 {
-    json_auto_t *value = json_text(bytes);
-    json_dump_callback(value, append_bytes, out, DUMP_FLAGS);
+    /* A million paths need no more than their quotes. */
+    size_t length = strspn(bytes, "/._-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz");
+    json_auto_t *value = bytes[length] ? json_text(bytes) : NULL;
+    if (value)
+        json_dump_callback(value, append_bytes, out, DUMP_FLAGS);
+    else
+        strbuf_format(out, "\"%s\"", bytes);
 }
 
 bool json_check_written(struct file_writer *writer, struct error *err)

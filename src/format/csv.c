@@ -1,7 +1,6 @@
 #include "format/csv.h"
 
 #include "base/file.h"
-#include "base/strvec.h"
 #include "base/text.h"
 #include "format/csv_rows.h"
 #include "format/number.h"
@@ -25,7 +24,8 @@ struct csv {
     int descriptor;
     uint64_t size_bytes;
     struct csv_rows rows;
-    struct strvec columns;
+    struct strbuf header; /* holds the names */
+    VECTOR(const char *) columns;
     VECTOR(uint32_t) column_hashes; /* of what `names_match` compares */
     uint64_t header_line;
     struct notation notation;
@@ -131,8 +131,9 @@ bool csv_open(const char *path, const char *const *known_columns, struct csv **o
     if (!find_header(csv, known_columns))
         return fail_without_header(csv, known_columns, err);
     csv->header_line = csv->rows.line;
+    strbuf_add_bytes(&csv->header, csv->rows.text.data, csv->rows.text.length);
     for (size_t i = 0; i < csv->rows.filled_count; i++) {
-        strvec_push(&csv->columns, csv_rows_cell(&csv->rows, i));
+        *VECTOR_PUSH(&csv->columns) = csv->header.data + csv->rows.cells.items[i].start;
         *VECTOR_PUSH(&csv->column_hashes) = hash_name(csv->columns.items[i]);
     }
     *out = STEAL(&csv);
@@ -145,7 +146,8 @@ void csv_auto_close(struct csv **csv)
         return;
     close((*csv)->descriptor);
     csv_rows_release(&(*csv)->rows);
-    strvec_release(&(*csv)->columns);
+    strbuf_release(&(*csv)->header);
+    free((*csv)->columns.items);
     free((*csv)->column_hashes.items);
     free((*csv)->path);
     free((*csv)->problem);
@@ -166,7 +168,8 @@ size_t csv_find_column(const struct csv *csv, const char *name)
 {
     uint32_t hash = hash_name(name);
     for (size_t i = 0; i < csv->columns.count; i++)
-        if (csv->column_hashes.items[i] == hash && names_match(csv->columns.items[i], name))
+        if (csv->column_hashes.items[i] == hash &&
+            (text_equal(csv->columns.items[i], name) || names_match(csv->columns.items[i], name)))
             return i;
     return CSV_NO_COLUMN;
 }

@@ -90,10 +90,10 @@ bench_launches() {
     for count in $((1000 * SCALE)) $((10000 * SCALE)); do
         awk -v count=$count 'BEGIN { for (i = 0; i < count; i++) print "k" i % 20, 10 + i % 7, int(i / 5000) }' >launches
         record Default --launch-count=5000
-        RUNS=1 replay --feature raw-data
+        replay --feature raw-data
         assert_json out/summary.json '[.kernels[].launches[]] | length' $count
         local own_ms=$CPU_MS own_mib=$RSS_MIB
-        DOUBLE_REPLAY=$PWD/case DOUBLE_REPLAY_LINK=1 BEFORE='rm -rf out' RUNS=1 measure "$TOOLS/msprof" op --output=out true
+        DOUBLE_REPLAY=$PWD/case DOUBLE_REPLAY_LINK=1 BEFORE='rm -rf out' RUNS=3 measure "$TOOLS/msprof" op --output=out true
         row "$count launches" "$(calculate "$own_ms - $CPU_MS") ms CPU of our own, $own_mib MiB" \
             "the double alone: $CPU_MS ms CPU"
     done

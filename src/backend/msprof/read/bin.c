@@ -80,7 +80,9 @@ static bool frames_next(struct bin_frames *frames, struct error *err)
     if (start == frames->size_bytes)
         return false;
     unsigned char header[HEADER_BYTES + PATH_BYTES];
-    ssize_t got = pread(frames->descriptor, header, sizeof(header), (off_t)start);
+    ssize_t got = pread(frames->descriptor, header, HEADER_BYTES, (off_t)start);
+    if (got == HEADER_BYTES && header[8] == ID_SNAPSHOT)
+        got = pread(frames->descriptor, header, sizeof(header), (off_t)start);
     if (got < 0)
         return fail_errno(err, "cannot read %s", frames->path);
     size_t header_bytes = got >= HEADER_BYTES && header[8] == ID_SNAPSHOT ? sizeof(header) : HEADER_BYTES;

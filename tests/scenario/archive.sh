@@ -31,9 +31,8 @@ test_each_format_verifies_packed_and_unpacked_by_hand() {
 test_only_archives_need_libarchive_and_a_broken_one_is_named() {
     handmade_collection c a.csv
     expect 0 msopprof-collect pack c -o whole.zip
-    mkdir libraries
-    echo 'int nothing;' | cc -shared -x c - -o libraries/libarchive.so.13
-    local broken=(env "LD_LIBRARY_PATH=$PWD/libraries" msopprof-collect)
+    echo 'int nothing;' | cc -shared -x c - -Wl,-soname,libarchive.so.13 -o empty.so
+    local broken=(env LD_PRELOAD=./empty.so msopprof-collect)
     expect 0 "${broken[@]}" verify c
     expect 1 "${broken[@]}" verify whole.zip
     assert_contains "$ERR" 'cannot load libarchive'

@@ -44,6 +44,7 @@ struct dump_parser {
     struct dump_place place;
     uint32_t function;
     bool recursive;
+    uint64_t call_bound; /* the instructions of the last cost line, while calls can follow it; else 0 */
 
     uint32_t callee_object;
     struct dump_name callee;
@@ -100,6 +101,16 @@ static void add_call(struct dump_parser *parser, uint64_t instructions)
     parser->call = (struct dump_call){.callee = NO_FUNCTION};
 }
 
+/* Callgrind counts calls even while it collects no cost. It writes the cost of the calling instruction, or of its line,
+ * just before a call, and there cannot have been more calls than that. */
+static void bound_call(struct dump_parser *parser, struct dump_place earlier)
+{
+    if (earlier.line != parser->place.line || earlier.address != parser->place.address)
+        parser->call_bound = 0;
+    if (parser->call_bound && parser->call_bound < parser->call.count)
+        parser->call.count = parser->call_bound;
+}
+
 /* Line 0 is none. */
 static struct calling_line find_line(const struct dump_parser *parser, struct costs_function *function)
 {
@@ -119,8 +130,11 @@ static expectation read_cost(struct dump_parser *parser, const char *text)
     struct counts cost;
     if (parser->function == NO_FUNCTION || !parser->column_count)
         return "'events:' and 'fn=' lines before the first cost";
+    const struct dump_place earlier = parser->place;
     if (!read_positions(parser, &text, &parser->place) || !read_counts(parser, text, &cost))
         return "a position and at most one count for each event";
+    if (parser->call.callee != NO_FUNCTION)
+        bound_call(parser, earlier);
     struct costs *costs = parser->costs;
     struct costs_function *function = &costs->functions.items[parser->function];
     const struct dump_call *call = &parser->call;
@@ -136,6 +150,7 @@ static expectation read_cost(struct dump_parser *parser, const char *text)
         add_call(parser, cost.of[EVENT_INSTRUCTIONS]);
         return NULL;
     }
+    parser->call_bound = cost.of[EVENT_INSTRUCTIONS];
     counts_add(&function->self, &cost);
     counts_add(&parser->part_total, &cost);
     if (costs->wants_lines && at.line && cost.of[EVENT_INSTRUCTIONS])
@@ -147,6 +162,7 @@ static void enter_function(struct dump_parser *parser, struct dump_name name)
 {
     parser->function = costs_function(parser->costs, parser->object, name.number);
     parser->recursive = name.recursive;
+    parser->call_bound = 0;
     struct costs_function *function = &parser->costs->functions.items[parser->function];
     if (!function->file && parser->function_file != parser->unknown_name)
         function->file = parser->costs->names.keys.items[parser->function_file].bytes;

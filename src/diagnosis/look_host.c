@@ -1,10 +1,10 @@
 #include "diagnosis/looks.h"
 
 #include "base/text.h"
+#include "profile/kernel_name.h"
 
 static const double NOTABLE_SHARE = 0.1;
 static const double BLOCKED_SHARE = 0.3;
-enum { NAME_LENGTH = 120 };
 
 static double sum_functions(const struct kernel *kernel)
 {
@@ -40,8 +40,9 @@ struct sighting look_hot_spot(const struct kernel_figures *figures, UNUSED const
     double share = kernel->functions.count ? kernel->functions.items[0].cost / sum_functions(kernel) : 0;
     if (!(share >= NOTABLE_SHARE))
         return NOT_SEEN;
-    return (struct sighting){arena_format(figures->arena, "%.*s itself takes %.0f%% of the %s", NAME_LENGTH,
-                                          kernel->functions.items[0].name, 100 * share, cost_name(figures->profile)),
+    AUTO_FREE char *name = kernel_name_brief(kernel->functions.items[0].name);
+    return (struct sighting){arena_format(figures->arena, "%s itself takes %.0f%% of the %s", name, 100 * share,
+                                          cost_name(figures->profile)),
                              NAN, .share = share};
 }
 

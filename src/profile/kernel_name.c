@@ -209,6 +209,13 @@ char *kernel_name_qualified(const char *name)
     return xstrdup(*signature.qualified ? signature.qualified : signature.whole);
 }
 
+char *kernel_name_brief(const char *name)
+{
+    enum { BRIEF_BYTES = 120 };
+    AUTO_FREE char *brief = strlen(name) <= BRIEF_BYTES ? xstrdup(name) : kernel_name_qualified(name);
+    return xasprintf("%.*s%s", BRIEF_BYTES, brief, strlen(brief) > BRIEF_BYTES ? "..." : "");
+}
+
 char *kernel_name_bare(const char *name)
 {
     AUTO_FREE char *readable = kernel_name_readable(name);

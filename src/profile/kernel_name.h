@@ -17,6 +17,8 @@ char *kernel_name_readable(const char *name);
 char *kernel_name_stable(const char *name);
 /* Also decoded, and without a return type and parameters: "ns::f<float>". */
 char *kernel_name_qualified(const char *name);
+/* For a sentence: the whole signature if it is short, and else the qualified name. */
+char *kernel_name_brief(const char *name);
 /* Also without template arguments and whatever follows a hash: "ns::f", "Add". */
 char *kernel_name_bare(const char *name);
 

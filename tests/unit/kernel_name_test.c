@@ -114,9 +114,19 @@ TEST(a_glob_selects_an_instance_whether_or_not_its_name_has_the_arguments)
     assert_true(kernel_is_selected(&(struct kernel){.name = "Box<int>::run"}, "Box"));
 }
 
+TEST(a_long_signature_is_briefly_its_qualified_name)
+{
+    AUTO_FREE char *short_one = kernel_name_brief("sum(int const*, int)");
+    assert_string_equal(short_one, "sum(int const*, int)");
+    AUTO_FREE char *long_one = kernel_name_brief("int num::dot<int>(std::vector<int, std::allocator<int> > const&, "
+                                                 "std::vector<int, std::allocator<int> > const&) [clone .isra.0]");
+    assert_string_equal(long_one, "num::dot<int>");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_long_signature_is_briefly_its_qualified_name),
         cmocka_unit_test(symbols_read_as_their_names_with_template_arguments),
         cmocka_unit_test(other_text_is_left_alone),
         cmocka_unit_test(a_symbol_that_cannot_be_decoded_whole_keeps_its_name),

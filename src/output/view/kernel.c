@@ -75,6 +75,18 @@ static void show_totals(const struct screen *screen, const struct ordered_kernel
     page_table(page, &table);
 }
 
+/* A host kernel's total may cover more launches than its functions and its other figures do. */
+static const char *describe_launches(struct arena *arena, const struct profile *profile, const struct kernel *kernel,
+                                     const struct metric *metric)
+{
+    long count = kernel->functions.count ? kernel->itemised_count : 0;
+    double mean = metric_spread(kernel_total(profile, kernel)).median / (double)kernel->launch_count;
+    if (!count || count >= kernel->launch_count || !(fabs(metric_spread(metric).median / mean - 1) > 0.01))
+        return "a launch (median)";
+    return arena_format(arena, "%s %ld of its %ld launches, whose mean is %s", count > 1 ? "the median of" : "in",
+                        count, kernel->launch_count, cell_quantity(arena, mean, metric->unit, metric->name).text);
+}
+
 static void show_cost(const struct screen *screen, const struct ordered_kernel *entry)
 {
     struct page *page = screen->page;
@@ -89,7 +101,7 @@ static void show_cost(const struct screen *screen, const struct ordered_kernel *
     }
     struct cell basis = {.glue = " ", .html_only = entry->kernel->launch_count <= 1};
     if (entry->kernel->launch_count > 1)
-        basis.text = "a launch (median)";
+        basis.text = describe_launches(&page->arena, profile, entry->kernel, metric);
     else if (metric->samples.count > 1)
         basis.text = "the median";
     else if (profile->exact)

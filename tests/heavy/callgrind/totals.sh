@@ -188,6 +188,38 @@ C
     assert_summary .exact false
 }
 
+test_calls_from_outside_the_kernel_are_not_counted_as_its_own() {
+    compile_work outside <<'C'
+KERNEL void sum(int n) { if (n) WORK(n); }
+KERNEL void wrap(int n) { sum(n); }
+KERNEL void kernel(void) { wrap(10); }
+int main(int count, char **words)
+{
+    for (int i = 0; i < 20000; i++)
+        wrap(count - 1);
+    kernel();
+}
+C
+    profile 0 outside --kernel-name kernel
+    assert_summary '[.kernels[0].functions[] | select(.name == "sum") | .calls]' '[1]'
+    assert_summary 'any(.kernels[0].diagnosis.findings[]; .rule == "call_overhead")' false
+}
+
+test_the_first_launch_is_not_called_the_median_of_all() {
+    compile_work uneven <<'C'
+KERNEL void kernel(int n) { WORK(n); }
+int main(void)
+{
+    for (int i = 0; i < 4; i++)
+        kernel(i ? 1 : 9);
+}
+C
+    profile 0 uneven --kernel-name kernel --format text
+    assert_contains "$OUT" 'in 1 of its 4 launches, whose mean is 90,0'
+    profile 0 uneven --kernel-name kernel --launch-count all --format text
+    assert_contains "$OUT" 'a launch (median)'
+}
+
 test_the_start_up_has_only_the_counts_that_were_collected() {
     compile_work whole <<<'int main(void) { WORK(1); }'
     profile 0 whole --preset timing

@@ -5,6 +5,7 @@
 #include "base/figure.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "profile/kernel_name.h"
 
 #include <math.h>
 #include <string.h>
@@ -68,8 +69,9 @@ static void add_worst_place(struct arena *arena, const struct costs *costs, unsi
         lead->file = arena_copy(arena, worst_line->file);
         lead->line = worst_line->number;
     } else if (worst_function) {
-        lead->evidence = arena_format(arena, "%s, %.0f%% of them in %.120s", lead->evidence,
-                                      100 * function_count / total, worst_function->name);
+        AUTO_FREE char *name = kernel_name_brief(worst_function->name);
+        lead->evidence =
+            arena_format(arena, "%s, %.0f%% of them in %s", lead->evidence, 100 * function_count / total, name);
     }
 }
 
@@ -113,11 +115,13 @@ static void advise_on_functions(struct profile *profile, struct kernel *kernel, 
         loading += text_starts_with(path_name(function->object), "ld-") ? cost : 0;
         bool is_tiny = function->calls >= 1000 && !function->return_lost &&
                        (double)function->inclusive < 30 * (double)function->calls;
-        if (is_tiny && cost >= total * WORTH_ADVICE && cost < total && can_be_inlined(function))
-            add_lead(profile, kernel, "call_overhead",
-                     arena_format(arena, "%.120s is called %s times, for %.0f instructions a call", function->name,
-                                  figure_exact((double)function->calls, NULL).text, cost / (double)function->calls),
-                     cost / total);
+        if (!is_tiny || cost < total * WORTH_ADVICE || cost >= total || !can_be_inlined(function))
+            continue;
+        AUTO_FREE char *name = kernel_name_brief(function->name);
+        add_lead(profile, kernel, "call_overhead",
+                 arena_format(arena, "%s is called %s times, for %.0f instructions a call", name,
+                              figure_exact((double)function->calls, NULL).text, cost / (double)function->calls),
+                 cost / total);
     }
     if (loading >= total * DOMINANT)
         add_lead(profile, kernel, "launch_overhead/loader",

@@ -246,9 +246,10 @@ test_an_imported_block_is_ok_only_with_a_file() {
 
 test_an_interrupted_run_says_what_it_saved() {
     operator
+    echo '[ ! -e ../first ] || touch ../second; touch ../first' >>op/build/demo
     DOUBLE_FAULT=hang:KernelScale msopprof-collect --operator-path op --output out --msprof "$TOOLS/msprof" \
         --feature raw-data --feature kernel-scale --kernel-scale on 2>said &
-    wait_until grep -qs 'Running device task' out/_internal/passes/00000002/stdout.log
+    wait_until test -e second
     kill $!
     wait $! || true
     assert_contains said 'the finished passes (raw_data) are saved'

@@ -153,7 +153,7 @@ bool read_program(const struct dump_reading *reading, struct error *err)
     AUTO(release_processes) process_list processes = {0};
     list_processes(reading->dumps, &processes);
     const char *command = choose_processes(reading, &processes)->first->header.command;
-    AUTO_COSTS costs = {.wants_lines = reading_wants_lines(reading), .wants_calls = true};
+    AUTO_COSTS costs = {.wants_lines = reading_wants_lines(reading), .wants_calls = reading->findings->without_startup};
     AUTO_SUM sum = {.scope = {reading->findings->by_address, reading->findings->without_startup, NULL}};
     if (!add_processes(&processes, &sum, &costs, err))
         return false;

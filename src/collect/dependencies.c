@@ -6,7 +6,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "collect/fingerprint.h"
-#include "collect/program/binaries.h"
 #include "collect/toolkit/env_profile.h"
 
 #include <stdlib.h>
@@ -24,15 +23,20 @@ static bool add_contents(struct hasher *hasher, struct hash_cache *hashes, const
     return true;
 }
 
+/* Users install their own kernels into the toolkit and /usr/local, so only the distribution's folders count. */
+static bool is_of_system(const char *path)
+{
+    return text_matches_any(path, TEXT_LIST("/lib/*", "/lib64/*", "/usr/lib/*", "/usr/lib64/*")) &&
+           path_is_contained(path + 1);
+}
+
 /* The program comes first in `binaries`. */
-static bool add_binaries(struct hasher *hasher, const struct dependencies *dependencies, const struct strvec *binaries,
+static bool add_binaries(struct hasher *hasher, struct hash_cache *hashes, const struct strvec *binaries,
                          struct error *err)
 {
     VECTOR_EACH (path, binaries) {
-        bool is_installed =
-            path != binaries->items && binaries_is_installed(dependencies->request->backend, *path, *binaries->items);
-        if (!(is_installed ? fingerprint_add_installed : fingerprint_add_content)(hasher, dependencies->hashes, *path,
-                                                                                  err))
+        bool is_installed = path != binaries->items && is_of_system(*path);
+        if (!(is_installed ? fingerprint_add_installed : fingerprint_add_content)(hasher, hashes, *path, err))
             return false;
     }
     hasher_add_text(hasher, NULL);
@@ -114,11 +118,11 @@ static bool take_fingerprint(struct dependencies *dependencies, struct error *er
     AUTO_HASHER hasher = {0};
     dependencies->binary_stamps = stamp_binaries(subject);
     if (subject->lines_binaries.count) {
-        if (!add_binaries(&hasher, dependencies, &subject->lines_binaries, err))
+        if (!add_binaries(&hasher, hashes, &subject->lines_binaries, err))
             return false;
         dependencies->lines = hasher_finish(&hasher);
     }
-    if (!hash_inputs(dependencies, err) || !add_binaries(&hasher, dependencies, &subject->binaries, err) ||
+    if (!hash_inputs(dependencies, err) || !add_binaries(&hasher, hashes, &subject->binaries, err) ||
         !fingerprint_add_content(&hasher, hashes, toolkit->profiler, err) ||
         !add_contents(&hasher, hashes, &toolkit->companions, err))
         return false;

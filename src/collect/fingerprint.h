@@ -9,8 +9,8 @@
 void fingerprint_add_texts(struct hasher *hasher, const struct strvec *texts);
 /* The content of a file, or that there is no such file. */
 bool fingerprint_add_content(struct hasher *hasher, struct hash_cache *hashes, const char *path, struct error *err);
-/* For a library of the system or the toolkit, which may be gigabytes: its build id, size and modification time, which a
- * package keeps on every machine. With no build id, its content. */
+/* For a library of the distribution: its build id, size and modification time, which its package keeps on every
+ * machine. With no build id, its content. */
 bool fingerprint_add_installed(struct hasher *hasher, struct hash_cache *hashes, const char *path, struct error *err);
 /* The name, size and modification time of a file, or of each file in a folder. Machines that share it agree. */
 void fingerprint_add_write_time(struct hasher *hasher, const char *path);

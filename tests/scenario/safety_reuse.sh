@@ -41,7 +41,7 @@ install_library() {
     touch -d 2001-02-03 toolkit/libkernel.so
 }
 
-test_a_toolkits_library_counts_by_its_build_id_and_time_or_else_by_content() {
+test_a_library_in_the_toolkit_counts_by_content_whatever_its_build_id_and_time() {
     use_operator
     mkdir toolkit
     export CANN_LIBRARIES=$PWD/toolkit LD_LIBRARY_PATH=$PWD/toolkit
@@ -55,6 +55,8 @@ test_a_toolkits_library_counts_by_its_build_id_and_time_or_else_by_content() {
     # As if it were patched in place.
     install_library 300 0x1234
     measures 311
+    install_library 350 0x1234
+    measures 361
     install_library 400 0x1234
     touch toolkit/libkernel.so
     measures 411

@@ -54,7 +54,8 @@ bool binaries_list(const char *program, const struct strvec *environment, const 
     return true;
 }
 
-bool binaries_is_installed(const struct backend *backend, const char *library, const char *program)
+/* The system's and the toolkit's libraries hold code too, but not the user's kernel. */
+static bool is_installed(const struct backend *backend, const char *library, const char *program)
 {
     AUTO_FREE char *program_folder = path_parent(program);
     AUTO_FREE char *project = path_parent(program_folder);
@@ -82,7 +83,7 @@ enum line_tables binaries_find_lines(const struct backend *backend, const struct
     bool doubtful = executable_is_interpreted(binaries->items[0]);
     for (size_t i = 0; i < binaries->count; i++) {
         const char *path = binaries->items[i];
-        if (i && binaries_is_installed(backend, path, binaries->items[0]))
+        if (i && is_installed(backend, path, binaries->items[0]))
             continue;
         struct error ignored;
         AUTO_ELF_FACTS facts = {0};

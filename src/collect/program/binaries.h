@@ -6,8 +6,6 @@
 /* Appends the program and the shared libraries that it would load in this environment. */
 bool binaries_list(const char *program, const struct strvec *environment, const char *working_folder,
                    struct strvec *out, struct error *err);
-/* Whether it belongs to the system or the toolkit. Such a library holds code too, but not the user's kernel. */
-bool binaries_is_installed(const struct backend *backend, const char *library, const char *program);
 enum line_tables binaries_find_lines(const struct backend *backend, const struct strvec *binaries,
                                      struct line_search *search);
 void line_search_release(struct line_search *search);

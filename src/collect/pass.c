@@ -16,6 +16,9 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+
+enum { THREAD_WORTHY_BYTES = 4 << 20 };
 
 bool pass_take_device(const struct backend *backend, const struct job *job, device_locks *locks, struct error *err)
 {
@@ -178,8 +181,40 @@ static void *hash_files(void *context)
     return NULL;
 }
 
-/* Moves the files into the collection, and judges them there. `run` needs no location. Hashing and parsing each take a
- * core's worth of time on a large trace, so they run side by side. */
+static enum tree_step add_size(const struct tree_entry *entry, void *context)
+{
+    uint64_t *total_bytes = context;
+    struct stat status;
+    if (entry->kind == TREE_FILE && fstatat(entry->folder_descriptor, entry->name, &status, 0) == 0)
+        *total_bytes += (uint64_t)status.st_size;
+    return *total_bytes < THREAD_WORTHY_BYTES ? TREE_CONTINUE : TREE_STOP;
+}
+
+/* Hashing and parsing each take a core's worth of time on a large trace or log, so they then run side by side. */
+static bool is_worth_a_thread(const struct run *run)
+{
+    struct error ignored;
+    struct file_stamp stamp;
+    uint64_t total_bytes = 0;
+    const char *const files[] = {run->location, run->stdout_path, run->stderr_path};
+    for (size_t i = 0; i < ARRAY_SIZE(files); i++)
+        total_bytes += files[i] && file_stamp_read(files[i], &stamp) ? stamp.size_bytes : 0;
+    tree_walk(run->location, add_size, &total_bytes, &ignored);
+    return total_bytes >= THREAD_WORTHY_BYTES;
+}
+
+static bool start_hashing(pthread_t *thread, struct hashing *hashing)
+{
+    sigset_t all;
+    sigset_t earlier;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &earlier);
+    bool started = pthread_create(thread, NULL, hash_files, hashing) == 0;
+    pthread_sigmask(SIG_SETMASK, &earlier, NULL);
+    return started;
+}
+
+/* Moves the files into the collection, and judges them there. `run` needs no location. */
 static bool place_and_judge(const struct backend *backend, const struct job *job, const struct pass *pass,
                             struct run run, struct workspace *workspace, struct pass_record *record, struct error *err)
 {
@@ -189,13 +224,8 @@ static bool place_and_judge(const struct backend *backend, const struct job *job
                                                        : journal_path(&workspace->journal, record, "run");
     run.location = location;
     struct hashing hashing = {.workspace = workspace, .record = record, .run = &run, .err = err};
-    sigset_t all;
-    sigset_t earlier;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &earlier);
     pthread_t thread;
-    bool threaded = pthread_create(&thread, NULL, hash_files, &hashing) == 0;
-    pthread_sigmask(SIG_SETMASK, &earlier, NULL);
+    bool threaded = is_worth_a_thread(&run) && start_hashing(&thread, &hashing);
     record->profile = backend_judge(backend, job, pass, &run, &record->verdict);
     if (threaded)
         pthread_join(thread, NULL);

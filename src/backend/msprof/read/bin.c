@@ -224,21 +224,24 @@ bool bin_copy_without_source(const char *from, const char *to, struct error *err
 {
     struct error damage = {0};
     AUTO_FRAMES frames = {.path = from};
-    unsigned seen = 0;
     /* Source comes first in a board's file. */
     if (!frames_open(&frames, &damage) || !frames_next(&frames, &damage) || !is_source_section(frames.id))
-        return true;
-    while (frames_next(&frames, &damage))
-        seen |= frames.id < ARRAY_SIZE(section_rows) ? 1U << frames.id : 0;
-    if (damage.kind || !check_complete(&frames, seen, &damage))
         return true;
     AUTO_WRITER writer = {0};
     if (!file_writer_open(&writer, to, 0640, err))
         return false;
-    frames.next_offset = 0;
-    for (uint64_t start = 0; frames_next(&frames, &damage); start = frames.next_offset)
-        if (!is_source_section(frames.id) &&
-            !file_writer_copy(&writer, frames.descriptor, start, frames.next_offset - start, err))
+    unsigned seen = 0;
+    uint64_t kept_from = frames.next_offset;
+    for (uint64_t start = kept_from; frames_next(&frames, &damage); start = frames.next_offset) {
+        seen |= frames.id < ARRAY_SIZE(section_rows) ? 1U << frames.id : 0;
+        if (!is_source_section(frames.id))
+            continue;
+        if (!file_writer_copy(&writer, frames.descriptor, kept_from, start - kept_from, err))
             return false;
-    return file_writer_commit(&writer, err);
+        kept_from = frames.next_offset;
+    }
+    if (damage.kind || !check_complete(&frames, seen, &damage))
+        return true;
+    return file_writer_copy(&writer, frames.descriptor, kept_from, frames.size_bytes - kept_from, err) &&
+           file_writer_commit(&writer, err);
 }

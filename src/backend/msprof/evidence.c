@@ -227,20 +227,18 @@ static void add_csv_files(json_t *object, const struct launch_files *files)
     }
 }
 
-static json_t *list_csv_files(const struct parsed_launch *launch)
+json_t *launch_csv_files(const struct parsed_launch *launch)
 {
     json_t *object = json_object();
-    if (launch && launch->files != launch->simulated_files)
+    if (launch->files != launch->simulated_files)
         add_csv_files(object, launch->files);
-    if (launch)
-        add_csv_files(object, launch->simulated_files);
+    add_csv_files(object, launch->simulated_files);
     return object;
 }
 
-json_t *block_coverage(enum block block, const struct parsed_launch *launch)
+json_t *block_coverage(enum block block, const struct parsed_launch *launch, const json_t *csv_files)
 {
     struct block_source from = launch ? source_for(block, launch) : (struct block_source){0};
-    json_auto_t *csv_files = list_csv_files(launch);
     json_t *coverage = json_object();
     put_flag(coverage, "visualize_data", from.files && from.files->bin);
     put_count(coverage, "csv_count", json_object_size(csv_files));
@@ -250,7 +248,7 @@ json_t *block_coverage(enum block block, const struct parsed_launch *launch)
     return coverage;
 }
 
-json_t *block_artifacts(enum block block, const struct parsed_launch *launch)
+json_t *block_artifacts(enum block block, const struct parsed_launch *launch, json_t *csv_files)
 {
     const struct launch_files *files = source_for(block, launch).files;
     json_t *artifacts = json_object();
@@ -260,7 +258,7 @@ json_t *block_artifacts(enum block block, const struct parsed_launch *launch)
     /* Warp lanes put a trace beside any pass, and a reader would take it for the block's timeline. */
     bool is_timeline = block == BLOCK_TIMELINE || block == BLOCK_INSTRUCTION_TIMELINE || block == BLOCK_TIMELINE_DETAIL;
     json_put_text(artifacts, "trace", files && is_timeline ? files->trace : NULL);
-    json_put(artifacts, "csv", list_csv_files(launch));
+    json_put_shared(artifacts, "csv", csv_files);
     return artifacts;
 }
 

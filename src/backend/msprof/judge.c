@@ -40,12 +40,16 @@ static void hearing_release(struct hearing *hearing)
         free(hearing->scores[block].reason);
 }
 
-static void describe_launch(struct block_verdict *verdict, enum block block, const struct parsed_launch *launch)
+static void describe_launch(struct verdict *verdict, block_set blocks, const struct parsed_launch *launch)
 {
-    json_decref(verdict->coverage);
-    json_decref(verdict->artifacts);
-    verdict->coverage = block == BLOCK_DISCOVERY ? NULL : block_coverage(block, launch);
-    verdict->artifacts = block_artifacts(block, launch);
+    json_auto_t *csv_files = blocks ? launch_csv_files(launch) : NULL;
+    BLOCK_EACH (block, blocks) {
+        struct block_verdict *described = &verdict->blocks[block];
+        json_decref(described->coverage);
+        json_decref(described->artifacts);
+        described->coverage = block == BLOCK_DISCOVERY ? NULL : block_coverage(block, launch, csv_files);
+        described->artifacts = block_artifacts(block, launch, csv_files);
+    }
 }
 
 /* BasicInfo times one round, and writes no counter. */
@@ -54,7 +58,8 @@ static bool only_times(const struct hearing *hearing)
     return hearing->job && hearing->job->timing_only && metrics_hold(hearing->pass->metric, "BasicInfo");
 }
 
-static void score_launch(struct hearing *hearing, enum block block, const struct parsed_launch *launch)
+/* Returns whether this launch stands for the block: the first usable one does, or else the very first. */
+static bool score_launch(struct hearing *hearing, enum block block, const struct parsed_launch *launch)
 {
     struct block_score *score = &hearing->scores[block];
     struct block_assessment assessment = block_assess(only_times(hearing) ? BLOCK_DISCOVERY : block, launch);
@@ -65,8 +70,7 @@ static void score_launch(struct hearing *hearing, enum block block, const struct
         assessment = (struct block_assessment){usable ? STATUS_PARTIAL : STATUS_FAILED, assessment.damage,
                                                assessment.damage, false};
     }
-    if (usable ? !score->usable_count : !hearing->launch_count)
-        describe_launch(&hearing->verdict->blocks[block], block, launch);
+    bool stands_for_block = usable ? !score->usable_count : !hearing->launch_count;
     score->usable_count += usable;
     score->damaged |= assessment.damage != NULL;
     score->may_change |= assessment.status != STATUS_OK && !assessment.is_final;
@@ -80,6 +84,7 @@ static void score_launch(struct hearing *hearing, enum block block, const struct
                 : xstrdup(assessment.reason);
     }
     score->failing_count += failing;
+    return stands_for_block;
 }
 
 static void raise_flag(enum finding_flag *flag, enum finding_flag earlier, bool value)
@@ -105,8 +110,10 @@ static void note_board_launch(struct hearing *hearing, const struct parsed_launc
 static void hear_launch(const struct parsed_launch *launch, void *context)
 {
     struct hearing *hearing = context;
+    block_set stood_for = 0;
     BLOCK_EACH (block, hearing->pass->blocks & PROFILED_BLOCKS)
-        score_launch(hearing, block, launch);
+        stood_for |= score_launch(hearing, block, launch) ? BLOCK_BIT(block) : 0;
+    describe_launch(hearing->verdict, stood_for, launch);
     hearing->launch_count++;
     const struct kernel *kernel = launch->kernel;
     if (!kernel)
@@ -344,7 +351,7 @@ static void close_hearing(struct hearing *hearing)
     BLOCK_EACH (block, hearing->pass->blocks & PROFILED_BLOCKS) {
         struct block_verdict *outcome = &verdict->blocks[block];
         if (block != BLOCK_DISCOVERY && (outcome->status == STATUS_FAILED || !outcome->coverage)) {
-            json_t *base = block_coverage(block, NULL);
+            json_t *base = block_coverage(block, NULL, NULL);
             if (outcome->coverage)
                 json_object_update_existing(base, outcome->coverage);
             json_decref(outcome->coverage);

@@ -14,9 +14,11 @@ struct block_assessment {
 };
 
 struct block_assessment block_assess(enum block block, const struct parsed_launch *launch);
-/* The v2 `coverage` object. With no launch, it has the base keys only. */
-json_t *block_coverage(enum block block, const struct parsed_launch *launch);
-json_t *block_artifacts(enum block block, const struct parsed_launch *launch);
+/* The paths of its tables, by their plain names. */
+json_t *launch_csv_files(const struct parsed_launch *launch);
+/* The v2 `coverage` object. With no launch and no files, it has the base keys only. */
+json_t *block_coverage(enum block block, const struct parsed_launch *launch, const json_t *csv_files);
+json_t *block_artifacts(enum block block, const struct parsed_launch *launch, json_t *csv_files);
 /* The whole verdict on the compiler's buffer plan, which is one file and no launch. */
 void judge_memory_info(const struct job *job, const struct pass *pass, const struct run *run, struct verdict *verdict,
                        struct profile *profile);

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 16 * 1024, ALIGNMENT = 8 };
+/* Most arenas hold a few names, so the first chunk is small. */
+enum { FIRST_CHUNK_BYTES = 896, CHUNK_BYTES = 16 * 1024, ALIGNMENT = 8 };
 
 struct arena_chunk {
     struct arena_chunk *next;
@@ -20,7 +21,8 @@ void *arena_allocate(struct arena *arena, size_t size_bytes)
     struct arena_chunk *chunk = arena->chunks;
     if (!chunk || chunk->size_bytes - chunk->used_bytes < size_bytes) {
         bool large = size_bytes > CHUNK_BYTES / 4;
-        size_t chunk_bytes = large ? size_bytes : CHUNK_BYTES;
+        size_t usual_bytes = !chunk && size_bytes <= FIRST_CHUNK_BYTES ? FIRST_CHUNK_BYTES : CHUNK_BYTES;
+        size_t chunk_bytes = large ? size_bytes : usual_bytes;
         /* A large block goes behind the head, which keeps serving small ones. */
         struct arena_chunk **place = large && chunk ? &chunk->next : &arena->chunks;
         chunk = xcalloc(1, sizeof(*chunk) + chunk_bytes);

@@ -28,18 +28,28 @@ enum suspicion {
 
 static enum suspicion suspicion_of(const char *name)
 {
-    static const char *const certain[] = {
-        "*secret*",    "*password*",   "*passwd*",     "*credential*",  "*cookie*",          "*apikey*", "*api_key*",
-        "*accesskey*", "*access_key*", "*privatekey*", "*private_key*", "*authori[sz]ation", NULL};
-    static const char *const likely[] = {"*token", "*auth", NULL};
-    static const char *const faint[] = {"*token[!i]*",   "*tokeni[!sz]*", "*auth[!o]*",
-                                        "*authori[sz]*", "*private*",     NULL};
+    /* A name must hold the word, and then match the glob if there is one. The first such row counts. */
+    static const struct {
+        const char *word;
+        const char *glob;
+        enum suspicion suspicion;
+    } rows[] = {
+        {"secret", NULL, SUSPICION_CERTAIN},       {"password", NULL, SUSPICION_CERTAIN},
+        {"passwd", NULL, SUSPICION_CERTAIN},       {"credential", NULL, SUSPICION_CERTAIN},
+        {"cookie", NULL, SUSPICION_CERTAIN},       {"apikey", NULL, SUSPICION_CERTAIN},
+        {"api_key", NULL, SUSPICION_CERTAIN},      {"accesskey", NULL, SUSPICION_CERTAIN},
+        {"access_key", NULL, SUSPICION_CERTAIN},   {"privatekey", NULL, SUSPICION_CERTAIN},
+        {"private_key", NULL, SUSPICION_CERTAIN},  {"auth", "*authori[sz]ation", SUSPICION_CERTAIN},
+        {"token", "*token", SUSPICION_LIKELY},     {"auth", "*auth", SUSPICION_LIKELY},
+        {"token", "*token[!i]*", SUSPICION_FAINT}, {"token", "*tokeni[!sz]*", SUSPICION_FAINT},
+        {"auth", "*auth[!o]*", SUSPICION_FAINT},   {"auth", "*authori[sz]*", SUSPICION_FAINT},
+        {"private", NULL, SUSPICION_FAINT},
+    };
     AUTO_FREE char *folded = text_fold_name(name, '_');
-    if (text_matches_any(folded, certain))
-        return SUSPICION_CERTAIN;
-    if (text_matches_any(folded, likely))
-        return SUSPICION_LIKELY;
-    return text_matches_any(folded, faint) ? SUSPICION_FAINT : SUSPICION_NONE;
+    for (size_t i = 0; i < ARRAY_SIZE(rows); i++)
+        if (strstr(folded, rows[i].word) && (!rows[i].glob || text_matches(folded, rows[i].glob)))
+            return rows[i].suspicion;
+    return SUSPICION_NONE;
 }
 
 /* 4096, 1k, 2.5M, 8x128 or 128,256: a kernel's shape, which the record must keep. */

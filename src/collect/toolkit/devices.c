@@ -1,11 +1,10 @@
 #include "collect/toolkit/devices.h"
 
 #include "base/environment.h"
-#include "base/path.h"
 #include "base/text.h"
-#include "base/tree.h"
 #include "store/device_lock.h"
 
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -178,16 +177,14 @@ static int compare_numbers(const void *left, const void *right)
 /* A driver numbers from 0 the device nodes that a container or a cgroup lets it open. */
 static void list_usable_nodes(const char *prefix, struct strvec *numbers)
 {
-    struct error ignored;
-    AUTO_FREE char *folder = path_parent(prefix);
-    AUTO_STRVEC names = {0};
-    tree_list_names(folder, &names, &ignored);
-    VECTOR_EACH (name, &names) {
-        AUTO_FREE char *path = path_join(folder, *name);
+    AUTO_FREE char *pattern = xasprintf("%s[0-9]*", prefix);
+    AUTO(globfree) glob_t nodes = {0};
+    glob(pattern, GLOB_NOSORT, NULL, &nodes);
+    for (size_t i = 0; i < nodes.gl_pathc; i++) {
+        const char *digits = nodes.gl_pathv[i] + strlen(prefix);
         long number = 0;
-        if (text_starts_with(path, prefix) && text_to_long(path + strlen(prefix), &number) &&
-            access(path, R_OK | W_OK) == 0)
-            strvec_push(numbers, path + strlen(prefix));
+        if (text_to_long(digits, &number) && access(nodes.gl_pathv[i], R_OK | W_OK) == 0)
+            strvec_push(numbers, digits);
     }
     VECTOR_SORT(numbers, compare_numbers);
 }

@@ -15,6 +15,8 @@
 #include <unistd.h>
 
 #define RECORD_NAME "record.json"
+/* The record of a pass that is not yet judged. On ext4, a rename over an existing file starts writing to the disk. */
+#define CLAIM_NAME "claim.json"
 
 static void list_ids(const struct journal *journal, struct strvec *ids)
 {
@@ -29,10 +31,10 @@ static void list_ids(const struct journal *journal, struct strvec *ids)
 }
 
 /* NULL if the folder has none of its own. */
-static struct pass_record *read_record(struct journal *journal, const char *id)
+static struct pass_record *read_record(struct journal *journal, const char *id, const char *name)
 {
     struct error ignored;
-    AUTO_FREE char *relative = xasprintf(COLLECTION_JOURNAL "/%s/" RECORD_NAME, id);
+    AUTO_FREE char *relative = xasprintf(COLLECTION_JOURNAL "/%s/%s", id, name);
     AUTO_FREE char *path = tree_contained_path(journal->root, relative, &ignored);
     json_auto_t *document = NULL;
     if (!path || !json_read_file(path, &document, &ignored))
@@ -73,7 +75,7 @@ void journal_load(struct journal *journal, const char *root)
     AUTO_STRVEC ids = {0};
     list_ids(journal, &ids);
     VECTOR_EACH (id, &ids) {
-        struct pass_record *record = read_record(journal, *id);
+        struct pass_record *record = read_record(journal, *id, RECORD_NAME);
         if (record && record->finished && record->blocks && record->name && !strchr(record->name, '/') &&
             keeps_to_its_places(record))
             *VECTOR_PUSH(&journal->records) = record;
@@ -104,7 +106,7 @@ bool journal_begin(const struct journal *journal, const struct pass_record *reco
 
 static bool save_record(const struct journal *journal, const struct pass_record *record, struct error *err)
 {
-    AUTO_FREE char *path = journal_path(journal, record, RECORD_NAME);
+    AUTO_FREE char *path = journal_path(journal, record, record->finished ? RECORD_NAME : CLAIM_NAME);
     return record_write(record, path, err);
 }
 
@@ -277,7 +279,11 @@ bool journal_finish(struct journal *journal, struct pass_record *record, struct 
 {
     record->finished = true;
     *VECTOR_PUSH(&journal->records) = record;
-    return save_record(journal, record, err);
+    if (!save_record(journal, record, err))
+        return false;
+    AUTO_FREE char *claim = journal_path(journal, record, CLAIM_NAME);
+    unlink(claim);
+    return true;
 }
 
 static bool files_are_intact(const struct journal *journal, struct hash_cache *hashes, const native_file_list *files)
@@ -357,7 +363,8 @@ bool journal_sweep(struct journal *journal, const record_list *kept, struct erro
             *VECTOR_PUSH(&staying) = record;
             continue;
         }
-        record = record ? record : read_record(journal, *id);
+        record = record ? record : read_record(journal, *id, RECORD_NAME);
+        record = record ? record : read_record(journal, *id, CLAIM_NAME);
         if (record && holds_its_place(journal, kept, record) &&
             (!clear_place(journal, record, record->files.place, err) ||
              !clear_place(journal, record, record->files.mirror, err)))

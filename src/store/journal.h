@@ -2,7 +2,8 @@
  *
  * A pass writes into its own folder. Its files then move into a block's folder under a name that nothing else has, so
  * the manifest in place is never affected; only a copy may share the name of a file with the same bytes. The record is
- * saved before that move, to claim the name, and again when the pass has been judged; only then can it be reused. */
+ * saved before that move as a claim on the name, and for good when the pass has been judged; only then can it be
+ * reused. */
 #pragma once
 
 #include "store/hash_cache.h"

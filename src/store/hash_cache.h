@@ -36,6 +36,6 @@ bool hash_cache_file(struct hash_cache *cache, const char *path, struct digest *
  * little more than a `stat`, and keeps them out of the cache. `folder` is as for `file_open_in`. */
 bool hash_cache_native_file(struct hash_cache *cache, int folder, const char *path, struct digest *out,
                             uint64_t *size_bytes, struct error *err);
-/* For a file that we wrote and may link under more names, which moves its ctime. */
+/* The same for a file that we wrote and may link under more names, which moves its ctime. */
 bool hash_cache_own_file(struct hash_cache *cache, const char *path, struct digest *out, struct error *err);
 void hash_cache_release(struct hash_cache *cache);

@@ -145,7 +145,7 @@ static bool finish(struct schedule *schedule, const struct dependencies *depende
 
     bool is_idle_case = request->build.name && !schedule->remaining.passes.count;
     outcome->up_to_date = (only_check || is_idle_case) && publish_is_current(&publication, workspace);
-    if (outcome->up_to_date && workspace->lock.held)
+    if (outcome->up_to_date && (workspace->lock.held || only_check))
         workspace_save_hashes(workspace);
     if (outcome->up_to_date || only_check)
         return !outcome->up_to_date || conclude(schedule, draft.gaps, err);

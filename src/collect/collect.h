@@ -16,7 +16,8 @@ struct collect_outcome {
  * ERROR_USAGE under --strict, it has usually published. Release the outcome either way. Profilers are probed once per
  * process. */
 bool collect_run(const struct request *request, struct collect_outcome *outcome, struct error *err);
-/* Stops after the plan, to tell whether `collect_run` would find the case up to date: no lock, no pass, no write. */
+/* Stops after the plan, to tell whether `collect_run` would find the case up to date. It takes no lock, runs no pass,
+ * and writes only the hash cache. */
 bool collect_check(const struct request *request, bool *up_to_date, struct error *err);
 /* Fails if the profiler or its driver is missing. It needs no program, so it can come before a build. */
 bool collect_check_machine(const struct request *request, struct error *err);

@@ -74,6 +74,12 @@ test_the_second_build_gives_only_source() {
     assert_equal "$(grep -c nested/lines calls)" 1
     assert_lacks "$OUT" mislead
 
+    # What finding it up to date had to hash is not hashed the next time.
+    rm build/profiles/demo/_internal/hash_cache
+    build_target profile
+    assert_statuses 'demo=up to date'
+    [[ -s build/profiles/demo/_internal/hash_cache ]] || fail 'the hashes were not saved'
+
     : >calls
     configure -DNESTED_FLAG=-Os
     MSOPPROF_FRESH=1 build_target profile

@@ -33,32 +33,56 @@ static void read_target_key(struct build_target *target, const struct record *re
         strvec_split(&target->sub_build_flags, record->value, "; ");
 }
 
-/* Each `language` and `target` record opens a section, and the languages come first. */
-static void read_sections(struct build_tree *tree)
+/* Each `language` record opens a section. */
+static void read_languages(struct build_tree *tree)
 {
     struct language *language = NULL;
-    struct build_target *target = NULL;
     VECTOR_EACH (record, &tree->records.list) {
         if (text_equal(record->key, "language")) {
             language = VECTOR_PUSH(&tree->languages);
             *language = (struct language){.name = record->value, .compiler = "", .compiler_id = ""};
-        } else if (text_equal(record->key, "target")) {
-            size_t index = intern_add_text(&tree->target_names, record->value);
-            target = index < tree->targets.count ? &tree->targets.items[index] : VECTOR_PUSH(&tree->targets);
-            target->name = record->value;
-        } else if (target) {
-            read_target_key(target, record);
         } else if (language) {
             read_language_key(language, record);
         }
     }
 }
 
+static void index_targets(struct build_tree *tree)
+{
+    size_t kept = 0;
+    VECTOR_EACH (section, &tree->target_sections)
+        if (intern_add_text(&tree->target_names, section->name) == kept)
+            tree->target_sections.items[kept++] = *section;
+    tree->target_sections.count = kept;
+    tree->targets = xcalloc(kept, sizeof(struct build_target *));
+}
+
+static struct build_target *read_target(const struct record_section *section)
+{
+    AUTO_KEY_VALUES records = {0};
+    struct build_target *target = xcalloc(1, sizeof(*target));
+    target->name = section->name;
+    records_parse(section->text, &records);
+    VECTOR_EACH (record, &records.list)
+        read_target_key(target, record);
+    return target;
+}
+
+static void free_target(struct build_target *target)
+{
+    if (!target)
+        return;
+    strvec_release(&target->uses);
+    strvec_release(&target->objects);
+    strvec_release(&target->sub_build_flags);
+    free(target);
+}
+
 bool build_tree_open(const char *folder, struct build_tree *out, struct error *err)
 {
     out->folder = xstrdup(folder);
     AUTO_FREE char *path = path_join(folder, "tree");
-    if (!records_read(path, &out->records, err))
+    if (!records_read_sections(path, "target", &out->records, &out->target_sections, err))
         return fail_within(err, "the project must be configured first");
     out->source_root = records_get(&out->records, "source_root");
     out->build_root = records_get(&out->records, "build_root");
@@ -70,7 +94,8 @@ bool build_tree_open(const char *folder, struct build_tree *out, struct error *e
     if (!out->source_root || !out->build_root || !out->results_folder || !out->scripts_folder || !out->cmake ||
         !out->generator)
         return fail(err, ERROR_INPUT, "%s is incomplete; configure the project again", path);
-    read_sections(out);
+    read_languages(out);
+    index_targets(out);
     return true;
 }
 
@@ -78,13 +103,11 @@ void build_tree_release(struct build_tree *tree)
 {
     VECTOR_EACH (language, &tree->languages)
         strvec_release(&language->extensions);
-    VECTOR_EACH (target, &tree->targets) {
-        strvec_release(&target->uses);
-        strvec_release(&target->objects);
-        strvec_release(&target->sub_build_flags);
-    }
+    for (size_t i = 0; i < tree->target_names.keys.count; i++)
+        free_target(tree->targets[i]);
     free(tree->languages.items);
-    free(tree->targets.items);
+    free(tree->targets);
+    free(tree->target_sections.items);
     free(tree->folder);
     intern_release(&tree->database.objects);
     intern_release(&tree->database.rules_read);
@@ -109,7 +132,11 @@ void build_tree_list_sweeps(const struct build_tree *tree, struct strvec *out)
 const struct build_target *build_tree_find(const struct build_tree *tree, const char *name)
 {
     size_t index = intern_find_text(&tree->target_names, name);
-    return index == INTERN_ABSENT ? NULL : &tree->targets.items[index];
+    if (index == INTERN_ABSENT)
+        return NULL;
+    if (!tree->targets[index])
+        tree->targets[index] = read_target(&tree->target_sections.items[index]);
+    return tree->targets[index];
 }
 
 static void add_target(const struct build_tree *tree, const char *name, bool with_executables, struct intern *seen,

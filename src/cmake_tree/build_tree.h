@@ -36,7 +36,7 @@ struct compile_entry {
 
 /* compile.c reads it on first use. */
 struct compile_database {
-    bool is_read;
+    enum { DATABASE_UNREAD, DATABASE_READ_IN_PART, DATABASE_READ } state;
     struct arena arena;
     struct intern objects;
     VECTOR(struct compile_entry) entries; /* by the index of the object */
@@ -54,8 +54,10 @@ struct build_tree {
     const char *generator;
     const char *configuration; /* NULL with no build type */
     VECTOR(struct language) languages;
-    VECTOR(struct build_target) targets;
-    struct intern target_names;
+    /* One case needs few of a project's targets, so `build_tree_find` reads each when it is first asked for. */
+    record_section_list target_sections;
+    struct build_target **targets; /* numbered as the sections; NULL until read */
+    struct intern target_names;    /* likewise */
     struct compile_database database;
 };
 

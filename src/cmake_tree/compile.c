@@ -57,7 +57,18 @@ static void add_command(struct compile_database *database, const char *file, con
             (struct compile_entry){arena_copy(arena, file), arena_copy(arena, directory), arena_copy(arena, command)};
 }
 
-static void add_entry(struct compile_database *database, struct json_scan *scan)
+/* CMake puts a target's objects in a folder NAME.dir. */
+static bool seems_for_any(const char *command, const struct intern *target_names)
+{
+    for (const char *end = command; (end = strstr(end, ".dir/")); end++) {
+        const char *slash = memrchr(command, '/', (size_t)(end - command));
+        if (slash && intern_find(target_names, slash + 1, (size_t)(end - slash - 1)) != INTERN_ABSENT)
+            return true;
+    }
+    return false;
+}
+
+static void add_entry(struct compile_database *database, struct json_scan *scan, const struct intern *only)
 {
     AUTO_FREE char *file = NULL;
     AUTO_FREE char *directory = NULL;
@@ -72,11 +83,13 @@ static void add_entry(struct compile_database *database, struct json_scan *scan)
             string_replace(place, json_scan_text(scan, NULL));
         json_scan_skip(scan, value);
     }
-    add_command(database, file, directory, command);
+    if (command && (!only || seems_for_any(command, only)))
+        add_command(database, file, directory, command);
 }
 
 /* It is streamed, since it is read for each of a large project's cases under CTest. */
-static bool add_entries(struct compile_database *database, const char *path, struct error *err)
+static bool add_entries(struct compile_database *database, const char *path, const struct intern *only,
+                        struct error *err)
 {
     uint64_t size_bytes = 0;
     AUTO_CLOSE int descriptor = file_open_sized(path, &size_bytes, err);
@@ -86,7 +99,7 @@ static bool add_entries(struct compile_database *database, const char *path, str
     json_scan_allow_any_bytes(scan);
     if (json_scan_next(scan) == JSON_TOKEN_ARRAY)
         while (json_scan_next(scan) == JSON_TOKEN_OBJECT)
-            add_entry(database, scan);
+            add_entry(database, scan, only);
     return json_scan_finish(scan, err);
 }
 
@@ -102,14 +115,19 @@ static void add_make_rules(struct compile_database *database, const struct build
         add_command(database, NULL, target->directory, *line);
 }
 
-static void read_database(struct build_tree *tree)
+/* A lone case needs `only` the commands of its own targets. NULL takes them all. */
+static void read_database(struct build_tree *tree, const target_list *only)
 {
     struct compile_database *database = &tree->database;
-    database->is_read = true;
     AUTO_FREE char *path = path_join(tree->build_root, "compile_commands.json");
     struct error why = {0};
-    if (path_exists(path) && !add_entries(database, path, &why))
+    AUTO_INTERN names = {0};
+    for (size_t i = 0; only && i < only->count; i++)
+        intern_add_text(&names, only->items[i]->name);
+    if (path_exists(path) && !add_entries(database, path, only ? &names : NULL, &why) &&
+        database->state == DATABASE_UNREAD)
         message_warning("%s; compile flags are neither checked nor recorded", why.message);
+    database->state = only ? DATABASE_READ_IN_PART : DATABASE_READ;
 }
 
 /* As in `-x asc` or `-xhip`; nvcc's `-x cu` gives an extension. */
@@ -148,6 +166,8 @@ static void add_object_unit(struct build_tree *tree, const struct build_target *
                             unit_list *out)
 {
     AUTO_FREE char *key = object_key("", object);
+    if (intern_find_text(&tree->database.objects, key) == INTERN_ABSENT && tree->database.state != DATABASE_READ)
+        read_database(tree, NULL);
     if (intern_find_text(&tree->database.objects, key) == INTERN_ABSENT)
         add_make_rules(&tree->database, target);
     size_t index = intern_find_text(&tree->database.objects, key);
@@ -165,8 +185,8 @@ static void add_object_unit(struct build_tree *tree, const struct build_target *
 
 void compile_list_units(struct build_tree *tree, const target_list *targets, unit_list *out)
 {
-    if (!tree->database.is_read)
-        read_database(tree);
+    if (tree->database.state == DATABASE_UNREAD)
+        read_database(tree, targets);
     VECTOR_EACH (slot, targets) {
         const struct build_target *target = *slot;
         VECTOR_EACH (object, &target->objects)

@@ -3,30 +3,61 @@
 #include "base/file.h"
 #include "base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define RECORD_END "\x1e\n"
 
 enum { RECORDS_LIMIT_BYTES = 256 << 20 };
 
-bool records_read(const char *path, struct records *out, struct error *err)
+bool records_parse(char *text, struct records *out)
+{
+    while (*text) {
+        char *end = strstr(text, RECORD_END);
+        char *equals = end ? memchr(text, '=', (size_t)(end - text)) : NULL;
+        if (!equals)
+            return false;
+        *equals = *end = '\0';
+        *VECTOR_PUSH(&out->list) = (struct record){text, equals + 1};
+        text = end + strlen(RECORD_END);
+    }
+    return true;
+}
+
+/* Ends the text before each section. */
+static void cut_sections(char *text, const char *key, record_section_list *sections)
+{
+    AUTO_FREE char *opening = xasprintf(RECORD_END "%s=", key);
+    for (char *found; (found = strstr(text, opening));) {
+        found[strlen(RECORD_END)] = '\0';
+        char *name = found + strlen(opening);
+        char *end = strstr(name, RECORD_END);
+        *VECTOR_PUSH(sections) = (struct record_section){name, end + strlen(RECORD_END)};
+        /* A section may be empty, so the search goes on from its name's end. */
+        text = end;
+    }
+    VECTOR_EACH (section, sections)
+        *(section->text - strlen(RECORD_END)) = '\0';
+}
+
+bool records_read_sections(const char *path, const char *key, struct records *out, record_section_list *sections,
+                           struct error *err)
 {
     AUTO_STRBUF content = {0};
     if (!file_read(path, RECORDS_LIMIT_BYTES, &content, err))
         return false;
-    const char *at = strbuf_text(&content);
-    while (*at) {
-        const char *end = strstr(at, RECORD_END);
-        const char *equals = end ? memchr(at, '=', (size_t)(end - at)) : NULL;
-        if (!equals)
-            return fail(err, ERROR_INPUT, "%s is not as msopprof_collect() writes it; configure the project again",
-                        path);
-        const char *key = arena_copy_bytes(&out->arena, at, (size_t)(equals - at));
-        const char *value = arena_copy_bytes(&out->arena, equals + 1, (size_t)(end - equals - 1));
-        *ARENA_PUSH(&out->arena, &out->list) = (struct record){key, value};
-        at = end + strlen(RECORD_END);
-    }
-    return true;
+    char *text = strbuf_detach(&content);
+    strvec_take(&out->contents, text);
+    bool is_whole = !*text || text_ends_with(text, RECORD_END);
+    if (is_whole && key)
+        cut_sections(text, key, sections);
+    return (is_whole && records_parse(text, out)) ||
+           fail(err, ERROR_INPUT, "%s is not as msopprof_collect() writes it; configure the project again", path);
+}
+
+bool records_read(const char *path, struct records *out, struct error *err)
+{
+    return records_read_sections(path, NULL, out, NULL, err);
 }
 
 const char *records_get(const struct records *records, const char *key)
@@ -47,7 +78,7 @@ void records_get_all(const struct records *records, const char *key, struct strv
 void records_add(struct records *records, const char *key, const char *value)
 {
     struct record record = {arena_copy(&records->arena, key), arena_copy(&records->arena, value)};
-    *ARENA_PUSH(&records->arena, &records->list) = record;
+    *VECTOR_PUSH(&records->list) = record;
 }
 
 void records_add_all(struct records *records, const char *key, const struct strvec *values)
@@ -72,5 +103,7 @@ bool records_write(const char *path, const struct records *records, struct error
 void records_release(struct records *records)
 {
     arena_release(&records->arena);
+    strvec_release(&records->contents);
+    free(records->list.items);
     *records = (struct records){0};
 }

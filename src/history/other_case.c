@@ -40,7 +40,9 @@ bool case_wishes_read(struct project *project, const struct suite_settings *sett
 /* A tool that only the user's commit builds is borrowed. */
 static char *move_target_file(const struct other_case *other, const char *value)
 {
-    VECTOR_EACH (target, &other->tree->ours->tree.targets) {
+    const struct build_tree *ours = &other->tree->ours->tree;
+    VECTOR_EACH (name, &ours->target_names.keys) {
+        const struct build_target *target = build_tree_find(ours, name->bytes);
         if (!target->file || !text_ends_with(value, target->file))
             continue;
         const struct build_target *twin = build_tree_find(&other->tree->project.tree, target->name);

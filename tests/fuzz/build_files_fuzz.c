@@ -35,10 +35,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     bool opened = build_tree_open(fuzz_folder(), &tree, &err);
     tree.build_root = fuzz_folder();
     tree.source_root = "/source";
-    if (opened && tree.targets.count) {
+    if (opened && tree.target_sections.count) {
         AUTO_PRODUCT product = {0};
-        product_init(&product, &tree, tree.targets.items[0].name, &(struct strvec){0});
-        FUZZ_REQUIRE(product.closure.count >= 1 && product.closure.count <= tree.targets.count);
+        product_init(&product, &tree, tree.target_sections.items[0].name, &(struct strvec){0});
+        FUZZ_REQUIRE(product.closure.count >= 1 && product.closure.count <= tree.target_sections.count);
     }
     AUTO_STRBUF copy = {0};
     FUZZ_REQUIRE(cache_copy(&tree, "/nested", &copy, &err));

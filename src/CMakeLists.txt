@@ -48,6 +48,8 @@ target_compile_options(msopprof_core PUBLIC -std=gnu11 -Wall -Wextra -Wshadow -W
 target_link_libraries(msopprof_core PUBLIC PkgConfig::libraries Threads::Threads -l:libsupc++.a m ${CMAKE_DL_LIBS})
 # libarchive is loaded on first use. It is named to the linker so that its folder gets into the run path.
 target_link_options(msopprof_core PUBLIC LINKER:--as-needed)
+# Each keeper of a child would otherwise look up the same symbols again after its fork.
+target_link_options(msopprof_core PUBLIC LINKER:-z,now)
 if(MSOPPROF_SANITIZE)
   target_compile_options(msopprof_core PUBLIC -fsanitize=${MSOPPROF_SANITIZE} -fno-sanitize-recover=all)
   target_link_options(msopprof_core PUBLIC -fsanitize=${MSOPPROF_SANITIZE})

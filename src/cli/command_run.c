@@ -1,7 +1,6 @@
 #include "base/json.h"
 #include "cli/command.h"
 #include "cmake_tree/rebuild.h"
-#include "history/tracker.h"
 #include "suite/document.h"
 #include "sweep/targets.h"
 
@@ -72,7 +71,7 @@ static bool run_cases(const struct run_options *options, struct suite_request re
     }
     /* Only now, since the build may configure the project again, which would keep the choice of cases. */
     set_variables(options);
-    return request.worker ? tracker_run(&request, err) : targets_run(&request, err);
+    return targets_run(&request, err);
 }
 
 /* Whatever the run and its children print goes to standard error meanwhile. */

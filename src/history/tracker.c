@@ -223,8 +223,8 @@ static bool end(void *context, struct error *err)
     return why.kind != ERROR_INTERRUPTED;
 }
 
-bool tracker_run(const struct suite_request *request, struct error *err)
+bool tracker_run(const struct suite_request *request, struct project *project, struct error *err)
 {
     AUTO(tracker_release) struct tracker tracker = {.request = request};
-    return suite_run(request, &(struct suite_hooks){begin, measure, judge, measured, end, &tracker}, err);
+    return suite_run(request, project, &(struct suite_hooks){begin, measure, judge, measured, end, &tracker}, err);
 }

@@ -5,4 +5,4 @@
 #include "suite/suite.h"
 
 /* Runs the suite with those. */
-bool tracker_run(const struct suite_request *request, struct error *err);
+bool tracker_run(const struct suite_request *request, struct project *project, struct error *err);

@@ -30,7 +30,6 @@ struct suite_run {
     const struct suite_request *request;
     const struct suite_hooks *hooks;
     struct project *project;
-    struct project own_project; /* unless the request brings one */
     struct suite_settings settings;
     VECTOR(struct case_file) files;
     VECTOR(struct suite_case) cases; /* one for each file */
@@ -54,38 +53,35 @@ static void suite_release(struct suite_run *suite)
     result_list_release(&suite->shown);
     strvec_release(&suite->failed_names);
     strvec_release(&suite->unchecked_names);
-    project_release(&suite->own_project);
     suite_settings_release(&suite->settings);
 }
 
-static bool name_cases(const struct strvec *files, char **folder, struct strvec *names, struct error *err)
+bool suite_open_project(const struct suite_request *request, struct project *out, struct error *err)
 {
-    VECTOR_EACH (file, files) {
+    AUTO_FREE char *folder = request->all ? xstrdup(request->all) : path_parent(request->case_files.items[0]);
+    VECTOR_EACH (file, &request->case_files) {
         AUTO_FREE char *parent = path_parent(*file);
-        const char *name = path_name(*file);
-        if (!text_ends_with(name, CASE_SUFFIX) || !path_is_file(*file))
+        if (!text_ends_with(*file, CASE_SUFFIX) || !path_is_file(*file))
             return fail(err, ERROR_INPUT, "%s is not a case file; build the targets that msopprof_collect() adds",
                         *file);
-        if (*folder && !text_equal(*folder, parent))
+        if (!text_equal(folder, parent))
             return fail(err, ERROR_INPUT, "%s belongs to another build tree; run it apart", *file);
-        string_replace(folder, parent);
-        AUTO_FREE char *stem = xstrndup(name, strlen(name) - strlen(CASE_SUFFIX));
-        strvec_push_unique(names, stem);
     }
-    return true;
+    AUTO_FREE char *absolute = path_resolve(NULL, folder);
+    return project_open(absolute, out, err);
 }
 
 static bool open_cases(struct suite_run *suite, struct error *err)
 {
     const struct suite_request *request = suite->request;
-    struct project *project = suite->project = request->opened ? request->opened : &suite->own_project;
-    AUTO_FREE char *folder = request->all ? xstrdup(request->all) : NULL;
+    struct project *project = suite->project;
+    if (!suite_settings_read(&suite->settings, err))
+        return false;
     AUTO_STRVEC names = {0};
-    if (!name_cases(&request->case_files, &folder, &names, err))
-        return false;
-    AUTO_FREE char *absolute = path_resolve(NULL, folder);
-    if (!suite_settings_read(&suite->settings, err) || (!request->opened && !project_open(absolute, project, err)))
-        return false;
+    VECTOR_EACH (file, &request->case_files) {
+        AUTO_FREE char *stem = xstrndup(path_name(*file), strlen(path_name(*file)) - strlen(CASE_SUFFIX));
+        strvec_push_unique(&names, stem);
+    }
     AUTO_STRVEC all_names = {0};
     if (request->all)
         build_tree_list_cases(&project->tree, &all_names);
@@ -308,9 +304,10 @@ static void warn_of_idle_run(const struct suite_run *suite)
         message_warning("no case has a BASELINE, so none will be written");
 }
 
-bool suite_run(const struct suite_request *request, const struct suite_hooks *hooks, struct error *err)
+bool suite_run(const struct suite_request *request, struct project *project, const struct suite_hooks *hooks,
+               struct error *err)
 {
-    AUTO(suite_release) struct suite_run suite = {.request = request, .hooks = hooks};
+    AUTO(suite_release) struct suite_run suite = {.request = request, .hooks = hooks, .project = project};
     if (!open_cases(&suite, err) || !hooks->begin(suite.project, &suite.settings, hooks->context, err))
         return false;
     const struct pool_client client = {&suite.settings, suite.cases.items, suite.cases.count,

@@ -15,8 +15,7 @@ struct suite_request {
     char *device;
     long repeat; /* see suite_settings */
     struct strvec case_files;
-    struct project *opened; /* NULL, or the project of these cases, which nothing else has worked on */
-    json_t *document;       /* NULL, or one of document.h, to which each case is added */
+    json_t *document; /* NULL, or one of document.h, to which each case is added */
 };
 
 /* The steps of a run that concern other commits, which lie above this folder. */
@@ -35,7 +34,11 @@ struct suite_hooks {
     void *context;
 };
 
-/* Carries on after a case fails, and then fails with the first of the statuses 1, 3, 2, 4, 5 that any case gave. */
-bool suite_run(const struct suite_request *request, const struct suite_hooks *hooks, struct error *err);
+/* Opens the project that the request's cases belong to. Release *out even after a failure. */
+bool suite_open_project(const struct suite_request *request, struct project *out, struct error *err);
+/* Carries on after a case fails, and then fails with the first of the statuses 1, 3, 2, 4, 5 that any case gave.
+ * Nothing else may have worked on `project`. */
+bool suite_run(const struct suite_request *request, struct project *project, const struct suite_hooks *hooks,
+               struct error *err);
 /* Its place in that order; ERROR_NONE comes last. */
 size_t suite_precedence(enum error_kind kind);

@@ -250,29 +250,33 @@ static bool fail_as_worst(const struct targets *targets, struct error worst, str
     return !worst.kind;
 }
 
+/* If sweeps will work on `targets->project`, the cases get one of their own. */
+static bool run_cases(struct targets *targets, struct error *err)
+{
+    if (!targets->sweeps.count)
+        return tracker_run(targets->request, &targets->project, err);
+    AUTO(project_release) struct project project = {0};
+    struct suite_request cases = *targets->request;
+    cases.case_files = targets->case_files;
+    return suite_open_project(&cases, &project, err) && tracker_run(&cases, &project, err);
+}
+
 bool targets_run(const struct suite_request *request, struct error *err)
 {
     AUTO(targets_release) struct targets targets = {.request = request};
-    AUTO_FREE char *folder = request->all ? xstrdup(request->all) : path_parent(request->case_files.items[0]);
-    AUTO_FREE char *absolute = path_resolve(NULL, folder);
     AUTO_STRVEC sweeps = {0};
-    struct error told_by_suite;
-    if (!project_open(absolute, &targets.project, &told_by_suite))
-        return tracker_run(request, err);
-    struct suite_request cases = *request;
-    cases.opened = &targets.project;
+    if (!suite_open_project(request, &targets.project, err))
+        return false;
     build_tree_list_sweeps(&targets.project.tree, &sweeps);
-    if (!sweeps.count)
-        return tracker_run(&cases, err);
+    if (!sweeps.count || request->worker)
+        return tracker_run(request, &targets.project, err);
     if (!suite_settings_read(&targets.settings, err) ||
         !(request->all ? choose_all : choose_named)(&targets, &sweeps, err))
         return false;
     mark_references(&targets, &sweeps);
 
     struct error failure = {0};
-    cases.opened = targets.sweeps.count ? NULL : cases.opened;
-    cases.case_files = targets.case_files;
-    if (targets.has_cases && tracker_run(&cases, &failure))
+    if (targets.has_cases && run_cases(&targets, &failure))
         failure = (struct error){0};
     if (failure.kind == ERROR_INTERRUPTED || !targets.sweeps.count)
         return fail_as_worst(&targets, failure, err);

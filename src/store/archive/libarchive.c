@@ -24,6 +24,8 @@ bool libarchive_load(struct error *err)
         const char *symbol;
         void **field;
     } rows[] = {LIBARCHIVE_FUNCTIONS(ROW)};
+    if (*rows[ARRAY_SIZE(rows) - 1].field)
+        return true;
     /* Every release of libarchive 3 has this name. */
     void *library = dlopen("libarchive.so.13", RTLD_NOW);
     for (size_t i = 0; i < ARRAY_SIZE(rows); i++)

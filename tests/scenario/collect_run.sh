@@ -233,4 +233,30 @@ test_text_output_shows_the_kernel_and_what_is_missing() {
     assert_contains "$OUT" '1 profiler run'
 }
 
+test_a_pass_large_enough_for_a_second_thread_is_hashed_whole() {
+    use_operator
+    DOUBLE_CHIP=950 DOUBLE_SPANS=50000 collect 0 --feature timeline
+    local trace
+    trace=$(jq -r .blocks.timeline.artifacts.trace "$MANIFEST")
+    assert_json "$MANIFEST" ".files[\"$trace\"] | [.size > 5e6, .sha256]" "[true,\"$(sha256sum <"out/$trace" | cut -c-64)\"]"
+    expect 0 msopprof-collect verify out
+}
+
+# The first release saved a claim under the record's own name.
+test_the_files_of_a_pass_that_was_never_judged_are_swept() {
+    use_operator
+    collect 0 --preset fast
+    assert_equal "$(find out -name claim.json)" ''
+    local name
+    for name in claim.json record.json; do
+        mkdir out/_internal/passes/00000007 out/01_details/OPPROF_cut
+        touch out/01_details/OPPROF_cut/OpBasicInfo.csv
+        jq 'del(.files) | .id = "00000007" | .places = ["01_details/OPPROF_cut"]' out/_internal/passes/*1/record.json \
+            >"out/_internal/passes/00000007/$name"
+        collect 0 --preset fast
+        assert_absent out/01_details/OPPROF_cut
+        assert_absent out/_internal/passes/00000007
+    done
+}
+
 run_tests "$@"

@@ -146,4 +146,13 @@ C
     assert_summary '.kernels[0] | [.metrics.sleep_time_us.median, .diagnosis.findings]' '[0,[]]'
 }
 
+test_kernels_is_refused_before_the_program_runs() {
+    hide_perf
+    compile app <<<'#include <stdio.h>
+int main(void) { return !fopen("ran", "w"); }'
+    expect 1 msopprof-collect kernels --backend perf --app ./app
+    assert_contains "$ERR" 'has no list of kernels'
+    assert_absent ran
+}
+
 run_tests "$@"

@@ -184,4 +184,9 @@ test_bad_input_is_refused_with_its_place() {
     assert_equal "$(count_calls)" 0
 }
 
+test_the_help_gives_a_sweeps_own_default_preset() {
+    expect 0 msopprof-collect sweep --help
+    assert_contains "$OUT" 'a set of features (default: timing)'
+}
+
 run_tests "$@"

@@ -4,7 +4,9 @@
 #include "backend/kit/launcher.h"
 #include "backend/msprof/findings.h"
 #include "backend/msprof/msprof.h"
+#include "backend/msprof/read/formats.h"
 #include "backend/msprof/read/log.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "profile/detail.h"
@@ -153,6 +155,26 @@ TEST(board_sections_fill_the_detail)
     assert_true(detail.heat_maps.items[1].values.count == 2 && detail.heat_maps.items[1].values.items[0] == 3);
     assert_int_equal(detail.tables.count, 2);
     assert_string_equal(detail.tables.items[1].cells.items[7], "NA");
+}
+
+TEST(a_derived_bin_has_every_other_section_and_needs_a_whole_one)
+{
+    AUTO_STRBUF bin = {0};
+    AUTO_STRBUF expected = {0};
+    add_source_sections(&bin, 0);
+    add_board_sections(&bin);
+    add_board_sections(&expected);
+    add_section(&bin, 1, "/late.h", "three\n");
+    add_section(&bin, 14, NULL, "{'Cacheline Records':[]}");
+    add_section(&expected, 14, NULL, "{'Cacheline Records':[]}");
+    struct error err;
+    AUTO_STRBUF derived = {0};
+    assert_true(bin_copy_without_source(unit_file("cut.bin", bin.data, bin.length - 1), unit_path("derived"), &err));
+    assert_false(path_exists(unit_path("derived")));
+    assert_true(bin_copy_without_source(unit_file("whole.bin", bin.data, bin.length), unit_path("derived"), &err));
+    assert_true(file_read(unit_path("derived"), bin.length, &derived, &err));
+    assert_int_equal(derived.length, expected.length);
+    assert_memory_equal(derived.data, expected.data, expected.length);
 }
 
 TEST(zeros_and_warp_lanes_are_not_detail)
@@ -354,6 +376,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blocks_that_share_a_core_are_summed_by_it),
         cmocka_unit_test(board_sections_fill_the_detail),
+        cmocka_unit_test(a_derived_bin_has_every_other_section_and_needs_a_whole_one),
         cmocka_unit_test(zeros_and_warp_lanes_are_not_detail),
         cmocka_unit_test(the_sampling_pass_gives_lines_with_their_stalls),
         cmocka_unit_test(a_simulated_cores_trace_names_its_lanes_and_pairs_its_events),

@@ -103,6 +103,17 @@ TEST(samples_are_read_whatever_their_process_and_folder_are_called)
     assert_string_equal(tally.functions.items[1].name, "(no symbol in libz.so)");
 }
 
+TEST(a_program_with_no_named_function_is_told_why_there_are_no_candidates)
+{
+    struct error err = {0};
+    AUTO_SCRIPT script = {0};
+    AUTO_SAMPLE_TALLY tally = {0};
+    const char *path = unit_text_file("script", "app 7/7 1.001: 55e3 [unknown] (/build/app)\n");
+    assert_true(script_read(path, "clock", &script, &err));
+    assert_false(selection_apply(&script, "k", 1000, &tally, &err));
+    assert_contains(err.message, "or in any other named function of the program");
+}
+
 #define FRAME(symbol) "\t 11e3 " symbol "+0x3 (/build/app)\n"
 
 TEST(threads_that_run_the_kernel_side_by_side_share_its_time)
@@ -166,6 +177,7 @@ int main(void)
         cmocka_unit_test(the_stated_error_covers_the_true_median),
         cmocka_unit_test(a_counter_that_the_machine_lacks_is_absent),
         cmocka_unit_test(samples_are_read_whatever_their_process_and_folder_are_called),
+        cmocka_unit_test(a_program_with_no_named_function_is_told_why_there_are_no_candidates),
         cmocka_unit_test(threads_that_run_the_kernel_side_by_side_share_its_time),
         cmocka_unit_test(an_address_belongs_to_the_innermost_line_outside_the_system_headers),
         cmocka_unit_test(counters_become_metrics_and_damaged_times_are_refused),

@@ -159,12 +159,14 @@ bool publish(const struct publication *publication, json_t *manifest, struct wor
         file_table_add(&files, &(*record)->files.list);
     AUTO(v2_logs_release) struct v2_logs logs = {0};
     v2_list_logs(account, &workspace->journal, &logs);
-    return v2_link_logs(&logs, workspace, false, err) &&
+    AUTO_STRVEC records = {0};
+    bool is_first = !workspace->manifest;
+    return v2_link_logs(&logs, workspace, is_first, err) &&
            workspace_commit(workspace, manifest, &files, account->run_count > 0, err) &&
-           v2_link_logs(&logs, workspace, true, err) &&
-           v2_write_side_files(publication->context, account, &logs, workspace, err) &&
+           (is_first || v2_link_logs(&logs, workspace, true, err)) &&
+           v2_write_side_files(publication->context, account, &logs, workspace, &records, err) &&
            derive(publication, workspace, had_report, profile, err) && sweep(publication, &workspace->journal, err) &&
            v2_write_run_state(publication->context, account, workspace,
                               account->abort_reason ? RUN_ABORTED : RUN_COMPLETED, account->abort_reason, err) &&
-           workspace_seal(workspace, &files, err);
+           workspace_seal(workspace, &files, &records, err);
 }

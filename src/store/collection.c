@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "profile/feature.h"
-#include "store/sums.h"
 
 #include <errno.h>
 #include <string.h>
@@ -146,10 +145,8 @@ bool collection_list_native_files(const char *root, const json_t *manifest, stru
     return add_result_folder(root, json_object_get(manifest, "preflight"), out, err);
 }
 
-/* All but the native files and SHA256SUMS. */
-static void list_own_files(const char *root, bool has_summary, bool has_report, struct strvec *out)
+void collection_list_results(const char *root, bool has_summary, bool has_report, struct strvec *out)
 {
-    collection_list_records(root, out);
     add_if_present(root, COLLECTION_MANIFEST, out);
     if (has_summary)
         add_if_present(root, COLLECTION_SUMMARY, out);
@@ -162,7 +159,8 @@ bool collection_list_files(const char *root, const json_t *manifest, struct strv
     AUTO_STRVEC all = {0};
     if (!collection_list_native_files(root, manifest, &all, err))
         return false;
-    list_own_files(root, json_object_get(manifest, "files") != NULL, json_get_bool(manifest, "report"), &all);
+    collection_list_records(root, &all);
+    collection_list_results(root, json_object_get(manifest, "files") != NULL, json_get_bool(manifest, "report"), &all);
     strvec_sort(&all);
     for (size_t i = 0; i < all.count; i++)
         if (i + 1 == all.count || strcmp(all.items[i], all.items[i + 1]) != 0)
@@ -176,37 +174,6 @@ bool collection_sums_cover(const char *path)
     struct file_stamp stamp;
     return !text_ends_with(path, ".log") || !file_stamp_read(path, &stamp) ||
            stamp.size_bytes <= SUMMED_LOG_LIMIT_BYTES;
-}
-
-static void write_sum(FILE *stream, const char *relative, struct digest digest)
-{
-    AUTO_STRBUF line = {0};
-    sums_add_line(&line, relative, digest.hex);
-    fputs(line.data, stream);
-}
-
-bool collection_write_sums(const char *root, const json_t *manifest, const file_table *native,
-                           struct hash_cache *hashes, struct error *err)
-{
-    AUTO_FREE char *sums_path = path_join(root, COLLECTION_SUMS);
-    AUTO_WRITER writer = {0};
-    if (!file_writer_open(&writer, sums_path, 0644, err))
-        return false;
-    VECTOR_EACH (file, native)
-        write_sum(writer.stream, (*file)->path, digest_unpack(&(*file)->sha256));
-    AUTO_STRVEC own = {0};
-    list_own_files(root, true, json_get_bool(manifest, "report"), &own);
-    strvec_sort(&own);
-    VECTOR_EACH (file, &own) {
-        AUTO_FREE char *path = path_join(root, *file);
-        struct digest digest;
-        if (!collection_sums_cover(path))
-            continue;
-        if (!hash_cache_own_file(hashes, path, &digest, err))
-            return false;
-        write_sum(writer.stream, *file, digest);
-    }
-    return file_writer_commit(&writer, err);
 }
 
 bool collection_remove_file(const char *root, const char *relative, struct error *err)

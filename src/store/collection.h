@@ -46,10 +46,8 @@ bool collection_read_manifest(const char *root, json_t **out, struct error *err)
 bool collection_list_files(const char *root, const json_t *manifest, struct strvec *out, struct error *err);
 /* Appends the native files alone. */
 bool collection_list_native_files(const char *root, const json_t *manifest, struct strvec *out, struct error *err);
-/* Rewrites SHA256SUMS. A writer removes that file before its first change and calls this after its last, so one that
- * exists is never stale; a collection without one is checked by its manifest alone. */
-bool collection_write_sums(const char *root, const json_t *manifest, const file_table *native,
-                           struct hash_cache *hashes, struct error *err);
+/* Appends the manifest, the summary and the report, as far as they are there. */
+void collection_list_results(const char *root, bool has_summary, bool has_report, struct strvec *out);
 /* Appends the relative paths of the records and logs that a collector keeps beside the native files. */
 void collection_list_records(const char *root, struct strvec *out);
 /* Removes one file, and then the folders below the block's own that it leaves empty. Never follows a link. */

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "store/sums.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -193,9 +194,36 @@ void workspace_save_hashes(struct workspace *workspace)
     hash_cache_save(&workspace->hashes, path);
 }
 
-bool workspace_seal(struct workspace *workspace, const file_table *files, struct error *err)
+static void write_sum(FILE *stream, const char *relative, struct digest digest)
 {
-    if (!collection_write_sums(workspace->root, workspace->manifest, files, &workspace->hashes, err))
+    AUTO_STRBUF line = {0};
+    sums_add_line(&line, relative, digest.hex);
+    fputs(line.data, stream);
+}
+
+bool workspace_seal(struct workspace *workspace, const file_table *files, const struct strvec *records,
+                    struct error *err)
+{
+    AUTO_FREE char *sums_path = workspace_path(workspace, COLLECTION_SUMS);
+    AUTO_WRITER writer = {0};
+    if (!file_writer_open(&writer, sums_path, 0644, err))
+        return false;
+    VECTOR_EACH (file, files)
+        write_sum(writer.stream, (*file)->path, digest_unpack(&(*file)->sha256));
+    AUTO_STRVEC own = {0};
+    strvec_extend(&own, records);
+    collection_list_results(workspace->root, true, json_get_bool(workspace->manifest, "report"), &own);
+    strvec_sort(&own);
+    VECTOR_EACH (file, &own) {
+        AUTO_FREE char *path = workspace_path(workspace, *file);
+        struct digest digest;
+        if (!collection_sums_cover(path))
+            continue;
+        if (!hash_cache_own_file(&workspace->hashes, path, &digest, err))
+            return false;
+        write_sum(writer.stream, *file, digest);
+    }
+    if (!file_writer_commit(&writer, err))
         return false;
     workspace_save_hashes(workspace);
     return true;

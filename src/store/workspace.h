@@ -40,8 +40,11 @@ bool workspace_write_json(const struct workspace *workspace, const char *relativ
 /* The commit point. The manifest that the workspace holds from then on is without its "files". */
 bool workspace_commit(struct workspace *workspace, json_t *manifest, const file_table *files, bool durable,
                       struct error *err);
-/* Writes SHA256SUMS and saves the hash cache. */
-bool workspace_seal(struct workspace *workspace, const file_table *files, struct error *err);
+/* Writes SHA256SUMS and saves the hash cache. A writer removes that file before its first change and calls this after
+ * its last, so one that exists is never stale; a collection without one is checked by its manifest alone. `records`
+ * are those of `collection_list_records`. */
+bool workspace_seal(struct workspace *workspace, const file_table *files, const struct strvec *records,
+                    struct error *err);
 void workspace_save_hashes(struct workspace *workspace);
 char *workspace_path(const struct workspace *workspace, const char *relative);
 bool workspace_has(const struct workspace *workspace, const char *relative);

@@ -290,7 +290,7 @@ static bool is_of_this_run(const struct run_context *context, const struct accou
 }
 
 bool v2_write_side_files(const struct run_context *context, const struct account *account, const struct v2_logs *logs,
-                         const struct workspace *workspace, struct error *err)
+                         const struct workspace *workspace, struct strvec *records, struct error *err)
 {
     json_auto_t *documents = all_documents(context, account, workspace);
     const char *relative = NULL;
@@ -308,7 +308,9 @@ bool v2_write_side_files(const struct run_context *context, const struct account
     VECTOR_EACH (file, &present) {
         bool current = json_object_get(documents, *file) || strvec_contains(&logs->links, *file) ||
                        text_equal(*file, help) || is_of_this_run(context, account, *file);
-        if (!current && !collection_remove_file(workspace->root, *file, err))
+        if (current)
+            strvec_push(records, *file);
+        else if (!collection_remove_file(workspace->root, *file, err))
             return false;
     }
     return true;

@@ -16,7 +16,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { THREAD_WORTHY_BYTES = 4 << 20 };
 
@@ -181,25 +180,16 @@ static void *hash_files(void *context)
     return NULL;
 }
 
-static enum tree_step add_size(const struct tree_entry *entry, void *context)
-{
-    uint64_t *total_bytes = context;
-    struct stat status;
-    if (entry->kind == TREE_FILE && fstatat(entry->folder_descriptor, entry->name, &status, 0) == 0)
-        *total_bytes += (uint64_t)status.st_size;
-    return *total_bytes < THREAD_WORTHY_BYTES ? TREE_CONTINUE : TREE_STOP;
-}
-
 /* Hashing and parsing each take a core's worth of time on a large trace or log, so they then run side by side. */
-static bool is_worth_a_thread(const struct run *run)
+static bool is_worth_a_thread(const struct pass_record *record, const struct run *run)
 {
-    struct error ignored;
     struct file_stamp stamp;
     uint64_t total_bytes = 0;
-    const char *const files[] = {run->location, run->stdout_path, run->stderr_path};
-    for (size_t i = 0; i < ARRAY_SIZE(files); i++)
-        total_bytes += files[i] && file_stamp_read(files[i], &stamp) ? stamp.size_bytes : 0;
-    tree_walk(run->location, add_size, &total_bytes, &ignored);
+    VECTOR_EACH (file, &record->files.list)
+        total_bytes += file->size_bytes;
+    const char *const logs[] = {run->stdout_path, run->stderr_path};
+    for (size_t i = 0; i < ARRAY_SIZE(logs); i++)
+        total_bytes += logs[i] && file_stamp_read(logs[i], &stamp) ? stamp.size_bytes : 0;
     return total_bytes >= THREAD_WORTHY_BYTES;
 }
 
@@ -218,14 +208,15 @@ static bool start_hashing(pthread_t *thread, struct hashing *hashing)
 static bool place_and_judge(const struct backend *backend, const struct job *job, const struct pass *pass,
                             struct run run, struct workspace *workspace, struct pass_record *record, struct error *err)
 {
-    if (record->role != PASS_CENSUS && !journal_place(&workspace->journal, record, err))
+    if ((record->role != PASS_CENSUS && !journal_place(&workspace->journal, record, err)) ||
+        !journal_list_files(&workspace->journal, record, err))
         return false;
     AUTO_FREE char *location = record_location(record) ? workspace_path(workspace, record_location(record))
                                                        : journal_path(&workspace->journal, record, "run");
     run.location = location;
     struct hashing hashing = {.workspace = workspace, .record = record, .run = &run, .err = err};
     pthread_t thread;
-    bool threaded = is_worth_a_thread(&run) && start_hashing(&thread, &hashing);
+    bool threaded = is_worth_a_thread(record, &run) && start_hashing(&thread, &hashing);
     record->profile = backend_judge(backend, job, pass, &run, &record->verdict);
     if (threaded)
         pthread_join(thread, NULL);

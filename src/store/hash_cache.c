@@ -123,29 +123,21 @@ bool hash_cache_file(struct hash_cache *cache, const char *path, struct digest *
     return hash_stamped(cache, path, true, out, err);
 }
 
-static bool hash_unless_large(struct hash_cache *cache, int folder, const char *path, bool with_ctime,
-                              struct digest *out, uint64_t *size_bytes, struct error *err)
+bool hash_small_file(int folder, const char *path, struct digest *out, uint64_t *size_bytes, struct error *err)
 {
     AUTO_CLOSE int descriptor = file_open_in(folder, path, size_bytes, err);
-    if (descriptor < 0)
-        return false;
     char content[SMALL_FILE_BYTES];
-    if (*size_bytes >= sizeof(content) || read(descriptor, content, sizeof(content)) != (ssize_t)*size_bytes)
-        return hash_stamped(cache, path, with_ctime, out, err);
-    *out = hash_bytes(content, *size_bytes);
-    return true;
-}
-
-bool hash_cache_native_file(struct hash_cache *cache, int folder, const char *path, struct digest *out,
-                            uint64_t *size_bytes, struct error *err)
-{
-    return hash_unless_large(cache, folder, path, true, out, size_bytes, err);
+    bool is_read = descriptor >= 0 && *size_bytes < sizeof(content) &&
+                   read(descriptor, content, sizeof(content)) == (ssize_t)*size_bytes;
+    *out = is_read ? hash_bytes(content, *size_bytes) : (struct digest){""};
+    return descriptor >= 0;
 }
 
 bool hash_cache_own_file(struct hash_cache *cache, const char *path, struct digest *out, struct error *err)
 {
     uint64_t size_bytes = 0;
-    return hash_unless_large(cache, AT_FDCWD, path, false, out, &size_bytes, err);
+    return hash_small_file(AT_FDCWD, path, out, &size_bytes, err) &&
+           (*out->hex || hash_stamped(cache, path, false, out, err));
 }
 
 void hash_cache_release(struct hash_cache *cache)

@@ -32,10 +32,9 @@ void hash_cache_load(struct hash_cache *cache, const char *path);
 /* Keeps only the entries that were used. Failing to save costs time, not correctness, so it is no error. */
 void hash_cache_save(struct hash_cache *cache, const char *path);
 bool hash_cache_file(struct hash_cache *cache, const char *path, struct digest *out, struct error *err);
-/* For a profiler's file, and gives its size too. The small ones, a dozen to a launch, are read every time: that costs
- * little more than a `stat`, and keeps them out of the cache. `folder` is as for `file_open_in`. */
-bool hash_cache_native_file(struct hash_cache *cache, int folder, const char *path, struct digest *out,
-                            uint64_t *size_bytes, struct error *err);
-/* The same for a file that we wrote and may link under more names, which moves its ctime. */
+/* Small files, a dozen to a launch, are read every time: that costs little more than a `stat`, and keeps them out of
+ * the cache. A larger one gives its size, and the digest "". `folder` is as for `file_open_in`. */
+bool hash_small_file(int folder, const char *path, struct digest *out, uint64_t *size_bytes, struct error *err);
+/* For a file that we wrote and may link under more names, which moves its ctime. */
 bool hash_cache_own_file(struct hash_cache *cache, const char *path, struct digest *out, struct error *err);
 void hash_cache_release(struct hash_cache *cache);

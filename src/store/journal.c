@@ -217,40 +217,39 @@ bool journal_place(const struct journal *journal, struct pass_record *record, st
     return !files->mirror || link_mirror(journal, files, err);
 }
 
-struct place_hashing {
-    struct hash_cache *hashes;
+struct place_listing {
     const char *place;
     native_file_list *files;
     struct error *err;
     bool failed;
 };
 
-static bool hash_native(struct place_hashing *hashing, int folder, const char *path, const char *below_place)
+static bool list_native(struct place_listing *listing, int folder, const char *path, const char *below_place)
 {
     struct digest digest;
     uint64_t size_bytes = 0;
-    hashing->failed = !hash_cache_native_file(hashing->hashes, folder, path, &digest, &size_bytes, hashing->err);
-    if (!hashing->failed)
-        *VECTOR_PUSH(hashing->files) =
-            (struct native_file){path_join(hashing->place, below_place), size_bytes, digest_pack(&digest)};
-    return !hashing->failed;
+    listing->failed = !hash_small_file(folder, path, &digest, &size_bytes, listing->err);
+    if (!listing->failed)
+        *VECTOR_PUSH(listing->files) =
+            (struct native_file){path_join(listing->place, below_place), size_bytes, digest_pack(&digest)};
+    return !listing->failed;
 }
 
-static enum tree_step hash_entry(const struct tree_entry *entry, void *hashing)
+static enum tree_step list_entry(const struct tree_entry *entry, void *listing)
 {
-    return entry->kind != TREE_FILE || hash_native(hashing, entry->folder_descriptor, entry->path, entry->relative)
+    return entry->kind != TREE_FILE || list_native(listing, entry->folder_descriptor, entry->path, entry->relative)
                ? TREE_CONTINUE
                : TREE_STOP;
 }
 
-static bool hash_place(const struct journal *journal, struct place_hashing hashing)
+static bool list_natives(const struct journal *journal, struct place_listing listing)
 {
-    if (!hashing.place)
+    if (!listing.place)
         return true;
-    AUTO_FREE char *path = tree_contained_path(journal->root, hashing.place, hashing.err);
+    AUTO_FREE char *path = tree_contained_path(journal->root, listing.place, listing.err);
     if (path && path_is_folder(path))
-        return tree_walk(path, hash_entry, &hashing, hashing.err) && !hashing.failed;
-    return path && (!path_is_file(path) || hash_native(&hashing, AT_FDCWD, path, ""));
+        return tree_walk(path, list_entry, &listing, listing.err) && !listing.failed;
+    return path && (!path_is_file(path) || list_native(&listing, AT_FDCWD, path, ""));
 }
 
 static int by_path(const void *left, const void *right)
@@ -258,15 +257,28 @@ static int by_path(const void *left, const void *right)
     return strcmp(((const struct native_file *)left)->path, ((const struct native_file *)right)->path);
 }
 
+bool journal_list_files(const struct journal *journal, struct pass_record *record, struct error *err)
+{
+    struct record_files *files = &record->files;
+    bool listed = list_natives(journal, (struct place_listing){files->place, &files->list, err, false}) &&
+                  list_natives(journal, (struct place_listing){files->mirror, &files->list, err, false});
+    VECTOR_SORT(&files->list, by_path);
+    return listed;
+}
+
 bool journal_hash_files(const struct journal *journal, struct hash_cache *hashes, struct pass_record *record,
                         struct error *err)
 {
-    struct record_files *files = &record->files;
-    if (!hash_place(journal, (struct place_hashing){hashes, files->place, &files->list, err, false}) ||
-        !hash_place(journal, (struct place_hashing){hashes, files->mirror, &files->list, err, false}))
-        return false;
-    VECTOR_SORT(&files->list, by_path);
+    static const struct packed_digest unhashed;
     struct digest digest;
+    VECTOR_EACH (file, &record->files.list) {
+        if (memcmp(&file->sha256, &unhashed, sizeof(unhashed)) != 0)
+            continue;
+        AUTO_FREE char *path = path_join(journal->root, file->path);
+        if (!hash_cache_file(hashes, path, &digest, err))
+            return false;
+        file->sha256 = digest_pack(&digest);
+    }
     /* SHA256SUMS will want this one, which can be large. */
     struct error ignored;
     AUTO_FREE char *log = journal_path(journal, record, "stdout.log");
@@ -293,7 +305,8 @@ static bool files_are_intact(const struct journal *journal, struct hash_cache *h
         struct digest digest;
         uint64_t size_bytes = 0;
         AUTO_FREE char *path = tree_contained_path(journal->root, file->path, &ignored);
-        if (!path || !hash_cache_native_file(hashes, AT_FDCWD, path, &digest, &size_bytes, &ignored) ||
+        if (!path || !hash_small_file(AT_FDCWD, path, &digest, &size_bytes, &ignored) ||
+            (!*digest.hex && !hash_cache_file(hashes, path, &digest, &ignored)) ||
             !text_equal(digest.hex, digest_unpack(&file->sha256).hex))
             return false;
     }

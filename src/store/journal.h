@@ -25,7 +25,9 @@ char *journal_path(const struct journal *journal, const struct pass_record *reco
 bool journal_begin(const struct journal *journal, const struct pass_record *record, struct error *err);
 /* Moves "run", or its only entry, into the folder of the record's first block. A canary's is mirrored. */
 bool journal_place(const struct journal *journal, struct pass_record *record, struct error *err);
-/* Lists and hashes the placed files. It touches only `record->files` and the cache, so it may run beside the judge. */
+/* Lists the placed files, and hashes the small ones. */
+bool journal_list_files(const struct journal *journal, struct pass_record *record, struct error *err);
+/* Hashes the others. It touches only `record->files` and the cache, so it may run beside the judge. */
 bool journal_hash_files(const struct journal *journal, struct hash_cache *hashes, struct pass_record *record,
                         struct error *err);
 /* Saves the record as finished, and appends it to `records`. */

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/shared_library.h"
 
 #include <sqlite3.h>
 #include <stdlib.h>
@@ -11,6 +12,30 @@
 
 /* A view is a program, and may never end. A join of a dozen tables takes a few of SQLite's steps for each byte. */
 enum { STEPS_A_CALL = 10000, STEPS_A_BYTE = 100, FEWEST_CALLS = 1000, CELL_LIMIT_BYTES = 1 << 24 };
+
+// clang-format off
+#define SQLITE_FUNCTIONS(ROW) \
+    ROW(close) \
+    ROW(column_count) \
+    ROW(column_name) \
+    ROW(column_text) \
+    ROW(errmsg) \
+    ROW(finalize) \
+    ROW(limit) \
+    ROW(open_v2) \
+    ROW(prepare_v2) \
+    ROW(progress_handler) \
+    ROW(step) \
+    ROW(stricmp)
+// clang-format on
+#define FIELD(name) LIBRARY_FIELD(sqlite3_##name, name)
+#define FUNCTION(name) LIBRARY_FUNCTION(sqlite3_##name, sqlite.name)
+
+static struct {
+    SQLITE_FUNCTIONS(FIELD)
+} sqlite;
+
+static const struct library_function sqlite_functions[] = {SQLITE_FUNCTIONS(FUNCTION){0}};
 
 struct database_query {
     char *path;
@@ -66,17 +91,17 @@ bool database_query_open(const char *path, const char *sql, struct database_quer
     struct stat status;
     if (stat(path, &status) != 0)
         return fail_errno(err, "cannot open %s", path);
-    if (!check_closed(path, err))
+    if (!check_closed(path, err) || !shared_library_load("libsqlite3.so.0", sqlite_functions, "3.22", err))
         return false;
     AUTO_QUERY query = xcalloc(1, sizeof(*query));
     query->path = xstrdup(path);
     query->calls_left = FEWEST_CALLS + status.st_size / (STEPS_A_CALL / STEPS_A_BYTE);
     AUTO_FREE char *uri = immutable_uri(path);
-    query->status = sqlite3_open_v2(uri, &query->connection, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, NULL);
+    query->status = sqlite.open_v2(uri, &query->connection, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, NULL);
     if (query->status == SQLITE_OK) {
-        sqlite3_limit(query->connection, SQLITE_LIMIT_LENGTH, CELL_LIMIT_BYTES);
-        sqlite3_progress_handler(query->connection, STEPS_A_CALL, is_out_of_steps, query);
-        query->status = sqlite3_prepare_v2(query->connection, sql, -1, &query->statement, NULL);
+        sqlite.limit(query->connection, SQLITE_LIMIT_LENGTH, CELL_LIMIT_BYTES);
+        sqlite.progress_handler(query->connection, STEPS_A_CALL, is_out_of_steps, query);
+        query->status = sqlite.prepare_v2(query->connection, sql, -1, &query->statement, NULL);
     }
     if (!database_finish(query, err))
         return false;
@@ -88,16 +113,16 @@ void database_query_close(struct database_query **query)
 {
     if (!*query)
         return;
-    sqlite3_finalize((*query)->statement);
-    sqlite3_close((*query)->connection);
+    sqlite.finalize((*query)->statement);
+    sqlite.close((*query)->connection);
     free((*query)->path);
     free(STEAL(query));
 }
 
 size_t database_find_column(const struct database_query *query, const char *name)
 {
-    for (int column = 0; column < sqlite3_column_count(query->statement); column++)
-        if (sqlite3_stricmp(sqlite3_column_name(query->statement, column), name) == 0)
+    for (int column = 0; column < sqlite.column_count(query->statement); column++)
+        if (sqlite.stricmp(sqlite.column_name(query->statement, column), name) == 0)
             return (size_t)column;
     return DATABASE_NO_COLUMN;
 }
@@ -105,14 +130,13 @@ size_t database_find_column(const struct database_query *query, const char *name
 bool database_next_row(struct database_query *query)
 {
     if (query->status == SQLITE_OK || query->status == SQLITE_ROW)
-        query->status = sqlite3_step(query->statement);
+        query->status = sqlite.step(query->statement);
     return query->status == SQLITE_ROW;
 }
 
 const char *database_cell(const struct database_query *query, size_t column)
 {
-    const unsigned char *text =
-        column == DATABASE_NO_COLUMN ? NULL : sqlite3_column_text(query->statement, (int)column);
+    const unsigned char *text = column == DATABASE_NO_COLUMN ? NULL : sqlite.column_text(query->statement, (int)column);
     return text ? (const char *)text : "";
 }
 
@@ -122,5 +146,5 @@ bool database_finish(const struct database_query *query, struct error *err)
         return true;
     return fail(err, ERROR_INPUT, "cannot read %s: %s", query->path,
                 query->status == SQLITE_INTERRUPT ? "a view takes too long for a file of this size"
-                                                  : sqlite3_errmsg(query->connection));
+                                                  : sqlite.errmsg(query->connection));
 }

@@ -158,4 +158,14 @@ test_a_gpu_without_counters_still_gives_times_and_copies() {
     assert_json out/summary.json '.metrics.copy_host_to_device_bytes.median' 4096
 }
 
+test_only_a_database_needs_sqlite_and_a_broken_one_is_named() {
+    write_table rocpd 7_results.db
+    write_kernel_trace 7_kernel_trace.csv
+    echo 'int nothing;' | cc -shared -x c - -Wl,-soname,libsqlite3.so.0 -o empty.so
+    expect 0 env LD_PRELOAD=./empty.so msopprof-collect show 7_kernel_trace.csv
+    expect 1 env LD_PRELOAD=./empty.so msopprof-collect show 7_results.db
+    assert_contains "$ERR" 'cannot load libsqlite3'
+    assert_contains "$ERR" 'install version 3.22 or later'
+}
+
 run_tests "$@"

@@ -1,8 +1,8 @@
 /* libarchive's functions, loaded on first use. With libxml2 and ICU, which it brings along, it takes longer to load
- * than everything else that the program needs, and most runs touch no archive. A static program has it linked in. */
+ * than everything else that the program needs, and most runs touch no archive. */
 #pragma once
 
-#include "base/error.h"
+#include "base/shared_library.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -47,7 +47,7 @@
     ROW(write_set_options)
 // clang-format on
 
-#define LIBARCHIVE_FIELD(name) __typeof__(archive_##name) *name; // NOLINT(bugprone-macro-parentheses)
+#define LIBARCHIVE_FIELD(name) LIBRARY_FIELD(archive_##name, name)
 
 struct libarchive {
     LIBARCHIVE_FUNCTIONS(LIBARCHIVE_FIELD)

@@ -39,6 +39,9 @@ ROWS
     touch empty.zip
     LD_DEBUG=libs expect 1 "$SHARED/bin/msopprof-collect" verify empty.zip
     grep 'calling init' "$ERR" >loaded
+    sqlite3 empty_results.db 'CREATE TABLE other (a)'
+    LD_DEBUG=libs expect 1 "$SHARED/bin/msopprof-collect" show empty_results.db
+    grep 'calling init' "$ERR" >>loaded
     for library in jansson archive elf crypto sqlite3; do
         assert_contains loaded "$LIBRARIES/lib/lib$library.so"
     done

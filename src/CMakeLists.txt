@@ -46,7 +46,7 @@ target_compile_definitions(msopprof_core PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64
 target_compile_options(msopprof_core PUBLIC -std=gnu11 -Wall -Wextra -Wshadow -Wconversion -Wformat=2
                                             $<$<BOOL:${MSOPPROF_WERROR}>:-Werror>)
 target_link_libraries(msopprof_core PUBLIC PkgConfig::libraries Threads::Threads -l:libsupc++.a m ${CMAKE_DL_LIBS})
-# libarchive and SQLite are loaded on first use. They are named to the linker so that their folders get into the run path.
+# libarchive and SQLite are loaded on first use. Naming them to the linker gets their folders into the run path.
 target_link_options(msopprof_core PUBLIC LINKER:--as-needed)
 # Each keeper of a child would otherwise look up the same symbols again after its fork.
 target_link_options(msopprof_core PUBLIC LINKER:-z,now)

@@ -35,7 +35,11 @@ static struct {
     SQLITE_FUNCTIONS(FIELD)
 } sqlite;
 
-static const struct library_function sqlite_functions[] = {SQLITE_FUNCTIONS(FUNCTION){0}};
+bool database_load(struct error *err)
+{
+    static const struct library_function functions[] = {SQLITE_FUNCTIONS(FUNCTION){0}};
+    return shared_library_load("libsqlite3.so.0", functions, "3.22", err);
+}
 
 struct database_query {
     char *path;
@@ -91,7 +95,7 @@ bool database_query_open(const char *path, const char *sql, struct database_quer
     struct stat status;
     if (stat(path, &status) != 0)
         return fail_errno(err, "cannot open %s", path);
-    if (!check_closed(path, err) || !shared_library_load("libsqlite3.so.0", sqlite_functions, "3.22", err))
+    if (!check_closed(path, err) || !database_load(err))
         return false;
     AUTO_QUERY query = xcalloc(1, sizeof(*query));
     query->path = xstrdup(path);

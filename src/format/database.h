@@ -12,6 +12,8 @@ struct database_query;
 
 /* By its first bytes. */
 bool database_recognise(const char *path);
+/* Opening a query loads SQLite too; this tells a missing library from a bad file. */
+bool database_load(struct error *err);
 /* Fails for a damaged file, and for a table or column that it lacks. */
 bool database_query_open(const char *path, const char *sql, struct database_query **out, struct error *err);
 void database_query_close(struct database_query **query);

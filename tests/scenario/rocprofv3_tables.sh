@@ -163,9 +163,14 @@ test_only_a_database_needs_sqlite_and_a_broken_one_is_named() {
     write_kernel_trace 7_kernel_trace.csv
     echo 'int nothing;' | cc -shared -x c - -Wl,-soname,libsqlite3.so.0 -o empty.so
     expect 0 env LD_PRELOAD=./empty.so msopprof-collect show 7_kernel_trace.csv
-    expect 1 env LD_PRELOAD=./empty.so msopprof-collect show 7_results.db
-    assert_contains "$ERR" 'cannot load libsqlite3'
-    assert_contains "$ERR" 'install version 3.22 or later'
+    cp 7_results.db renamed.db
+    local file
+    for file in 7_results.db renamed.db; do
+        expect 1 env LD_PRELOAD=./empty.so msopprof-collect show $file
+        assert_contains "$ERR" 'cannot load libsqlite3'
+        assert_contains "$ERR" 'install version 3.22 or later'
+        assert_lacks "$ERR" 'rocpd convert'
+    done
 }
 
 run_tests "$@"

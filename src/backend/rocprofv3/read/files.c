@@ -41,7 +41,10 @@ enum trace_format trace_format_of(const char *path)
     if (database_recognise(path)) {
         AUTO_ROWS rows = {0};
         struct error ignored;
-        return rows_open_view(&rows, path, "SELECT * FROM rocpd_metadata", &ignored) ? TRACE_DATABASE : TRACE_NONE;
+        /* Without SQLite it may be one, and reading it will say what is missing. */
+        bool may_be_ours =
+            !database_load(&ignored) || rows_open_view(&rows, path, "SELECT * FROM rocpd_metadata", &ignored);
+        return may_be_ours ? TRACE_DATABASE : TRACE_NONE;
     }
     /* The statistics of calls and copies have the header of the kernels'. */
     static const char *const others[] = {"*_api_stats.csv", "*memory_*_stats.csv", "*domain_stats.csv", NULL};

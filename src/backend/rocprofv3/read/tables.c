@@ -154,6 +154,8 @@ bool tables_read_database(struct trace_reader *reader, const char *path, struct 
     AUTO_ROWS counter_rows = {0};
     AUTO_COUNTER_TABLE counters = {0};
     struct error why;
+    if (!database_load(err))
+        return false;
     if (!rows_open_view(&kernels, path, "SELECT * FROM kernels ORDER BY start", &why))
         return fail(err, ERROR_INPUT,
                     "%s; if it is a whole rocpd database, `rocpd convert -i FILE --output-format csv` gives files that "

@@ -10,34 +10,33 @@
 
 enum { RECORDS_LIMIT_BYTES = 256 << 20 };
 
-bool records_parse(char *text, struct records *out)
+/* The end of the record at `text`, or NULL if there is no whole one. */
+static char *find_end(char *text)
 {
-    while (*text) {
-        char *end = strstr(text, RECORD_END);
-        char *equals = end ? memchr(text, '=', (size_t)(end - text)) : NULL;
-        if (!equals)
-            return false;
-        *equals = *end = '\0';
-        *VECTOR_PUSH(&out->list) = (struct record){text, equals + 1};
-        text = end + strlen(RECORD_END);
-    }
-    return true;
+    char *end = strstr(text, RECORD_END);
+    return end && memchr(text, '=', (size_t)(end - text)) ? end : NULL;
 }
 
-/* Ends the text before each section. */
-static void cut_sections(char *text, const char *key, record_section_list *sections)
+void records_parse(char *text, struct records *out)
 {
-    AUTO_FREE char *opening = xasprintf(RECORD_END "%s=", key);
-    for (char *found; (found = strstr(text, opening));) {
-        found[strlen(RECORD_END)] = '\0';
-        char *name = found + strlen(opening);
-        char *end = strstr(name, RECORD_END);
-        *VECTOR_PUSH(sections) = (struct record_section){name, end + strlen(RECORD_END)};
-        /* A section may be empty, so the search goes on from its name's end. */
-        text = end;
+    for (char *end; (end = find_end(text)); text = end + strlen(RECORD_END)) {
+        char *equals = strchr(text, '=');
+        *equals = *end = '\0';
+        *VECTOR_PUSH(&out->list) = (struct record){text, equals + 1};
     }
-    VECTOR_EACH (section, sections)
-        *(section->text - strlen(RECORD_END)) = '\0';
+}
+
+/* Ends the text before each section. False if any record is malformed. */
+static bool cut_sections(char *text, const char *key, record_section_list *sections)
+{
+    size_t key_length = key ? strlen(key) : 0;
+    for (char *end; (end = find_end(text)); text = end + strlen(RECORD_END)) {
+        if (!key || strncmp(text, key, key_length) != 0 || text[key_length] != '=')
+            continue;
+        *text = *end = '\0';
+        *VECTOR_PUSH(sections) = (struct record_section){text + key_length + 1, end + strlen(RECORD_END)};
+    }
+    return !*text;
 }
 
 bool records_read_sections(const char *path, const char *key, struct records *out, record_section_list *sections,
@@ -48,11 +47,10 @@ bool records_read_sections(const char *path, const char *key, struct records *ou
         return false;
     char *text = strbuf_detach(&content);
     strvec_take(&out->contents, text);
-    bool is_whole = !*text || text_ends_with(text, RECORD_END);
-    if (is_whole && key)
-        cut_sections(text, key, sections);
-    return (is_whole && records_parse(text, out)) ||
-           fail(err, ERROR_INPUT, "%s is not as msopprof_collect() writes it; configure the project again", path);
+    if (!cut_sections(text, key, sections))
+        return fail(err, ERROR_INPUT, "%s is not as msopprof_collect() writes it; configure the project again", path);
+    records_parse(text, out);
+    return true;
 }
 
 bool records_read(const char *path, struct records *out, struct error *err)

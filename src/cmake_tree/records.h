@@ -32,8 +32,8 @@ bool records_read(const char *path, struct records *out, struct error *err);
  * text of all. */
 bool records_read_sections(const char *path, const char *key, struct records *out, record_section_list *sections,
                            struct error *err);
-/* Appends the records of `text`, which is changed and must outlive them. False if it is malformed. */
-bool records_parse(char *text, struct records *out);
+/* Appends the records of a section's text, which is changed and must outlive them. */
+void records_parse(char *text, struct records *out);
 /* The first value of `key`; NULL if it is absent or empty. */
 const char *records_get(const struct records *records, const char *key);
 /* Appends every value of `key`. */

@@ -34,12 +34,14 @@ TEST(a_target_gets_the_records_of_its_own_section)
     assert_null(app->type);
 }
 
-TEST(a_tree_that_is_cut_inside_a_target_is_refused)
+TEST(a_tree_that_is_cut_or_damaged_inside_a_target_is_refused)
 {
     struct error err;
     AUTO_TREE tree = {0};
     assert_false(open_tree("target=app" END "file=/b/a", &tree, &err));
     assert_contains(err.message, "configure the project again");
+    AUTO_TREE damaged = {0};
+    assert_false(open_tree("target=app" END "objects a.o" END "file=/b/a" END, &damaged, &err));
 }
 
 static void assert_compiles(struct build_tree *tree, const char *name, const char *source)
@@ -74,7 +76,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_target_gets_the_records_of_its_own_section),
-        cmocka_unit_test(a_tree_that_is_cut_inside_a_target_is_refused),
+        cmocka_unit_test(a_tree_that_is_cut_or_damaged_inside_a_target_is_refused),
         cmocka_unit_test(every_target_finds_its_command_whichever_is_asked_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -160,7 +160,7 @@ bool publish(const struct publication *publication, json_t *manifest, struct wor
     AUTO(v2_logs_release) struct v2_logs logs = {0};
     v2_list_logs(account, &workspace->journal, &logs);
     AUTO_STRVEC records = {0};
-    bool is_first = !workspace->manifest;
+    bool is_first = !collection_exists(workspace->root);
     return v2_link_logs(&logs, workspace, is_first, err) &&
            workspace_commit(workspace, manifest, &files, account->run_count > 0, err) &&
            (is_first || v2_link_logs(&logs, workspace, true, err)) &&

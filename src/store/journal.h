@@ -27,7 +27,7 @@ bool journal_begin(const struct journal *journal, const struct pass_record *reco
 bool journal_place(const struct journal *journal, struct pass_record *record, struct error *err);
 /* Lists the placed files, and hashes the small ones. */
 bool journal_list_files(const struct journal *journal, struct pass_record *record, struct error *err);
-/* Hashes the others. It touches only `record->files` and the cache, so it may run beside the judge. */
+/* Hashes the others, and the log. It touches only `record->files` and the cache, so it may run beside the judge. */
 bool journal_hash_files(const struct journal *journal, struct hash_cache *hashes, struct pass_record *record,
                         struct error *err);
 /* Saves the record as finished, and appends it to `records`. */

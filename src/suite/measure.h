@@ -6,7 +6,7 @@
 
 /* Sets the outcome's `up_to_date` and `profile`, also when it fails. */
 bool measure_case(const struct suite_case *which, struct case_outcome *outcome, struct error *err);
-/* Finds out only whether that would have nothing to measure, with no pass and no write. A request that cannot work
+/* Finds out only whether that would have nothing to measure, as `collect_check` does. A request that cannot work
  * fails here too. */
 bool measure_check(const struct suite_case *which, bool *up_to_date, struct error *err);
 /* The same, for a caller that keeps no collection: what a measurement would depend on. */

@@ -160,10 +160,9 @@ bool publish(const struct publication *publication, json_t *manifest, struct wor
     AUTO(v2_logs_release) struct v2_logs logs = {0};
     v2_list_logs(account, &workspace->journal, &logs);
     AUTO_STRVEC records = {0};
-    bool is_first = !collection_exists(workspace->root);
-    return v2_link_logs(&logs, workspace, is_first, err) &&
+    return v2_link_logs(&logs, workspace, false, err) &&
            workspace_commit(workspace, manifest, &files, account->run_count > 0, err) &&
-           (is_first || v2_link_logs(&logs, workspace, true, err)) &&
+           v2_link_logs(&logs, workspace, true, err) &&
            v2_write_side_files(publication->context, account, &logs, workspace, &records, err) &&
            derive(publication, workspace, had_report, profile, err) && sweep(publication, &workspace->journal, err) &&
            v2_write_run_state(publication->context, account, workspace,

@@ -13,8 +13,8 @@ struct v2_logs {
 
 void v2_list_logs(const struct account *account, const struct journal *journal, struct v2_logs *out);
 void v2_logs_release(struct v2_logs *logs);
-/* Gives the passes' logs their names under _internal/logs. While an earlier manifest is in place, pass `replace`
- * false: a name that it may use is then left alone. */
+/* Gives the passes' logs their names under _internal/logs. Before the commit, pass `replace` false: a name that the
+ * manifest in place may use is then left alone. */
 bool v2_link_logs(const struct v2_logs *logs, const struct workspace *workspace, bool replace, struct error *err);
 /* Writes those of workspace->manifest, and removes those of earlier runs. `records` gets all that are then there. */
 bool v2_write_side_files(const struct run_context *context, const struct account *account, const struct v2_logs *logs,

@@ -71,6 +71,12 @@ bool suite_open_project(const struct suite_request *request, struct project *out
     return project_open(absolute, out, err);
 }
 
+char *suite_case_name(const char *case_file)
+{
+    const char *name = path_name(case_file);
+    return xstrndup(name, strlen(name) - strlen(CASE_SUFFIX));
+}
+
 static bool open_cases(struct suite_run *suite, struct error *err)
 {
     const struct suite_request *request = suite->request;
@@ -79,7 +85,7 @@ static bool open_cases(struct suite_run *suite, struct error *err)
         return false;
     AUTO_STRVEC names = {0};
     VECTOR_EACH (file, &request->case_files) {
-        AUTO_FREE char *stem = xstrndup(path_name(*file), strlen(path_name(*file)) - strlen(CASE_SUFFIX));
+        AUTO_FREE char *stem = suite_case_name(*file);
         strvec_push_unique(&names, stem);
     }
     AUTO_STRVEC all_names = {0};

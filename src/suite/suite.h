@@ -36,6 +36,8 @@ struct suite_hooks {
 
 /* Opens the project that the request's cases belong to. Release *out even after a failure. */
 bool suite_open_project(const struct suite_request *request, struct project *out, struct error *err);
+/* For a file that `suite_open_project` has accepted. The caller frees it. */
+char *suite_case_name(const char *case_file);
 /* Carries on after a case fails, and then fails with the first of the statuses 1, 3, 2, 4, 5 that any case gave.
  * Nothing else may have worked on `project`. */
 bool suite_run(const struct suite_request *request, struct project *project, const struct suite_hooks *hooks,

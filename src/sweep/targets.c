@@ -95,9 +95,7 @@ static bool choose_all(struct targets *targets, const struct strvec *sweeps, str
 static bool choose_named(struct targets *targets, const struct strvec *sweeps, struct error *err)
 {
     VECTOR_EACH (file, &targets->request->case_files) {
-        AUTO_FREE char *name = xstrdup(path_name(*file));
-        if (text_ends_with(name, ".case"))
-            name[strlen(name) - strlen(".case")] = '\0';
+        AUTO_FREE char *name = suite_case_name(*file);
         if (!strvec_contains(sweeps, name))
             strvec_push(&targets->case_files, *file);
         else if (!choose(targets, name, true, err))

@@ -19,6 +19,6 @@ struct library_function {
 #define LIBRARY_FUNCTION(symbol, field) {#symbol, (void **)&(field), NULL},
 #endif
 
-/* `functions` ends with a zero row. `oldest` is the first version that has them all. */
+/* `functions` ends with a zero row. `oldest` is the oldest version that we support. */
 bool shared_library_load(const char *file, const struct library_function *functions, const char *oldest,
                          struct error *err);
